@@ -1,0 +1,32 @@
+"""Prints every published figure as Markdown: python -m benchmarks [SUITE ...]."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+SUITES = ("joc11", "endgame", "stored", "sah", "graph", "heaps")
+VERDICTS = {True: "met", False: "**missed**", None: ""}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Measure gamecore beside its peers. A peer that is not given is left out.",
+        epilog="example: python -m benchmarks joc11 heaps --ogs ~/bin/ogs",
+    )
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("--syzygy", type=Path, help="Syzygy's rtbgen; rtbgenp lies beside it")
+    parser.add_argument("--ogs", type=Path, help="the ogs program")
+    parser.add_argument("--data", type=Path, help="a folder that holds joc11/ and gaviota/")
+    parser.add_argument("--tables", type=Path, help="a folder in which to keep built tables")
+    options = parser.parse_args()
+    if unknown := set(options.suites) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    for suite in options.suites or SUITES:
+        print(f"\n### {suite}\n\n| Figure | gamecore | Peer | Ratio | Target | |\n{'|---' * 6}|")
+        for row in import_module(f"benchmarks.{suite}").figures(options):
+            cells = (row.name, row.ours, row.peer, row.ratio, row.target, VERDICTS[row.met])
+            print(f"| {' | '.join(cells)} |", flush=True)
+
+
+main()

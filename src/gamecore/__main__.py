@@ -1,0 +1,5 @@
+import sys
+
+from gamecore.cli import main
+
+sys.exit(main())

@@ -1,0 +1,62 @@
+"""The parser and the flags that the commands share."""
+
+from __future__ import annotations
+
+import argparse
+
+from gamecore.cli._exit import BAD_INPUT
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any, NoReturn
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser whose help ends with an example and whose errors take one line."""
+
+    def __init__(self, *, example: str = "", **options: Any) -> None:
+        # An abbreviation that works today would break when a later release adds a flag.
+        super().__init__(
+            formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options
+        )
+        self._actions_group: argparse._SubParsersAction[Parser] | None = None
+        self.set_example(example)
+
+    def set_example(self, example: str) -> None:
+        self.epilog = "example:\n" + "\n".join(f"  {line}" for line in example.splitlines())
+
+    def add_command(
+        self, name: str, summary: str, example: str, run: Callable[[argparse.Namespace], int]
+    ) -> Parser:
+        """Add a subcommand; `run` returns its exit status."""
+        if self._actions_group is None:
+            self._actions_group = self.add_subparsers(required=True, metavar="COMMAND")
+        command = self._actions_group.add_parser(name, help=summary, description=summary)
+        command.set_example(example)
+        command.set_defaults(run=run)
+        return command
+
+    def add_json(self) -> None:
+        self.add_argument("--json", action="store_true", help="print JSON instead of text")
+
+    def add_svg(self, subject: str) -> None:
+        self.add_argument("--svg", metavar="FILE", help=f"draw {subject} into FILE")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"gamecore: {message} (see '{self.prog} --help')\n")
+
+
+def whole_number(least: int) -> Callable[[str], int]:
+    """An argument type for integers from `least` up."""
+
+    def convert(text: str) -> int:
+        try:
+            number = int(text)
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a whole number") from None
+        if number < least:
+            raise argparse.ArgumentTypeError(f"{number} is less than {least}")
+        return number
+
+    return convert

@@ -1,0 +1,57 @@
+"""The vocabulary that every solver answers in."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+__all__ = ["Outcome", "Value"]
+
+
+class Outcome(Enum):
+    """How the game ends with best play, for the side to move."""
+
+    LOSS = -1
+    DRAW = 0
+    WIN = 1
+
+    def __str__(self) -> str:
+        return self.name.lower()
+
+
+# Written out because importing dataclasses or typing costs more than a whole Joc11 run.
+class Value:
+    """An outcome and the plies to the end with best play; `plies` is None for a draw."""
+
+    __slots__ = ("outcome", "plies")
+    __match_args__ = ("outcome", "plies")
+    outcome: Outcome
+    plies: int | None
+
+    def __init__(self, outcome: Outcome, plies: int | None = None) -> None:
+        object.__setattr__(self, "outcome", outcome)
+        object.__setattr__(self, "plies", plies)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError("a Value cannot be changed")
+
+    def __delattr__(self, name: str) -> None:
+        raise AttributeError("a Value cannot be changed")
+
+    def __reduce__(self) -> tuple[type[Value], tuple[Outcome, int | None]]:
+        return Value, (self.outcome, self.plies)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Value):
+            return NotImplemented
+        return self.outcome is other.outcome and self.plies == other.plies
+
+    def __hash__(self) -> int:
+        return hash((self.outcome, self.plies))
+
+    def __repr__(self) -> str:
+        return f"Value(Outcome.{self.outcome.name}, {self.plies})"
+
+    def __str__(self) -> str:
+        if self.plies is None:
+            return str(self.outcome)
+        return f"{self.outcome} in {self.plies} {'ply' if self.plies == 1 else 'plies'}"

@@ -1,0 +1,32 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import ROOT
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_table_folder(tmp_path_factory):
+    """Keeps the tests, and the commands that they start, out of the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GAMECORE_TABLES", str(tmp_path_factory.mktemp("tables")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    """The folder of outside data, which is never committed."""
+    folder = ROOT / os.environ.get("GAMECORE_SHARED", "../shared") / "data"
+    if not folder.is_dir():
+        pytest.skip("no outside data (set GAMECORE_SHARED)")
+    return folder
