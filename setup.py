@@ -9,6 +9,7 @@ from setuptools import Extension, setup
 
 CHECKED = os.environ.get("GAMECORE_CHECKED") == "1"
 SOURCES = Path("src")
+JOBS = str(os.cpu_count() or 1)
 
 
 def compiler_flags() -> list[str]:
@@ -45,5 +46,5 @@ setup(
             "autotestdict": False,
         },
     ),
-    options={"build": {"build_base": build_folder}, "build_ext": {"parallel": os.cpu_count()}},
+    options={"build": {"build_base": build_folder}, "build_ext": {"parallel": JOBS}},
 )

@@ -50,5 +50,5 @@ def run_guarded(command: Callable[[], int]) -> int:
 
 def _drop_output() -> None:
     # Python flushes standard output again at exit, which would fail a second time.
-    if sys.stdout is not None and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
