@@ -1,0 +1,208 @@
+"""Families of boards for test files. Each is an endless supply of drafts to choose from."""
+
+from array import array
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import NamedTuple
+
+from gamecore.joc11._board import WALL
+
+_OPEN = ord(".")
+_STARTS_PER_LAYOUT = 8
+
+
+class Draft(NamedTuple):
+    """A square of cells, row after row, and the two starts. They may lack a path."""
+
+    cells: bytearray
+    a: int
+    b: int
+
+
+def transposed(rows: list[bytes]) -> list[bytes]:
+    width, cells = len(rows[0]), b"".join(rows)
+    return [cells[column::width] for column in range(width)]
+
+
+def _between_corners(cells: bytearray, side: int, rng: Random) -> Iterator[Draft]:
+    reach = max(2, side // 12)
+    for _ in range(_STARTS_PER_LAYOUT):
+        a, b = (rng.randrange(reach) * side + rng.randrange(reach) for _ in "AB")
+        yield Draft(cells, a, len(cells) - 1 - b)
+
+
+def _open(side: int, rng: Random) -> Iterator[Draft]:
+    cells = bytearray(b".") * side**2
+    while True:
+        yield from _between_corners(cells, side, rng)
+
+
+def scattered_walls(side: int, share: float, rng: Random) -> bytearray:
+    table = bytes(WALL if byte < share * 256 else _OPEN for byte in range(256))
+    return bytearray(rng.randbytes(side**2).translate(table))
+
+
+def _random(side: int, rng: Random) -> Iterator[Draft]:
+    while True:
+        yield from _between_corners(scattered_walls(side, rng.uniform(0.02, 0.35), rng), side, rng)
+
+
+def perfect_maze(side: int, rng: Random) -> bytearray:
+    """One path between any two cells, dug depth first from rooms on even rows and columns."""
+    cells = bytearray(b"#") * side**2
+    cells[0] = _OPEN
+    trail = array("i", [0])
+    while trail:
+        room = trail[-1]
+        row, column = divmod(room, side)
+        ways = ((-side, row > 1), (1, column < side - 2), (side, row < side - 2), (-1, column > 1))
+        steps = [step for step, inside in ways if inside and cells[room + 2 * step] == WALL]
+        if steps:
+            step = rng.choice(steps)
+            cells[room + step] = cells[room + 2 * step] = _OPEN
+            trail.append(room + 2 * step)
+        else:
+            trail.pop()
+    return cells
+
+
+def with_holes(cells: bytearray, count: int, rng: Random) -> bytearray:
+    cells = cells.copy()
+    for _ in range(count):
+        cells[rng.randrange(len(cells))] = _OPEN
+    return cells
+
+
+def _maze(side: int, rng: Random) -> Iterator[Draft]:
+    maze = perfect_maze(side, rng)
+    while True:
+        holes = int(side**2 * rng.choice((0, 0.01, 0.05, 0.15, 0.3, 0.5)))
+        yield from _between_corners(with_holes(maze, holes, rng), side, rng)
+
+
+def winding_lanes(side: int, doors: tuple[int, ...] = ()) -> bytearray:
+    """One corridor along the even rows. `doors` are the columns where it crosses the middle."""
+    cells = bytearray(b".") * side**2
+    eastward = True
+    for row in range(1, side, 2):
+        cells[row * side : (row + 1) * side] = b"#" * side
+        if doors and row == (side // 2 - 1) | 1:
+            # The next lane runs the same way, so every door is on a shortest path.
+            columns = doors
+        else:
+            columns = (side - 1 if eastward else 0,)
+            eastward = not eastward
+        for column in columns:
+            cells[row * side + column] = _OPEN
+    return cells
+
+
+def _serpentine(side: int, rng: Random) -> Iterator[Draft]:
+    last_lane = (side - 1) // 2 * 2
+    while True:
+        cells = winding_lanes(side, tuple(rng.sample(range(side), rng.randint(0, 3))))
+        for _ in range(_STARTS_PER_LAYOUT):
+            yield Draft(cells, rng.randrange(side), last_lane * side + rng.randrange(side))
+
+
+def _rings(side: int, rng: Random) -> Iterator[Draft]:
+    """Square walls round the centre, with mirrored doors: shortest paths pass on every side."""
+    half = (side - 1) // 2
+    centre = half * side + half
+    while True:
+        cells = bytearray(b".") * side**2
+        radius = half - 1
+        # The outer start is on the middle row, so it is as near to the top door as to the bottom.
+        down, across = radius, 0
+        while radius > 0:
+            for sign in (-1, 1):
+                for offset in range(-radius, radius + 1):
+                    cells[centre + sign * radius * side + offset] = WALL
+                    cells[centre + offset * side + sign * radius] = WALL
+                for mirror in (-1, 1):
+                    cells[centre + sign * down * side + mirror * across] = _OPEN
+            radius -= rng.choice((2, 2, 2, 3, 4))
+            offset = rng.randrange(radius) if radius > 0 and rng.random() < 0.25 else 0
+            turned = down <= across if rng.random() < 0.8 else down > across
+            down, across = (radius, offset) if turned else (offset, radius)
+        for _ in range(_STARTS_PER_LAYOUT):
+            inner = centre + rng.randint(-1 - half // 4, 1 + half // 4)
+            yield Draft(cells, *rng.sample((inner, centre - half), 2))
+
+
+class Pools(NamedTuple):
+    """Equal rooms on equally long routes, from a door on the left to one on the right."""
+
+    rows: list[bytes]
+    entry_row: int
+    exit_row: int
+    lag: int  # how much further the rooms are from the exit than from the entry
+
+
+def pool_room(height: int, width: int, doublings: int) -> int:
+    """The side of the largest rooms that fit."""
+    if doublings == 0:
+        return min(height, width)
+    return pool_room(width - 2, (height - 7) // 2, doublings - 1)
+
+
+def pools(room: int, doublings: int) -> Pools:
+    block = Pools([b"." * room] * room, 0, room - 1, 0)
+    for _ in range(doublings):
+        # Feed the block and its mirror image from between them, and join the exits round below.
+        height, width = len(block.rows), len(block.rows[0])
+        rows = []
+        for number, row in enumerate(block.rows):
+            feed = b"." if number <= block.entry_row else b"#"
+            entry = b"." if number == block.entry_row else b"#"
+            way_out = b"." if number == block.exit_row else b"#"
+            drain = b"." if number >= block.exit_row else b"#"
+            right = entry + row + way_out + drain
+            rows.append(right[::-1] + feed + right)
+        rows += [b"." + b"#" * (2 * width + 5) + b".", b"." * (2 * width + 7)]
+        lag = block.lag + height + 1 - block.exit_row + width + 3 - block.entry_row
+        block = Pools(transposed(rows), width + 3, width + 3, lag)
+    return block
+
+
+def pools_draft(side: int, doublings: int, shift: int = 0) -> Draft:
+    """Pools behind a corridor so long that the players meet in the rooms; `shift` lengthens it."""
+    lanes = _lead_in_lanes(side)
+    block = pools(pool_room(side - 2 * lanes, side - 2, doublings), doublings)
+    cells = bytearray(b"#") * side**2
+    for row, text in enumerate(block.rows, 2 * lanes):
+        cells[row * side + 2 : row * side + 2 + len(text)] = text
+    door = (2 * lanes + block.entry_row) * side + 1
+    corridor = [door, *range(door - 1, (2 * lanes - 2) * side, -side)]
+    for turn, row in enumerate(range(2 * lanes - 2, -1, -2)):
+        lane = range(row * side, (row + 1) * side)
+        corridor += reversed(lane) if turn % 2 else lane
+        if row:
+            corridor.append(corridor[-1] - side)
+    del corridor[min(1 + block.lag + shift, len(corridor) - shift % 2) :]
+    for cell in corridor:
+        cells[cell] = _OPEN
+    return Draft(cells, corridor[-1], (2 * lanes + block.exit_row) * side + 1 + len(block.rows[0]))
+
+
+def _lead_in_lanes(side: int) -> int:
+    return 1 if side < 40 else 3
+
+
+def _pools(side: int, rng: Random) -> Iterator[Draft]:
+    rooms = [pool_room(side - 2 * _lead_in_lanes(side), side - 2, count) for count in range(24)]
+    most = sum(room >= 3 for room in rooms) - 1
+    while True:
+        doublings = rng.randint(max(most - 2, min(most, 1)), most)
+        cells, a, b = pools_draft(side, doublings, rng.randrange(rooms[doublings]))
+        yield Draft(cells, *rng.sample((a, b), 2))
+
+
+FAMILIES: dict[str, Callable[[int, Random], Iterator[Draft]]] = {
+    "open": _open,
+    "random": _random,
+    "maze": _maze,
+    "serpentine": _serpentine,
+    "rings": _rings,
+    "pools": _pools,
+}

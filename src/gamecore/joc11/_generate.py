@@ -1,0 +1,66 @@
+"""Picks boards from a family so that each player wins half of a test file."""
+
+from collections.abc import Iterator
+from random import Random
+
+from gamecore.errors import InputError, LimitError
+from gamecore.joc11._contest import MAX_BOARDS, MAX_FILE_BYTES
+from gamecore.joc11._families import FAMILIES, Draft, transposed
+from gamecore.joc11._solver import winner
+
+MAX_GENERATED_SIDE = 10_000
+_ATTEMPTS = 300
+
+
+def generate(
+    family: str, side: int, count: int, odd: int, seed: int
+) -> Iterator[tuple[bytes, str]]:
+    """`count` boards with their winners; all but `odd` of them have an even distance."""
+    least = 2 if family in ("open", "random") else 5
+    if side < least:
+        raise InputError(f"the side is {side}; the {family} family needs at least {least}")
+    if side > MAX_GENERATED_SIDE:
+        raise LimitError(f"the side is {side:,}; the limit is {MAX_GENERATED_SIDE:,}")
+    most = min(MAX_BOARDS, MAX_FILE_BYTES // (side * (side + 1) + 8))
+    if count > most:
+        raise LimitError(f"{count:,} boards of side {side:,}; the limit is {most:,}")
+    if odd > count:
+        raise InputError(f"{odd:,} boards of odd distance do not fit among {count:,}")
+    rng = Random(f"{family} {side} {seed}")
+    # With no wall to hide behind, A wins only at an odd distance.
+    turns = "BB" if family == "open" else rng.choice(("AB", "BA"))
+    wishes = [(1, "A")] * odd + [(0, turns[index % 2]) for index in range(count - odd)]
+    rng.shuffle(wishes)
+    return (_pick(FAMILIES[family](side, rng), side, *wish, rng) for wish in wishes)
+
+
+def draft_rows(draft: Draft, side: int) -> list[bytes]:
+    cells = draft.cells.copy()
+    cells[draft.a], cells[draft.b] = b"AB"
+    return [bytes(cells[start : start + side]) for start in range(0, len(cells), side)]
+
+
+def _pick(
+    drafts: Iterator[Draft], side: int, parity: int, wanted: str, rng: Random
+) -> tuple[bytes, str]:
+    """The first sound draft that `wanted` wins; if the family has none to offer, any."""
+    attempts = 0
+    while True:
+        draft = next(drafts)
+        if draft.a == draft.b or sum(divmod(draft.a, side) + divmod(draft.b, side)) % 2 != parity:
+            continue
+        rows = draft_rows(draft, side)
+        try:
+            answer = winner(b"\n".join(rows))
+        except InputError:  # no path
+            continue
+        attempts += 1
+        if answer == wanted or attempts == _ATTEMPTS:
+            return b"\n".join(_turned(rows, rng)), answer
+
+
+def _turned(rows: list[bytes], rng: Random) -> list[bytes]:
+    """One of the eight symmetries, so that no solution gains by its order of neighbours."""
+    for _ in range(rng.randrange(4)):
+        rows = transposed(rows)[::-1]
+    return rows[:: rng.choice((1, -1))]

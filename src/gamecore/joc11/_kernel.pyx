@@ -1,0 +1,278 @@
+"""Decides a Joc11 board. docs/joc11.md gives the method and why it is right."""
+
+cimport cython
+from libc.stdint cimport uint8_t
+from libc.stdlib cimport calloc, free
+from libc.string cimport memcpy
+
+from gamecore.joc11._arcs cimport (
+    Pool, Step, carry_back, close_list, contains, open_list, span_count, spans_of
+)
+from gamecore.joc11._buffer cimport Buffer, reserve
+from gamecore.joc11._layers cimport (
+    MIDDLE, NEAR_A, NEAR_B, NOWHERE, Grid, Layer, Run, Span, append, clear, diagonal, flood, swap,
+    trace_back
+)
+
+
+cdef enum:
+    SLICE_CELLS = 1 << 21  # a few milliseconds, after which Python can see Ctrl-C
+
+
+cdef enum Stage:
+    FLOODING
+    TRACING
+    FINISHED
+
+
+cdef struct Note:
+    # What the strategy knows of a cell.
+    int layer  # its distance from A plus one, or 0 off the shortest paths
+    int entry  # on B's side, its place in its layer; on A's, where its set is kept
+
+
+@cython.final
+cdef class Race:
+    """The search of one board. It marks the open cells of `cells`, a grid from `copy_rows`.
+
+    With `keep` it goes on after the winner is known, and keeps what a strategy needs.
+    """
+
+    cdef readonly int distance  # 0 if no path joins the starts
+    cdef readonly int middle_width
+    cdef readonly int fork  # a cell from which A cannot be caught, or -1
+    cdef bytearray cells
+    cdef Grid grid
+    cdef Stage stage
+    cdef Layer a_layer, b_layer, spare_layer
+    cdef int a_depth, b_depth
+    cdef Buffer a_links, b_links, sets, spare_sets
+    cdef Pool pool, spare_pool, kept_sets
+    cdef Note* notes
+
+    def __cinit__(self, bytearray cells not None, int stride, int a, int b, bint keep):
+        self.cells = cells
+        self.grid.cells = cells
+        self.grid.steps[:] = [-stride, 1, stride, -1, -stride]
+        self.fork = NOWHERE
+        if keep:
+            self.notes = <Note*>calloc(len(cells), sizeof(Note))
+            if self.notes == NULL:
+                raise MemoryError
+        self._seed(&self.a_layer, a, NEAR_A)
+        self._seed(&self.b_layer, b, NEAR_B)
+        # B's flood is the one that notices the meeting. At an even distance A's runs a step
+        # ahead, so that it then stands on the middle layer.
+        if (a // stride + a % stride + b // stride + b % stride) % 2 == 0:
+            self.a_depth = 1
+            flood(&self.grid, &self.a_layer, &self.spare_layer, NEAR_A | 1)
+            swap(&self.a_layer, &self.spare_layer)
+
+    def __dealloc__(self):
+        free(self.a_layer.runs.items)
+        free(self.b_layer.runs.items)
+        free(self.spare_layer.runs.items)
+        free(self.a_links.items)
+        free(self.b_links.items)
+        free(self.sets.items)
+        free(self.spare_sets.items)
+        free(self.pool.spans.items)
+        free(self.spare_pool.spans.items)
+        free(self.kept_sets.spans.items)
+        free(self.notes)
+
+    def advance(self):
+        """Do one slice of the work, and tell whether any is left."""
+        with nogil:
+            if self.stage == FLOODING:
+                self._flood_slice()
+            if self.stage == TRACING:
+                self._trace_slice()
+        return self.stage != FINISHED
+
+    def layer(self, Py_ssize_t cell):
+        """The distance from A of a cell on a shortest path, or -1 for any other cell."""
+        return self._note_of(cell).layer - 1
+
+    def catches(self, Py_ssize_t a, Py_ssize_t b):
+        """Whether B, on `b`, can make sure of stepping onto A, who is on `a` and to move."""
+        cdef Note* of_a = self._note_of(a)
+        cdef Note* of_b = self._note_of(b)
+        if self.distance % 2 or not 0 < of_a.layer < of_b.layer:
+            return a == b
+        if of_a.layer + of_b.layer - 2 != self.distance:
+            return False
+        return contains(<Span*>self.kept_sets.spans.items + of_a.entry, &self.kept_sets, of_b.entry)
+
+    cdef Note* _note_of(self, Py_ssize_t cell) except NULL:
+        if self.notes == NULL or not 0 <= cell < len(self.cells):
+            raise IndexError(cell)
+        return self.notes + cell
+
+    cdef int _seed(self, Layer* layer, int start, uint8_t mark) except -1 nogil:
+        # A run never looks behind it, so the start faces both north and south.
+        self.grid.cells[start] = mark
+        clear(layer, 2)
+        append(&self.grid, layer, start, 0, 1)
+        append(&self.grid, layer, start, 2, 1)
+        return 0
+
+    cdef int _flood_slice(self) except -1 nogil:
+        """Flood from both starts in step, until the floods meet or one runs dry."""
+        cdef Grid grid = self.grid
+        cdef Py_ssize_t work = 0
+        cdef int seen
+        while work < SLICE_CELLS:
+            seen = flood(&grid, &self.b_layer, &self.spare_layer, NEAR_B | (self.b_depth + 1) & 3)
+            if seen & NEAR_A:
+                return self._meet()
+            swap(&self.b_layer, &self.spare_layer)
+            self.b_depth += 1
+            self.a_depth += 1
+            flood(&grid, &self.a_layer, &self.spare_layer, NEAR_A | self.a_depth & 3)
+            swap(&self.a_layer, &self.spare_layer)
+            if self.a_layer.width == 0 or self.b_layer.width == 0:
+                self.stage = FINISHED
+                break
+            work += self.a_layer.width + self.b_layer.width
+        return 0
+
+    cdef int _meet(self) except -1 nogil:
+        """Make both layers the middle one, each facing its own start."""
+        self.b_depth += 1
+        self.distance = self.a_depth + self.b_depth
+        self._select_middle()
+        self._turn_middle()
+        self.middle_width = <int>self.b_layer.width
+        reserve(&self.sets, self.middle_width * sizeof(Span))
+        cdef int index, place
+        for index in range(self.middle_width):
+            place = self.middle_width - 1 - index
+            (<Span*>self.sets.items)[index] = Span(place, place)
+        self._note_layer(&self.a_layer, self.a_depth, False)
+        self.stage = TRACING
+        return 0
+
+    cdef int _select_middle(self) except -1 nogil:
+        cdef Run run
+        cdef Py_ssize_t index, offset, cell
+        cdef int towards_b
+        clear(&self.b_layer, self.a_layer.width)
+        for index in range(self.a_layer.run_count):
+            run = (<Run*>self.a_layer.runs.items)[index]
+            for offset in range(run.length):
+                cell = run.cell + offset * diagonal(&self.grid, run.heading)
+                towards_b = self._heading_to_b(cell, run.heading)
+                if towards_b != NOWHERE and self.grid.cells[cell] != MIDDLE:
+                    self.grid.cells[cell] = MIDDLE
+                    # A's start is in the middle when B is next to it, and has no way in.
+                    append(
+                        &self.grid, &self.b_layer, cell,
+                        run.heading if self.a_depth else towards_b, 1
+                    )
+        return 0
+
+    cdef int _turn_middle(self) except -1 nogil:
+        # Seen from B, clockwise is the other way round.
+        cdef Run run
+        cdef Py_ssize_t index, offset, cell
+        cdef int from_b
+        clear(&self.a_layer, self.b_layer.width)
+        for index in reversed(range(self.b_layer.run_count)):
+            run = (<Run*>self.b_layer.runs.items)[index]
+            for offset in reversed(range(run.length)):
+                cell = run.cell + offset * diagonal(&self.grid, run.heading)
+                from_b = self._heading_to_b(cell, run.heading) ^ 2
+                append(&self.grid, &self.a_layer, cell, from_b, 1)
+        return 0
+
+    cdef int _heading_to_b(self, Py_ssize_t cell, int first_choice) noexcept nogil:
+        cdef int turns
+        for turns in range(first_choice, first_choice + 4):
+            if self.grid.cells[cell + self.grid.steps[turns & 3]] & NEAR_B:
+                return turns & 3
+        return NOWHERE
+
+    cdef int _trace_slice(self) except -1 nogil:
+        """Follow the shortest paths from the middle towards both starts."""
+        cdef Py_ssize_t work = 0
+        while work < SLICE_CELLS:
+            if self.b_depth == 0 or self.notes == NULL and self._decided():
+                self.stage = FINISHED
+                break
+            self._step_back()
+            work += self.a_layer.width + self.b_layer.width
+        return 0
+
+    cdef bint _decided(self) noexcept nogil:
+        if self.distance % 2 or self.fork != NOWHERE:
+            return True
+        # Behind a layer of one cell the sets are all alike, so none can come out empty.
+        return self.a_layer.width == 1 or self.b_layer.width == 1
+
+    cdef int _step_back(self) except -1 nogil:
+        cdef int old_a_width = <int>self.a_layer.width
+        self.b_depth -= 1
+        self._trace(&self.b_layer, &self.b_links, NEAR_B, self.b_depth)
+        self._note_layer(&self.b_layer, self.distance - self.b_depth, False)
+        if self.a_depth:
+            self.a_depth -= 1
+            self._trace(&self.a_layer, &self.a_links, NEAR_A, self.a_depth)
+            if self.distance % 2 == 0:
+                self._carry_sets(old_a_width)
+            self._note_layer(&self.a_layer, self.a_depth, self.distance % 2 == 0)
+        return 0
+
+    cdef int _trace(self, Layer* layer, Buffer* links, uint8_t side, int depth) except -1 nogil:
+        cdef Grid grid = self.grid
+        trace_back(&grid, layer, &self.spare_layer, links, side, depth)
+        swap(layer, &self.spare_layer)
+        return 0
+
+    cdef int _carry_sets(self, int old_a_width) except -1 nogil:
+        self.sets, self.spare_sets = self.spare_sets, self.sets
+        self.pool, self.spare_pool = self.spare_pool, self.pool
+        self.pool.count = 0
+        reserve(&self.sets, self.a_layer.width * sizeof(Span))
+        cdef Step step = Step(
+            a_links=<Span*>self.a_links.items,
+            b_links=<Span*>self.b_links.items,
+            old_a_width=old_a_width,
+            a_width=<int>self.a_layer.width,
+            b_width=<int>self.b_layer.width,
+            old_pool=&self.spare_pool,
+            pool=&self.pool,
+        )
+        cdef int place = carry_back(&step, <Span*>self.spare_sets.items, <Span*>self.sets.items)
+        cdef const Run* run = <Run*>self.a_layer.runs.items
+        if place != NOWHERE and self.fork == NOWHERE:
+            while place >= run.length:
+                place -= run.length
+                run += 1
+            self.fork = <int>(run.cell + place * diagonal(&self.grid, run.heading))
+        return 0
+
+    cdef int _note_layer(self, const Layer* layer, int number, bint with_sets) except -1 nogil:
+        cdef Run run
+        cdef Note* note
+        cdef Py_ssize_t index, offset
+        cdef int place = 0
+        if self.notes == NULL:
+            return 0
+        for index in range(layer.run_count):
+            run = (<Run*>layer.runs.items)[index]
+            for offset in range(run.length):
+                note = self.notes + run.cell + offset * diagonal(&self.grid, run.heading)
+                note.layer = number + 1
+                note.entry = self._keep_set(<Span*>self.sets.items + place) if with_sets else place
+                place += 1
+        return 0
+
+    cdef int _keep_set(self, const Span* cells) except -1 nogil:
+        """Copy a set out of the pool, which is reused, and return where it went."""
+        cdef int count = span_count(cells)
+        memcpy(open_list(&self.kept_sets, count), spans_of(cells, &self.pool), count * sizeof(Span))
+        cdef Span kept = close_list(&self.kept_sets, count)
+        open_list(&self.kept_sets, 1)[0] = kept
+        self.kept_sets.count += 1
+        return self.kept_sets.count - 1

@@ -1,0 +1,97 @@
+"""The rules of the game."""
+
+from __future__ import annotations
+
+from gamecore.errors import InputError
+from gamecore.joc11._board import Board
+
+
+class Position:
+    """Where the pieces stand and whose turn it is. The first one is `solve(board).start`.
+
+    A move is a compass letter, or two for a jump: "ES" steps east onto the other piece, then south.
+    """
+
+    __slots__ = ("_a", "_b", "_board", "_turn")
+
+    def __init__(self, board: Board, a: int, b: int, turn: str) -> None:
+        self._board = board
+        self._a = a
+        self._b = b
+        self._turn = turn
+
+    @property
+    def a(self) -> tuple[int, int]:
+        """The row and column of A's piece, counted from 0."""
+        return self._board.coordinates(self._a)
+
+    @property
+    def b(self) -> tuple[int, int]:
+        """The row and column of B's piece, counted from 0."""
+        return self._board.coordinates(self._b)
+
+    @property
+    def turn(self) -> str:
+        """The player to move, "A" or "B"."""
+        return self._turn
+
+    @property
+    def winner(self) -> str | None:
+        """The player who has reached the other's start, or None while the game goes on."""
+        if self._a == self._board.b:
+            return "A"
+        return "B" if self._b == self._board.a else None
+
+    def moves(self) -> list[str]:
+        """Every legal move; none once the game is over."""
+        return list(self._landings())
+
+    def after(self, move: str) -> Position:
+        """The position that `move` leads to."""
+        landings = self._landings()
+        cell = landings.get(move.upper()) if isinstance(move, str) else None
+        if cell is None:
+            choice = f"the moves are {', '.join(landings)}" if landings else "the game is over"
+            raise InputError(f"{self._turn} cannot play {move!r}: {choice}")
+        if self._turn == "A":
+            return Position(self._board, cell, self._b, "B")
+        return Position(self._board, self._a, cell, "A")
+
+    def _landings(self) -> dict[str, int]:
+        if self.winner:
+            return {}
+        board = self._board
+        own, other = (self._a, self._b) if self._turn == "A" else (self._b, self._a)
+        goal = board.b if self._turn == "A" else board.a
+        landings = {}
+        for way, cell in board.steps(own):
+            if cell == other != goal:
+                landings.update({way + onward: beyond for onward, beyond in board.steps(cell)})
+            else:
+                landings[way] = cell
+        return landings
+
+    def _key(self) -> tuple[int, int, str]:
+        return self._a, self._b, self._turn
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return self._key() == other._key() and self._board == other._board
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[type[Position], tuple[Board, int, int, str]]:
+        return Position, (self._board, *self._key())
+
+    def __repr__(self) -> str:
+        state = f"{self.winner} has won" if self.winner else f"{self._turn} to move"
+        return f"<Position: A on {self.a}, B on {self.b}, {state}>"
+
+    def __str__(self) -> str:
+        """The board, with the pieces as A and B and their empty starts as a and b."""
+        letters = {self._board.a: "a", self._board.b: "b", self._a: "A", self._b: "B"}
+        if self.winner == "A":
+            letters[self._a] = "A"
+        return "\n".join(self._board.rows(letters))
