@@ -3,7 +3,7 @@
 import os
 import textwrap
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gamecore._reading import display_name
 from gamecore._writing import write_file
@@ -17,6 +17,7 @@ from gamecore.joc11 import Solution, solve
 from gamecore.joc11._contest import STATEMENT_BOARDS, STATEMENT_SIDE, read_file
 from gamecore.joc11._families import FAMILIES
 from gamecore.joc11._generate import generate
+from gamecore.joc11._search import decide
 
 _PLAY_SIDE = 9
 
@@ -103,9 +104,12 @@ def _solutions(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
     boards = list(read_file(path))
     if only is not None and only > len(boards):
         raise InputError(f"{display_name(path)}: no board {only}; the last is {len(boards)}")
-    for number, board in enumerate(boards, 1):
-        if only in (None, number):
-            yield number, Solution(board)
+    chosen = [(number, board) for number, board in enumerate(boards, 1) if only in (None, number)]
+    # A later board without a path must be refused before anything is written.
+    for _, board in chosen[1:]:
+        decide(board.copy())
+    for number, board in chosen:
+        yield number, Solution(board)
 
 
 def _explain(options: Namespace) -> int:
@@ -150,26 +154,33 @@ def _play(options: Namespace) -> int:
 def _generate(options: Namespace) -> int:
     path = f"{options.family}.in" if options.output is None else options.output
     answers_path = options.answers
-    if answers_path is None and path != "-":
+    to_stream = path == "-" or (os.path.exists(path) and not os.path.isfile(path))
+    if answers_path is None and not to_stream:
         answers_path = f"{path.removesuffix('.in')}.out"
     if answers_path is not None and os.path.realpath(answers_path) == os.path.realpath(path):
         raise InputError(f"{path}: the boards and the answers need a file each")
     if options.json and "-" in (path, answers_path):
         raise InputError("--json needs standard output to itself; name a file instead of -")
-    boards = list(generate(options.family, options.side, options.boards, options.odd, options.seed))
-    winners = [winner for _, winner in boards]
-    chunks = (b"%d\n%s\n" % (options.side, rows) for rows, _ in boards)
-    _save(path, [b"%d\n" % len(boards), *chunks])
+    boards = generate(options.family, options.side, options.boards, options.odd, options.seed)
+    winners: list[str] = []
+
+    def chunks() -> Iterator[bytes]:
+        yield b"%d\n" % options.boards
+        for rows, winner in boards:
+            winners.append(winner)
+            yield b"%d\n%s\n" % (options.side, rows)
+
+    _save(path, chunks())
     if answers_path is not None:
         _save(answers_path, [f"{winner}\n".encode() for winner in winners])
     if options.json:
         print_json({"file": path, "answers": answers_path, "winners": winners})
-    elif "-" not in (path, answers_path):
+    elif not to_stream and answers_path != "-":
         print(f"{path}, {answers_path}: A wins {winners.count('A')}, B wins {winners.count('B')}")
     return OK
 
 
-def _save(path: str, chunks: list[bytes]) -> None:
+def _save(path: str, chunks: Iterable[bytes]) -> None:
     if path == "-":
         for chunk in chunks:
             print(chunk.decode(), end="")

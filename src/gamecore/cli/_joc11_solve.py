@@ -9,7 +9,7 @@ from gamecore._writing import write_file
 from gamecore.cli._exit import OK, run_guarded
 from gamecore.errors import InputError
 from gamecore.joc11._contest import read_file
-from gamecore.joc11._solver import decide
+from gamecore.joc11._search import decide
 
 CONTEST_INPUT = "joc11.in"
 CONTEST_OUTPUT = "joc11.out"

@@ -107,7 +107,8 @@ cdef inline int _carry_streak(
     cdef const Span* b_links = step.b_links
     cdef int most = min(step.old_a_width - index, step.a_width - 1 - newest)
     cdef int b_width = step.b_width
-    cdef int count = 0, first, last, low, high
+    cdef Py_ssize_t count = 0
+    cdef int first, last, low, high
     cdef int held_first = new[newest].first, held_last = new[newest].last
     old += index
     new += newest
@@ -125,7 +126,7 @@ cdef inline int _carry_streak(
         held_first, held_last = first, last
         count += 1
     new[count].first, new[count].last = held_first, held_last
-    return count
+    return <int>count
 
 
 cdef inline int carry_back(const Step* step, const Span* old, Span* new) except -2 nogil:
@@ -134,14 +135,17 @@ cdef inline int carry_back(const Step* step, const Span* old, Span* new) except 
     Returns the place of a cell whose set came out empty, or NOWHERE.
     """
     cdef int index = 0, filled = 0, emptied = NOWHERE, streak, place
-    cdef Span cells
+    cdef Span cells, listed
     cdef Span* target
     while index < step.old_a_width:
         cells = old[index]
         if cells.last >= 0 and step.b_links[cells.last].last < step.b_width:
             cells = Span(step.b_links[cells.first].first, step.b_links[cells.last].last)
         else:
-            _up_list(&cells, step.b_links, step.b_width, step.old_pool, step.pool)
+            # A copy, because a variable whose address is taken cannot stay in registers.
+            listed = cells
+            _up_list(&listed, step.b_links, step.b_width, step.old_pool, step.pool)
+            cells = listed
         for place in range(step.a_links[index].first, step.a_links[index].last + 1):
             if filled == place < step.a_width:
                 new[place] = cells

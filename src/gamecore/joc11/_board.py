@@ -47,6 +47,10 @@ class Board:
         self.source = source
         self.offset = offset
 
+    def copy(self) -> Board:
+        shape = (self.height, self.width, self.a, self.b)
+        return Board(self.cells.copy(), *shape, self.source, self.offset)
+
     def cell(self, row: int, column: int) -> int:
         return (row + 1) * self.stride + column + 1
 

@@ -160,7 +160,7 @@ def _row_fault(source: Source, at: int, width: int, a: int, b: int) -> InputErro
     if following == end < len(data):
         return _stray(source, end)
     if end - at != width:
-        cause = f"a {'short' if end - at < width else 'long'} row: {end - at} cells, not {width}"
+        cause = f"a {'short' if end - at < width else 'long'} row: length {end - at}, not {width}"
         if end - at < width and following < len(data) and not data[end:following].strip(b" \t"):
             cause += " (a blank ends a row)"
         return source.fault(at, cause)

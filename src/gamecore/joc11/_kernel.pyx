@@ -9,9 +9,10 @@ from gamecore.joc11._arcs cimport (
     Pool, Step, carry_back, close_list, contains, open_list, span_count, spans_of
 )
 from gamecore.joc11._buffer cimport Buffer, reserve
+from gamecore.joc11._corridors cimport flood_stride, pause_after, stride_on, trace_stride
 from gamecore.joc11._layers cimport (
-    MIDDLE, NEAR_A, NEAR_B, NOWHERE, Grid, Layer, Run, Span, append, clear, diagonal, flood, swap,
-    trace_back
+    MIDDLE, NEAR_A, NEAR_B, NOWHERE, Grid, Growth, Layer, Run, Span, append, begin, diagonal,
+    finish, flood, swap, trace_back
 )
 
 
@@ -29,6 +30,14 @@ cdef struct Note:
     # What the strategy knows of a cell.
     int layer  # its distance from A plus one, or 0 off the shortest paths
     int entry  # on B's side, its place in its layer; on A's, where its set is kept
+
+
+cdef inline int heading_to_b(const Grid* grid, Py_ssize_t cell, int first_choice) noexcept nogil:
+    cdef int turns
+    for turns in range(first_choice, first_choice + 4):
+        if grid.cells[cell + grid.steps[turns & 3]] & NEAR_B:
+            return turns & 3
+    return NOWHERE
 
 
 @cython.final
@@ -112,16 +121,18 @@ cdef class Race:
     cdef int _seed(self, Layer* layer, int start, uint8_t mark) except -1 nogil:
         # A run never looks behind it, so the start faces both north and south.
         self.grid.cells[start] = mark
-        clear(layer, 2)
-        append(&self.grid, layer, start, 0, 1)
-        append(&self.grid, layer, start, 2, 1)
+        cdef Growth growth
+        begin(&growth, layer, 2)
+        append(&growth, start, 0, 1, 0)
+        append(&growth, start, 2, 1, 0)
+        finish(&growth, layer)
         return 0
 
     cdef int _flood_slice(self) except -1 nogil:
         """Flood from both starts in step, until the floods meet or one runs dry."""
         cdef Grid grid = self.grid
         cdef Py_ssize_t work = 0
-        cdef int seen
+        cdef int seen, steps, pause = 1
         while work < SLICE_CELLS:
             seen = flood(&grid, &self.b_layer, &self.spare_layer, NEAR_B | (self.b_depth + 1) & 3)
             if seen & NEAR_A:
@@ -134,7 +145,17 @@ cdef class Race:
             if self.a_layer.width == 0 or self.b_layer.width == 0:
                 self.stage = FINISHED
                 break
-            work += self.a_layer.width + self.b_layer.width
+            steps, pause = 0, pause - 1
+            if pause == 0:
+                steps = stride_on(
+                    &grid,
+                    &self.a_layer, flood_stride(NEAR_A, self.a_depth),
+                    &self.b_layer, flood_stride(NEAR_B, self.b_depth),
+                )
+                self.a_depth += steps
+                self.b_depth += steps
+                pause = pause_after(steps)
+            work += (1 + steps) * (self.a_layer.width + self.b_layer.width)
         return 0
 
     cdef int _meet(self) except -1 nogil:
@@ -154,54 +175,63 @@ cdef class Race:
         return 0
 
     cdef int _select_middle(self) except -1 nogil:
+        cdef Grid grid = self.grid
+        cdef Growth middle
         cdef Run run
         cdef Py_ssize_t index, offset, cell
-        cdef int towards_b
-        clear(&self.b_layer, self.a_layer.width)
+        cdef int heading
+        begin(&middle, &self.b_layer, self.a_layer.width)
         for index in range(self.a_layer.run_count):
             run = (<Run*>self.a_layer.runs.items)[index]
             for offset in range(run.length):
-                cell = run.cell + offset * diagonal(&self.grid, run.heading)
-                towards_b = self._heading_to_b(cell, run.heading)
-                if towards_b != NOWHERE and self.grid.cells[cell] != MIDDLE:
-                    self.grid.cells[cell] = MIDDLE
-                    # A's start is in the middle when B is next to it, and has no way in.
-                    append(
-                        &self.grid, &self.b_layer, cell,
-                        run.heading if self.a_depth else towards_b, 1
-                    )
+                cell = run.cell + offset * diagonal(&grid, run.heading)
+                heading = heading_to_b(&grid, cell, run.heading)
+                if heading != NOWHERE and grid.cells[cell] != MIDDLE:
+                    grid.cells[cell] = MIDDLE
+                    # When B is next to it, A's start is the middle, and was never entered.
+                    if self.a_depth:
+                        heading = run.heading
+                    append(&middle, cell, heading, 1, diagonal(&grid, heading))
+        finish(&middle, &self.b_layer)
         return 0
 
     cdef int _turn_middle(self) except -1 nogil:
         # Seen from B, clockwise is the other way round.
+        cdef Grid grid = self.grid
+        cdef Growth middle
         cdef Run run
         cdef Py_ssize_t index, offset, cell
-        cdef int from_b
-        clear(&self.a_layer, self.b_layer.width)
+        cdef int heading
+        begin(&middle, &self.a_layer, self.b_layer.width)
         for index in reversed(range(self.b_layer.run_count)):
             run = (<Run*>self.b_layer.runs.items)[index]
             for offset in reversed(range(run.length)):
-                cell = run.cell + offset * diagonal(&self.grid, run.heading)
-                from_b = self._heading_to_b(cell, run.heading) ^ 2
-                append(&self.grid, &self.a_layer, cell, from_b, 1)
+                cell = run.cell + offset * diagonal(&grid, run.heading)
+                heading = heading_to_b(&grid, cell, run.heading) ^ 2
+                append(&middle, cell, heading, 1, diagonal(&grid, heading))
+        finish(&middle, &self.a_layer)
         return 0
-
-    cdef int _heading_to_b(self, Py_ssize_t cell, int first_choice) noexcept nogil:
-        cdef int turns
-        for turns in range(first_choice, first_choice + 4):
-            if self.grid.cells[cell + self.grid.steps[turns & 3]] & NEAR_B:
-                return turns & 3
-        return NOWHERE
 
     cdef int _trace_slice(self) except -1 nogil:
         """Follow the shortest paths from the middle towards both starts."""
         cdef Py_ssize_t work = 0
+        cdef int steps, pause = 1
         while work < SLICE_CELLS:
             if self.b_depth == 0 or self.notes == NULL and self._decided():
                 self.stage = FINISHED
                 break
             self._step_back()
-            work += self.a_layer.width + self.b_layer.width
+            steps, pause = 0, pause - 1
+            if pause == 0 and self.notes == NULL:
+                steps = stride_on(
+                    &self.grid,
+                    &self.a_layer, trace_stride(NEAR_A, self.a_depth),
+                    &self.b_layer, trace_stride(NEAR_B, self.b_depth),
+                )
+                self.a_depth -= steps
+                self.b_depth -= steps
+                pause = pause_after(steps)
+            work += (1 + steps) * (self.a_layer.width + self.b_layer.width)
         return 0
 
     cdef bint _decided(self) noexcept nogil:

@@ -47,64 +47,90 @@ cdef struct Span:
     int last
 
 
+cdef struct Growth:
+    # A layer in the making. It is a local, which the compiler can keep in registers.
+    uint8_t* cells
+    uint8_t wanted
+    uint8_t mark
+    Run* end
+    Py_ssize_t width
+    Py_ssize_t joint  # the cell that would continue the last run
+
+
 cdef inline Py_ssize_t diagonal(const Grid* grid, int heading) noexcept nogil:
     return grid.steps[heading] + grid.steps[heading + 1]
-
-
-cdef inline int clear(Layer* layer, Py_ssize_t most_runs) except -1 nogil:
-    layer.run_count = layer.width = 0
-    return reserve(&layer.runs, most_runs * sizeof(Run))
 
 
 cdef inline void swap(Layer* one, Layer* other) noexcept nogil:
     one[0], other[0] = other[0], one[0]
 
 
-cdef inline Run* put(Run* end, Py_ssize_t cell, int heading, Py_ssize_t length) noexcept nogil:
-    end.cell = <int>cell
-    end.heading = <short>heading
-    end.length = <short>length
-    return end + 1
+cdef inline int begin(Growth* growth, Layer* layer, Py_ssize_t most_runs) except -1 nogil:
+    reserve(&layer.runs, most_runs * sizeof(Run))
+    growth.end, growth.width, growth.joint = <Run*>layer.runs.items, 0, NOWHERE
+    return 0
+
+
+cdef inline void _add_run(
+    Growth* growth, Py_ssize_t cell, int heading, Py_ssize_t length, Py_ssize_t step
+) noexcept nogil:
+    growth.end.cell = <int>cell
+    growth.end.heading = <short>heading
+    growth.end.length = <short>length
+    growth.end += 1
+    growth.width += length
+    growth.joint = cell + length * step
 
 
 cdef inline void append(
-    const Grid* grid, Layer* layer, Py_ssize_t cell, int heading, Py_ssize_t length
+    Growth* growth, Py_ssize_t cell, int heading, Py_ssize_t length, Py_ssize_t step
 ) noexcept nogil:
-    """Add a run, as part of the last one if it continues it."""
-    cdef Run* end = <Run*>layer.runs.items + layer.run_count
-    layer.width += length
-    if (
-        layer.run_count
-        and (end - 1).cell + (end - 1).length * diagonal(grid, heading) == cell
-        and (end - 1).heading == heading
-    ):
-        (end - 1).length += <short>length
+    """Add a run whose cells are `step` apart, as part of the last one if it continues it."""
+    if cell == growth.joint and (growth.end - 1).heading == heading:
+        (growth.end - 1).length += <short>length
+        growth.width += length
+        growth.joint += length * step
     else:
-        put(end, cell, heading, length)
-        layer.run_count += 1
+        _add_run(growth, cell, heading, length, step)
 
 
-cdef inline Py_ssize_t mark_streak(
-    uint8_t* cell, Py_ssize_t step, Py_ssize_t most, uint8_t wanted, uint8_t mark
+cdef inline void finish(const Growth* growth, Layer* layer) noexcept nogil:
+    layer.run_count = growth.end - <Run*>layer.runs.items
+    layer.width = growth.width
+
+
+cdef inline void _take_one(
+    Growth* growth, Py_ssize_t cell, int heading, Py_ssize_t step
 ) noexcept nogil:
-    """Mark up to `most` cells along a line while they are `wanted`, and count them."""
+    growth.cells[cell] = growth.mark
+    _add_run(growth, cell, heading & 3, 1, step)
+
+
+cdef inline Py_ssize_t _take(
+    Growth* growth, Py_ssize_t cell, int heading, Py_ssize_t most, Py_ssize_t step
+) noexcept nogil:
+    """Mark and add a wanted cell and the wanted ones after it, up to `most`, and count them."""
+    cdef uint8_t* following = growth.cells + cell
     cdef Py_ssize_t count = 0
-    while count < most and cell[0] == wanted:
-        cell[0] = mark
-        cell += step
+    while True:
+        following[0] = growth.mark
         count += 1
+        if count == most or following[step] != growth.wanted:
+            break
+        following += step
+    append(growth, cell, heading, count, step)
     return count
 
 
 cdef inline int flood(const Grid* grid, const Layer* old, Layer* new, uint8_t mark) except -1 nogil:
     """Mark the open cells beside `old` and make them `new`. Returns the bits of all that it saw."""
-    clear(new, old.width + 2 * old.run_count)
     cdef uint8_t* cells = grid.cells
+    cdef Growth growth
+    growth.cells, growth.wanted, growth.mark = cells, OPEN, mark
+    begin(&growth, new, old.width + 2 * old.run_count)
     cdef const Run* run = <Run*>old.runs.items
     cdef const Run* stop = run + old.run_count
-    cdef Run* start = <Run*>new.runs.items
-    cdef Run* end = start
-    cdef Py_ssize_t cell, ahead, right, rest, streak, width = 0, joint = NOWHERE
+    cdef Py_ssize_t cell, ahead, right, rest, passed
     cdef int heading, seen = 0
     while run != stop:
         cell, heading, rest = run.cell, run.heading, run.length
@@ -112,61 +138,38 @@ cdef inline int flood(const Grid* grid, const Layer* old, Layer* new, uint8_t ma
         run += 1
         seen |= cells[cell - right]
         if cells[cell - right] == OPEN:
-            cells[cell - right] = mark
-            end = put(end, cell - right, (heading + 3) & 3, 1)
-            width += 1
-            joint = NOWHERE
-        cell += ahead
-        while True:
-            seen |= cells[cell]
-            streak = 1
-            if cells[cell] == OPEN:
-                cells[cell] = mark
-                if rest > 1:
-                    streak += mark_streak(
-                        cells + cell + ahead + right, ahead + right, rest - 1, OPEN, mark
-                    )
-                if cell == joint and (end - 1).heading == heading:
-                    (end - 1).length += <short>streak
-                else:
-                    end = put(end, cell, heading, streak)
-                width += streak
-                joint = cell + streak * (ahead + right)
-            cell += streak * (ahead + right)
-            rest -= streak
-            if rest == 0:
-                break
-        cell -= 2 * ahead
+            _take_one(&growth, cell - right, heading + 3, ahead - right)
+        if rest == 1:
+            # In mazes and corridors nearly every run is one cell.
+            seen |= cells[cell + ahead]
+            if cells[cell + ahead] == OPEN:
+                _take(&growth, cell + ahead, heading, 1, ahead + right)
+            cell += right
+        else:
+            cell += ahead
+            while rest:
+                seen |= cells[cell]
+                passed = 1
+                if cells[cell] == OPEN:
+                    passed = _take(&growth, cell, heading, rest, ahead + right)
+                cell += passed * (ahead + right)
+                rest -= passed
+            cell -= 2 * ahead
         seen |= cells[cell]
         if cells[cell] == OPEN:
-            cells[cell] = mark
-            end = put(end, cell, (heading + 1) & 3, 1)
-            width += 1
-            joint = cell + right - ahead
-    new.run_count = end - start
-    new.width = width
+            _take_one(&growth, cell, heading + 1, right - ahead)
+    finish(&growth, new)
     return seen
 
 
-cdef struct Trace:
-    const Grid* grid
-    Layer* layer
-    Py_ssize_t newest  # the cell that joined the layer last
-    uint8_t wanted
-    uint8_t mark
-
-
-cdef inline int _place(Trace* trace, Py_ssize_t cell, int heading) noexcept nogil:
-    """The place of `cell` in the growing layer, which it joins if need be, or NOWHERE."""
-    cdef uint8_t found = trace.grid.cells[cell]
-    if found == trace.wanted:
-        trace.grid.cells[cell] = trace.mark
-        append(trace.grid, trace.layer, cell, heading, 1)
-        trace.newest = cell
-    elif found != trace.mark:
+cdef inline int _known_place(
+    const Growth* growth, Py_ssize_t cell, Py_ssize_t newest
+) noexcept nogil:
+    """The place of a cell that is already in the growing layer, or NOWHERE."""
+    if growth.cells[cell] != growth.mark:
         return NOWHERE
     # Edges do not cross, so a cell met again is the newest or, once round the ring, the first.
-    return <int>trace.layer.width - (cell == trace.newest)
+    return <int>growth.width - (cell == newest)
 
 
 cdef inline int trace_back(
@@ -177,45 +180,50 @@ cdef inline int trace_back(
     `links` gets, for each old cell, the span of new cells that it touches. The place `new.width`
     stands for place 0, reached round the ring.
     """
-    clear(new, old.width + 2 * old.run_count)
-    reserve(links, old.width * sizeof(Span))
+    cdef uint8_t* cells = grid.cells
     cdef uint8_t wanted = side | distance & 3
-    cdef Trace trace = Trace(grid, new, NOWHERE, wanted, wanted | ON_PATH)
+    cdef Growth growth
+    growth.cells, growth.wanted, growth.mark = cells, wanted, wanted | ON_PATH
+    begin(&growth, new, old.width + 2 * old.run_count)
+    reserve(links, old.width * sizeof(Span))
     cdef Span* link = <Span*>links.items
-    cdef Run run
-    cdef Py_ssize_t index, cell, ahead, right, rest, streak
-    cdef int left_place, place, offset
-    for index in range(old.run_count):
-        run = (<Run*>old.runs.items)[index]
-        ahead, right = grid.steps[run.heading], grid.steps[run.heading + 1]
-        left_place = _place(&trace, run.cell - right, (run.heading + 3) & 3)
-        cell, rest = run.cell + ahead, run.length
+    cdef const Run* run = <Run*>old.runs.items
+    cdef const Run* stop = run + old.run_count
+    cdef Py_ssize_t cell, ahead, right, rest, passed, newest = NOWHERE
+    cdef int heading, left_place, place, offset
+    while run != stop:
+        cell, heading, rest = run.cell, run.heading, run.length
+        ahead, right = grid.steps[heading], grid.steps[heading + 1]
+        run += 1
+        if cells[cell - right] == wanted:
+            newest = cell - right
+            _take_one(&growth, newest, heading + 3, ahead - right)
+        left_place = _known_place(&growth, cell - right, newest)
+        cell += ahead
         while rest:
-            place = _place(&trace, cell, run.heading)
+            if cells[cell] == wanted:
+                place = <int>growth.width
+                passed = _take(&growth, cell, heading, rest, ahead + right)
+                newest = cell + (passed - 1) * (ahead + right)
+                for offset in range(<int>passed):
+                    link[offset].first = place + offset - 1
+                    link[offset].last = place + offset
+            else:
+                place, passed = _known_place(&growth, cell, newest), 1
+                link.last = left_place if place == NOWHERE else place
             link.first = place if left_place == NOWHERE else left_place
-            link.last = left_place if place == NOWHERE else place
-            streak = 0
-            if rest > 1 and cell == trace.newest:
-                streak = mark_streak(
-                    grid.cells + cell + ahead + right,
-                    ahead + right,
-                    rest - 1,
-                    trace.wanted,
-                    trace.mark,
-                )
-            if streak:
-                append(grid, new, cell + ahead + right, run.heading, streak)
-                trace.newest += streak * (ahead + right)
-                for offset in range(<int>streak):
-                    link[offset + 1].first = place + offset
-                    link[offset + 1].last = place + offset + 1
-            left_place = place + <int>streak
-            link += streak + 1
-            rest -= streak + 1
-            cell += (streak + 1) * (ahead + right)
-        place = _place(&trace, cell - 2 * ahead, (run.heading + 1) & 3)
+            left_place = place + <int>passed - 1
+            link += passed
+            rest -= passed
+            cell += passed * (ahead + right)
+        cell -= 2 * ahead
+        if cells[cell] == wanted:
+            newest = cell
+            _take_one(&growth, newest, heading + 1, right - ahead)
+        place = _known_place(&growth, cell, newest)
         if place != NOWHERE:
             (link - 1).last = place
             if (link - 1).first == NOWHERE:
                 (link - 1).first = place
+    finish(&growth, new)
     return 0

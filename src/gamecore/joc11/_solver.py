@@ -5,8 +5,8 @@ from __future__ import annotations
 from gamecore.errors import InputError
 from gamecore.joc11._board import Board
 from gamecore.joc11._convert import to_board
-from gamecore.joc11._kernel import Race
 from gamecore.joc11._position import Position
+from gamecore.joc11._search import decide, search, winner_of
 from gamecore.value import Outcome
 
 TYPE_CHECKING = False
@@ -29,26 +29,6 @@ def solve(board: BoardLike) -> Solution:
     return Solution(to_board(board))
 
 
-def decide(board: Board) -> tuple[str, int]:
-    """The winner, and the distance between the starts."""
-    race = _search(board, keep=False)
-    return _winner_of(race), race.distance
-
-
-def _search(board: Board, keep: bool) -> Race:
-    race = Race(board.cells, board.stride, board.a, board.b, keep)
-    while race.advance():
-        pass
-    if race.distance == 0:
-        starts = f"A ({board.describe(board.a)}) and B ({board.describe(board.b)})"
-        raise board.source.fault(board.offset, f"no path joins {starts}")
-    return race
-
-
-def _winner_of(race: Race) -> str:
-    return "A" if race.distance % 2 or race.fork >= 0 else "B"
-
-
 class Solution:
     """A solved board, as `solve` returns it. A notebook shows its picture."""
 
@@ -56,12 +36,12 @@ class Solution:
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._race = _search(board, keep=True)
+        self._race = search(board, keep=True)
 
     @property
     def winner(self) -> str:
         """The player who wins with best play, "A" or "B"."""
-        return _winner_of(self._race)
+        return winner_of(self._race)
 
     @property
     def outcome(self) -> Outcome:
