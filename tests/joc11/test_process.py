@@ -1,0 +1,103 @@
+"""Memory caps, threads, forks, closed pipes and Ctrl-C."""
+
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from gamecore.joc11 import solve, winner
+from tests.joc11.boards import HARD
+from tests.support import ROOT, run_python
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
+capped = pytest.mark.skipif(
+    sys.platform != "linux" or os.environ.get("GAMECORE_CHECKED") == "1",
+    reason="needs a cap on address space, under which ASan cannot run",
+)
+SCRIPT = ROOT / "scripts" / "joc11.py"
+OPEN_BOARD = "board = 'A' + '.' * 2999 + '\\n' + ('.' * 3000 + '\\n') * 2998 + '.' * 2999 + 'B'"
+
+
+def run_capped(spare_bytes, code, **options):
+    """Run `code` with only `spare_bytes` more address space than the interpreter has taken."""
+    cap = f"""
+import resource
+from gamecore import cli, joc11
+taken = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+resource.setrlimit(resource.RLIMIT_AS, (taken + {spare_bytes},) * 2)
+"""
+    return run_python("-c", cap + code, **options)
+
+
+@capped
+@pytest.mark.parametrize("text", ["1 20000 A.B", "1 2000000000 A.B", "1000000 2 A. .B"])
+def test_a_declared_size_claims_no_memory(text):
+    result = run_capped(30_000_000, "exit(cli.main(['joc11', 'solve', '-']))", stdin=text)
+    assert result.returncode == 2
+    assert result.stderr.startswith("gamecore: <stdin>:1: ") and result.stderr.count("\n") == 1
+
+
+@capped
+def test_ten_times_the_side_fits_in_sixteen_bytes_a_cell():
+    result = run_capped(16 * 3000**2, f"{OPEN_BOARD}\nprint(joc11.winner(board))")
+    assert (result.stdout, result.stderr) == ("B\n", "")
+
+
+@capped
+def test_too_little_memory_is_a_memory_error():
+    result = run_capped(6 * 3000**2, f"{OPEN_BOARD}\njoc11.solve(board)")
+    assert result.stderr.endswith("MemoryError\n")
+
+
+def test_threads_agree():
+    def work(rows):
+        return winner(rows), solve(rows).model_game()
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(work, HARD * 10)) == list(map(work, HARD)) * 10
+
+
+@posix
+def test_after_a_fork():
+    code = """
+import os
+from gamecore.joc11 import solve, winner
+solution = solve("A.B")
+if os.fork() == 0:
+    print(winner("A..B"), solution.model_game())
+else:
+    os.wait()
+"""
+    assert run_python("-c", code).stdout == "A ['E', 'WW']\n"
+
+
+def start(*arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    return subprocess.Popen([sys.executable, *arguments], **pipes)
+
+
+@posix
+def test_a_closed_pipe_ends_the_script_quietly():
+    with start(SCRIPT, "-") as process:
+        process.stdout.close()
+        process.stdin.write(b"A.B")
+        process.stdin.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+@posix
+def test_ctrl_c_ends_a_game_quietly():
+    # A shell leaves the signal ignored for what it starts in the background.
+    code = """
+import signal
+from gamecore.cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+exit(main(["joc11", "play", "--seed", "1"]))
+"""
+    with start("-u", "-c", code) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
