@@ -1,0 +1,198 @@
+"""Reads a game from an edge list, as people save it. What is ambiguous is refused."""
+
+import re
+import unicodedata
+from typing import Literal
+
+import numpy as np
+
+from gamecore._reading import display_name, read_text
+from gamecore.errors import InputError
+from gamecore.graph._checks import brief
+from gamecore.graph._digraph import OPEN, Digraph
+from gamecore.graph._edge_rows import Fault, Row, cut_rows, looks_like_several
+from gamecore.graph._names import ObjectNames
+from gamecore.graph._solution import Solution
+from gamecore.graph._walk import Numbering
+
+RowKind = Literal["edges", "lists"]
+
+MAX_FILE_BYTES = 100_000_000
+_MOST_TITLE_ROWS = 20
+_NOISE = r"(?:node|vertex|position|state|id|name|nod|pozitie|pozitia)*"
+_SOURCE = re.compile(
+    f"{_NOISE}(?:source|from|src|start|origin|parent|tail|sursa|dela|din|u){_NOISE}"
+)
+_TARGET = re.compile(
+    f"{_NOISE}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v){_NOISE}"
+)
+_NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
+_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "<NA>")
+
+
+def solve_file(
+    path: str, misere: bool = False, header: bool | None = None, kind: RowKind | None = None
+) -> Solution[str]:
+    try:
+        positions, edges = parse_edges(read_text(path, MAX_FILE_BYTES), header, kind)
+    except Fault as fault:
+        raise InputError(f"{display_name(path)}:{fault}") from None
+    sources, targets = np.array(edges, np.int32).reshape(-1, 2).T.copy()
+    graph = Digraph((sources, targets), np.full(len(positions), OPEN, np.int8))
+    return Solution(graph, ObjectNames(Numbering(positions)), misere)
+
+
+def parse_edges(
+    text: str, header: bool | None = None, kind: RowKind | None = None
+) -> tuple[list[str], list[int]]:
+    """The names in order of appearance, and the source and target number of each edge in turn."""
+    rows = cut_rows(clean_name(text))
+    if header is not False:
+        rows = _below_header(rows, required=bool(header))
+    for row in rows:
+        while len(row.names) > 1 and not row.names[-1] and (len(row.names) > 2 or row.is_list):
+            row.names.pop()
+    if kind != "lists":
+        rows = _without_extra_columns(rows, kind)
+    rows = _as_whole_numbers(rows)
+    nodes: dict[str, int] = {}
+    edges: list[int] = []
+    for line, (name, *targets), _ in rows:
+        if not name:
+            raise Fault(line, "the position that the move starts from is missing")
+        source = nodes.setdefault(name, len(nodes))
+        for target in filter(None, targets):
+            edges += source, nodes.setdefault(target, len(nodes))
+    if not edges:
+        raise Fault(rows[0].line if rows else 1, "no moves; expected lines such as 'a b' or 'a,b'")
+    _refuse_stray_lines(rows)
+    return list(nodes), edges
+
+
+def clean_name(text: str) -> str:
+    """Without the differences that do not show on a screen."""
+    return unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text.replace("\u00a0", " ")))
+
+
+def _below_header(rows: list[Row], required: bool) -> list[Row]:
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        columns = _named_columns(row.names)
+        if columns is None:
+            continue
+        body = [later for later in rows[index + 1 :] if later.names != row.names]
+        titles = {row.names[column] for column in columns}
+        others = [*rows[:index], *body]
+        if required or not any(titles.intersection(other.names) for other in others):
+            if index and not required:
+                _refuse_edges_above(rows[:index], body, row.line)
+            return [_pick(later, columns) for later in body]
+    if required:
+        return rows[1:]
+    _refuse_counts(rows)
+    # Words above a body that is all numbers are a title or a header.
+    first = next((i for i, row in enumerate(rows) if _NUMBER.fullmatch(row.names[0])), 0)
+    if 0 < first <= _MOST_TITLE_ROWS and not any(
+        any(map(_NUMBER.fullmatch, row.names[:2])) for row in rows[:first]
+    ):
+        body = rows[first:]
+        if all(_NUMBER.fullmatch(name) for row in body for name in row.names[:2] if name):
+            return body
+    return rows
+
+
+def _named_columns(names: list[str]) -> tuple[int, int] | None:
+    plain = [re.sub("[^a-z]", "", unicodedata.normalize("NFD", name.lower())) for name in names]
+    sources, targets = (
+        [column for column, name in enumerate(plain) if words.fullmatch(name)]
+        for words in (_SOURCE, _TARGET)
+    )
+    return (sources[0], targets[0]) if sources and targets else None
+
+
+def _pick(row: Row, columns: tuple[int, int]) -> Row:
+    if len(row.names) == 1 or row.is_list:
+        return row
+    return Row(row.line, [row.names[c] if c < len(row.names) else "" for c in columns])
+
+
+def _refuse_edges_above(above: list[Row], body: list[Row], line: int) -> None:
+    """Rows above a header are titles, unless they look like part of the game."""
+    names = {name for row in body for name in row.names if name}
+    if any(names.intersection(row.names[:2]) for row in above) or not body:
+        raise Fault(line, "this may be a header or a move; give --header or --no-header")
+
+
+def _refuse_counts(rows: list[Row]) -> None:
+    """Contest files open with counts of nodes and edges, which read just like a move."""
+    if len(rows) < 2 or rows[0].is_list:
+        return
+    if not all(re.fullmatch("[0-9]{1,10}", name) for name in rows[0].names):
+        return
+    counts = list(map(int, rows[0].names))
+    names = {name for row in rows[1:] for name in row.names[:2] if name}
+    if len(counts) == 1:
+        ambiguous = counts[0] in (len(rows) - 1, len(names)) and rows[0].names[0] not in names
+    else:
+        ambiguous = len(counts) == 2 and counts[1] == len(rows) - 1 and counts[0] >= len(names)
+    if ambiguous:
+        raise Fault(
+            rows[0].line,
+            f"{' '.join(rows[0].names)!r} may be a count of positions and moves; "
+            "give --header to skip it, or --no-header if it is part of the game",
+        )
+
+
+def _without_extra_columns(rows: list[Row], kind: RowKind | None) -> list[Row]:
+    wide = [row for row in rows if len(row.names) > 2 and not row.is_list]
+    if not wide:
+        return rows
+    if kind is None:
+        numbered = any(_NUMBER.fullmatch(name) for row in rows for name in row.names[:2])
+        for row in wide:
+            if not all(_is_attribute(field, numbered) for field in row.names[2:]):
+                raise Fault(
+                    row.line,
+                    f"{len(row.names)} fields; give --rows edges to use the first two, "
+                    "or --rows lists if all after the first are next positions",
+                )
+    return [row if row.is_list else Row(row.line, row.names[:2]) for row in rows]
+
+
+def _is_attribute(field: str, numbered: bool) -> bool:
+    """Whether a field is surely no position: networkx's {...}, or a weight."""
+    if field.startswith("{") and (field == "{}" or ":" in field):
+        return True
+    return bool(_NUMBER.fullmatch(field)) and (not numbered or not field.lstrip("+-").isdigit())
+
+
+def _as_whole_numbers(rows: list[Row]) -> list[Row]:
+    """A column with a gap comes out of pandas as 1.0, 2.0; those are the positions 1 and 2."""
+    if not any(row.names[-1].endswith(".0") or row.names[0].endswith(".0") for row in rows):
+        return rows
+    if not all(re.fullmatch(r"(-?[0-9]+(\.0)?)?", name) for row in rows for name in row.names):
+        return rows
+    return [row._replace(names=[name.removesuffix(".0") for name in row.names]) for row in rows]
+
+
+def _refuse_stray_lines(rows: list[Row]) -> None:
+    """Catches what would silently become a position: a line in another style, or a gap's mark."""
+    for row in rows:
+        if row.names[-1] in _MISSING and len(row.names) > 1:
+            name = row.names[-1]
+            if all(other.names[0] != name for other in rows):
+                raise Fault(
+                    row.line,
+                    f"{name!r} may mean no move; leave it out, or give it a line of its own "
+                    "if it is a position",
+                )
+            break
+    lone = [row for row in rows if len(row.names) == 1 and not row.is_list]
+    lone = [row for row in lone if looks_like_several(row.names[0])]
+    known = {name for row in rows if len(row.names) > 1 for name in row.names} if lone else set()
+    for row in lone:
+        if row.names[0] not in known:
+            raise Fault(
+                row.line,
+                f"{brief(row.names[0])} is not separated like the other lines; "
+                "start it with # if it is a comment",
+            )

@@ -1,0 +1,20 @@
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+from gamecore.value import Outcome
+
+_P = TypeVar("_P")
+
+class Numbering(Generic[_P]):
+    positions: list[_P]
+    def __init__(self, positions: Iterable[_P] = ...) -> None: ...
+    def find(self, position: object) -> int | None: ...
+
+def walk(
+    starts: Iterable[_P],
+    moves: Callable[[_P], Iterable[_P]],
+    terminal: Callable[[_P], Outcome | None] | None,
+    canonical: Callable[[_P], _P] | None,
+    limit: int,
+) -> tuple[Numbering[_P], bytearray, bytearray, bytearray]:
+    """The positions, breadth first; int32 offsets and children; and int8 endings."""

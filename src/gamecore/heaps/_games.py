@@ -1,0 +1,215 @@
+"""The kinds of heap game."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore.errors import InputError, LimitError
+from gamecore.graph._checks import (
+    DEFAULT_LIMIT,
+    brief,
+    moves_allowed,
+    position_limit,
+    require_function,
+    whole_number,
+)
+from gamecore.graph._formula import Cycle
+from gamecore.heaps._game import Game, Option
+from gamecore.heaps._period import Period
+from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules
+from gamecore.heaps._table import Table
+
+Rule = Callable[[int], Iterable[int | Iterable[int]]]
+
+
+def subtraction(amounts: Iterable[int]) -> Game:
+    """A move takes one of these amounts from a heap."""
+    rules = subtraction_rules(amounts)
+    return _TakeAndBreak(f"subtraction({brief(list(rules.takes))})", rules)
+
+
+def octal(code: str) -> Game:
+    """Digit k of the code adds up what taking k stones may leave: 1 nothing, 2 one heap, 4 two."""
+    rules = octal_rules(code)
+    return _TakeAndBreak(f"octal({brief(code.strip())})", rules)
+
+
+def custom(rule: Rule, *, limit: int = DEFAULT_LIMIT) -> Game:
+    """`rule(n)` yields what each move leaves of a heap of n >= 1: a size, or a tuple of sizes.
+
+    Each heap that is left must be smaller than n. More than `limit` heaps raise LimitError.
+    """
+    require_function(rule, "rule")
+    return _Custom(rule, position_limit(limit))
+
+
+def nim() -> Game:
+    """Take any number of stones from one heap."""
+    return _NIM
+
+
+def kayles() -> Game:
+    """Knock down one pin or two neighbours in a row: the octal game 0.77."""
+    return _TakeAndBreak("kayles()", octal_rules("0.77"))
+
+
+def dawson() -> Game:
+    """Dawson's chess, the octal game 0.137. Dawson's Kayles is `octal("0.07")`."""
+    return _TakeAndBreak("dawson()", octal_rules("0.137"))
+
+
+def grundys_game() -> Game:
+    """Split a heap into two unequal heaps."""
+    return _TakeAndBreak("grundys_game()", Rules(splits=(0,), unequal=True))
+
+
+class _TakeAndBreak(Game):
+    def __init__(self, name: str, rules: Rules) -> None:
+        super().__init__(name)
+        self._rules = rules
+        self._can_split = bool(rules.splits)
+        self._table = Table(rules)
+        self._misere_table = None if rules.splits else Table(rules, misere=True)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, _TakeAndBreak) and self._rules == other._rules)
+
+    def __hash__(self) -> int:
+        return self._rules.reach
+
+    def _grundy(self, heap: int) -> int:
+        return self._table.value(heap)
+
+    def _values(self, last: int) -> NDArray[Any]:
+        return self._table.values(last)
+
+    def _period(self, up_to: int | None) -> Period | None:
+        return self._table.period(up_to)
+
+    def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
+        table = self._misere_table if misere else self._table
+        period = None if table is None else table.period(up_to)
+        return None if period is None else Cycle(period.start, period.length)
+
+    def _lost_alone(self, heap: int) -> bool | None:
+        return None if self._misere_table is None else self._misere_table.value(heap) == 0
+
+    def _misere_losses(self, last: int) -> NDArray[np.bool_] | None:
+        return None if self._misere_table is None else self._misere_table.values(last) == 0
+
+    def _options(self, heap: int) -> Iterator[Option]:
+        yield from self._rules.whole_options(heap)
+        for stones, most in self._rules.split_ranges(heap):
+            yield from ((stones - small, small) for small in range(1, most + 1))
+
+    def _allows(self, heap: int, option: Option) -> bool:
+        if len(option) != 2:
+            return option in self._rules.whole_options(heap)
+        ranges = self._rules.split_ranges(heap)
+        return any(sum(option) == stones and option[1] <= most for stones, most in ranges)
+
+    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
+        yield from (left for left in self._rules.whole_options(heap) if self._worth(left) == value)
+        for stones, most in self._rules.split_ranges(heap):
+            for small in self._table.splits_worth(stones, most, value):
+                yield stones - small, small
+
+
+class _Nim(Game):
+    _is_nim = True
+    _can_split = False
+
+    def __reduce__(self) -> tuple[Callable[[], Game], tuple[()]]:
+        return nim, ()
+
+    def _grundy(self, heap: int) -> int:
+        return heap
+
+    def _values(self, last: int) -> NDArray[Any]:
+        return np.arange(last + 1, dtype=np.int32)
+
+    def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle:
+        return Cycle(2, 1)
+
+    def _misere_losses(self, last: int) -> NDArray[np.bool_]:
+        return np.isin(self._values(last), [1])
+
+    def _options(self, heap: int) -> Iterator[Option]:
+        return ((left,) if left else () for left in range(heap - 1, -1, -1))
+
+    def _allows(self, heap: int, option: Option) -> bool:
+        return len(option) < 2 and sum(option) < heap
+
+    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
+        if value < heap:
+            yield (value,) if value else ()
+
+
+_NIM = _Nim("nim()")
+
+
+class _Custom(Game):
+    def __init__(self, rule: Rule, limit: int) -> None:
+        super().__init__(f"custom({getattr(rule, '__name__', 'rule')})")
+        self._rule, self._limit = rule, limit
+        self._known = {0: 0}
+
+    def _grundy(self, heap: int) -> int:
+        if heap not in self._known:
+            # Only the heaps within reach, since a rule such as halving skips most of them.
+            needed, unvisited = {heap}, [heap]
+            while unvisited:
+                parts = {part for option in self._options(unvisited.pop()) for part in option}
+                fresh = [part for part in parts - needed if part not in self._known]
+                needed.update(fresh)
+                unvisited += fresh
+                self._require_room(len(needed))
+            self._work_out(sorted(needed))
+        return self._known[heap]
+
+    def _values(self, last: int) -> NDArray[Any]:
+        self._require_room(last)
+        self._work_out(range(last + 1))
+        return np.fromiter(map(self._known.__getitem__, range(last + 1)), np.int32)
+
+    def _options(self, heap: int) -> Iterator[Option]:
+        # Not a generator, which would turn the rule's own StopIteration into another error.
+        given = self._rule(heap) if heap else ()
+        if not isinstance(given, Iterable):
+            raise InputError(f"rule({brief(heap)}) gave {brief(given)}; it must yield the moves")
+        most = moves_allowed(self._limit)
+        options = [_checked_option(heap, option) for option in islice(given, most + 1)]
+        if len(options) > most:
+            raise LimitError(f"rule({brief(heap)}) gave more than the limit of {most:,} moves")
+        return iter(dict.fromkeys(options))
+
+    def _work_out(self, ascending: Iterable[int]) -> None:
+        for heap in ascending:
+            if heap not in self._known:
+                reached = set(map(self._worth, self._options(heap)))
+                self._known[heap] = min(set(range(len(reached) + 1)) - reached)
+
+    def _require_room(self, count: int) -> None:
+        if count > self._limit:
+            raise LimitError(
+                f"the rule is needed for more than the limit of {self._limit:,} heaps; "
+                "raise custom's limit="
+            )
+
+
+def _checked_option(heap: int, option: Any) -> Option:
+    if type(option) is int and 0 < option < heap:
+        return (option,)
+    parts = list(option) if isinstance(option, tuple | list) else [option]
+    if not all(type(part) is int and 0 <= part < heap for part in parts):
+        place = f"a heap that rule({brief(heap)}) leaves"
+        parts = [whole_number(part, place) for part in parts]
+        if max(parts) >= heap:
+            raise InputError(
+                f"{place} must be smaller than that, not {brief(max(parts))}; "
+                "gamecore.graph solves games whose heaps can stay or grow"
+            )
+    return tuple(sorted(filter(None, parts), reverse=True))

@@ -1,0 +1,61 @@
+"""Proves that a table of Grundy values repeats for ever."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore.heaps._rules import Rules
+
+_FIRST_NEEDLE = 64
+
+
+@dataclass(frozen=True)
+class Period:
+    """G(n + length) = G(n) for every heap n from `start` on. Both are the least possible."""
+
+    start: int
+    length: int
+
+
+def prove_period(backwards: NDArray[np.uint16], rules: Rules) -> Period | None:
+    """The period that a table proves, if any. `backwards` runs from the last heap to heap 0.
+
+    Let a move remove at most k stones. Without splits, a value depends on the k values before it,
+    so k + 1 repeats in a row go on for ever. With splits, Guy and Smith's theorem asks that
+    G(n + p) = G(n) for s <= n < 2s + p + k, with s >= 1; in a table of N heaps that is a run of
+    (N + k) / 2 repeats that ends at the last heap and leaves out heap 0.
+    """
+    size = len(backwards)
+    if rules.splits:
+        repeat = _first_repeat(backwards[:-1], (size + rules.reach + 1) // 2)
+    else:
+        repeat = _first_repeat(backwards, rules.reach + 1)
+    if repeat is None:
+        return None
+    return Period(size - repeat - _run_length(backwards, repeat), repeat)
+
+
+def _first_repeat(values: NDArray[np.uint16], needed: int) -> int | None:
+    """The least shift at which the first `needed` values occur again."""
+    if needed >= len(values):
+        return None
+    text = values.tobytes()
+    # A short needle is cheap to prepare and nearly always fails; it grows only when it must.
+    needle, offset = min(needed, _FIRST_NEEDLE), 2
+    while (
+        offset := text.find(text[: 2 * needle], offset, 2 * (len(values) - needed + needle))
+    ) > 0:
+        if offset % 2 == 0:
+            run = _run_length(values, offset // 2)
+            if run >= needed:
+                return offset // 2
+            needle = min(needed, 2 * run)
+        offset += 1
+    return None
+
+
+def _run_length(values: NDArray[np.uint16], shift: int) -> int:
+    differs = values[shift:] != values[:-shift]
+    first = int(differs.argmax())
+    return first if differs[first] else len(differs)

@@ -1,0 +1,184 @@
+"""Several heaps side by side: who wins, and by which moves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import xor
+from typing import TYPE_CHECKING
+
+from gamecore.errors import InputError
+from gamecore.graph._checks import brief, position_limit, whole_number
+from gamecore.graph._explain import explain_end, explain_loss, explain_move
+from gamecore.graph._words import Words, words_for
+from gamecore.heaps._search import DEFAULT_LIMIT, Heap, Search
+from gamecore.value import Outcome, Value
+
+if TYPE_CHECKING:
+    from gamecore.heaps._game import Game, Option
+
+
+@dataclass(frozen=True)
+class Move:
+    """Heap number `heap`, counted from 0, goes from `size` stones to the heaps in `leaves`."""
+
+    heap: int
+    size: int
+    leaves: tuple[int, ...]
+
+
+class Position:
+    """A sum of heaps, each given as (game, size). A move is made in one heap, by its rules."""
+
+    def __init__(
+        self, heaps: Iterable[tuple[Game, int]], *, misere: bool = False, limit: int = DEFAULT_LIMIT
+    ) -> None:
+        self._heaps = tuple(map(_checked_heap, heaps))
+        self._misere = bool(misere)
+        self._limit = position_limit(limit)
+        self._search: Search | None = None
+
+    def __add__(self, other: Position) -> Position:
+        if not isinstance(other, Position):
+            return NotImplemented
+        if self._misere != other._misere:
+            raise InputError("cannot add a position in misere play to one in normal play")
+        limit = max(self._limit, other._limit)
+        return Position(self._heaps + other._heaps, misere=self._misere, limit=limit)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        return (self._heaps, self._misere) == (other._heaps, other._misere)
+
+    def __hash__(self) -> int:
+        return hash((self._heaps, self._misere))
+
+    def __str__(self) -> str:
+        return str(self.sizes[0] if len(self._heaps) == 1 else self.sizes)
+
+    def __repr__(self) -> str:
+        return f"Position({list(self._heaps)}{', misere=True' if self._misere else ''})"
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(size for _, size in self._heaps)
+
+    @property
+    def grundy(self) -> int:
+        """The XOR of the heaps' Grundy values."""
+        if self._misere:
+            raise InputError("Grundy values do not decide misere play; ask for the outcome")
+        return self._nim_sum
+
+    @property
+    def outcome(self) -> Outcome:
+        """Whether the side to move wins."""
+        return Outcome.LOSS if self._is_lost() else Outcome.WIN
+
+    @property
+    def value(self) -> Value:
+        """The outcome with the plies of best play. It takes a search, so heaps must be small."""
+        if self._search is None:
+            games = (game for game, _ in self._heaps)
+            self._search = Search([self._heaps], games, self._misere, self._limit)
+        return self._search[self._heaps]
+
+    def moves(self) -> Iterator[Move]:
+        """Every legal move. They come one by one, since a huge heap may have as many."""
+        return self._moves_by(lambda game, size: game._options(size))
+
+    def winning_moves(self) -> Iterator[Move]:
+        """The moves that leave the opponent a lost position."""
+        if self._is_lost():
+            return iter(())
+        if not self._misere:
+            return self._moves_by(
+                lambda game, size: game._options_worth(size, game._grundy(size) ^ self._nim_sum)
+            )
+        if self._is_nim():
+            return self._misere_nim_moves()
+        return (move for move in self.moves() if self._after(move)._is_lost())
+
+    def play(self, move: Move) -> Position:
+        """The position after `move`. An emptied heap keeps its place, with size 0."""
+        if not (
+            isinstance(move, Move)
+            and move.heap in range(len(self._heaps))
+            and move.size == self._heaps[move.heap][1]
+            and self._heaps[move.heap][0]._allows(move.size, _as_option(move.leaves))
+        ):
+            raise InputError(f"{brief(move)} is not a legal move here")
+        return self._after(move)
+
+    def explain(self, *, lang: str = "en") -> str:
+        """Why the position is won or lost, by the lesson's three rules."""
+        return self._explain(words_for(lang), str)
+
+    def _explain(self, words: Words, name: Callable[[Position], str]) -> str:
+        def winning_reply(position: Position) -> list[str]:
+            move = next(position.winning_moves(), None)
+            return [] if move is None else [name(position._after(move))]
+
+        outcome = self.outcome
+        if next(self.moves(), None) is None:
+            return explain_end(words, name(self), outcome, declared=False)
+        if outcome is Outcome.WIN:
+            text = explain_move(words, name(self), outcome, *winning_reply(self))
+        else:
+            after = map(self._after, self.moves())
+            text = explain_loss(words, name(self), ((name(to), winning_reply(to)) for to in after))
+        if len(self._heaps) > 1 and not self._misere:
+            values = words.listing(game._grundy(size) for game, size in self._heaps)
+            text += "\n" + words("nim_sum", values, self._nim_sum)
+        return text
+
+    @cached_property
+    def _nim_sum(self) -> int:
+        return reduce(xor, [game._grundy(size) for game, size in self._heaps], 0)
+
+    def _is_nim(self) -> bool:
+        return all(game._is_nim for game, size in self._heaps if size)
+
+    def _is_lost(self) -> bool:
+        if not self._misere:
+            return self._nim_sum == 0
+        if self._is_nim():
+            # Bouton's rule: as in normal play, but reversed once no heap has two stones.
+            return self._nim_sum == (0 if max(self.sizes, default=0) > 1 else 1)
+        (game, size), *others = (heap for heap in self._heaps if heap[1])
+        lost = None if others else game._lost_alone(size)
+        return self.value.outcome is Outcome.LOSS if lost is None else lost
+
+    def _misere_nim_moves(self) -> Iterator[Move]:
+        large = sum(size > 1 for size in self.sizes)
+        for index, size in enumerate(self.sizes):
+            left = self._nim_sum ^ size ^ (large == (size > 1))
+            if left < size:
+                yield Move(index, size, (left,) if left else ())
+
+    def _moves_by(self, options: Callable[[Game, int], Iterable[Option]]) -> Iterator[Move]:
+        for index, (game, size) in enumerate(self._heaps):
+            for option in options(game, size):
+                yield Move(index, size, option)
+
+    def _after(self, move: Move) -> Position:
+        parts = [(self._heaps[move.heap][0], size) for size in move.leaves or (0,)]
+        heaps = (*self._heaps[: move.heap], *parts, *self._heaps[move.heap + 1 :])
+        after = Position(heaps, misere=self._misere, limit=self._limit)
+        after._search = self._search
+        return after
+
+
+def _checked_heap(heap: Heap) -> Heap:
+    if not (isinstance(heap, tuple | list) and len(heap) == 2 and hasattr(heap[0], "_options")):
+        raise InputError(f"a heap is a pair (game, size), not {brief(heap)}")
+    return heap[0], whole_number(heap[1], "a heap")
+
+
+def _as_option(leaves: Iterable[int]) -> Option:
+    if not isinstance(leaves, tuple | list):
+        raise InputError(f"a move leaves a tuple of heaps, not {brief(leaves)}")
+    sizes = (whole_number(size, "a heap") for size in leaves)
+    return tuple(sorted(filter(None, sizes), reverse=True))

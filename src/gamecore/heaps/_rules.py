@@ -1,0 +1,77 @@
+"""The rules of a take-and-break game, and the two ways to write them down."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from gamecore.errors import InputError, LimitError
+from gamecore.graph._checks import brief, whole_number
+
+MAX_AMOUNTS = 1_000_000
+MAX_OCTAL_DIGITS = 1000
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How many stones a move may remove, in ascending order, by what it leaves of the heap."""
+
+    clears: tuple[int, ...] = ()  # nothing
+    takes: tuple[int, ...] = ()  # one heap
+    splits: tuple[int, ...] = ()  # two heaps
+    unequal: bool = False  # the two heaps must differ
+
+    @property
+    def reach(self) -> int:
+        """The most stones that one move removes."""
+        return max((*self.clears[-1:], *self.takes[-1:], *self.splits[-1:]), default=0)
+
+    def whole_options(self, heap: int) -> Iterator[tuple[int, ...]]:
+        """What is left by each move that does not split."""
+        for amount in self.takes:
+            if amount >= heap:
+                break
+            yield (heap - amount,)
+        if bisect_left(self.clears, heap) < bisect_right(self.clears, heap):
+            yield ()
+
+    def split_ranges(self, heap: int) -> Iterator[tuple[int, int]]:
+        """For each way to split: the stones that stay, and the largest size of the smaller part."""
+        for amount in self.splits:
+            yield heap - amount, max(0, (heap - amount - self.unequal) // 2)
+
+
+def subtraction_rules(amounts: Iterable[int]) -> Rules:
+    if isinstance(amounts, str | bytes) or not isinstance(amounts, Iterable):
+        raise InputError(f"the amounts must be a list such as [1, 3, 4], not {brief(amounts)}")
+    listed = list(islice(amounts, MAX_AMOUNTS + 1))
+    if len(listed) > MAX_AMOUNTS:
+        raise LimitError(f"more than the limit of {MAX_AMOUNTS:,} amounts to take")
+    if not listed:
+        raise InputError("there must be at least one amount to take")
+    ordered = tuple(sorted({whole_number(amount, "an amount to take", 1) for amount in listed}))
+    return Rules(clears=ordered, takes=ordered)
+
+
+def octal_rules(code: str) -> Rules:
+    """Digit k says what removing k stones may leave: 1 nothing, 2 one heap, 4 two heaps."""
+    if not isinstance(code, str):
+        raise InputError(f"an octal code is text such as '0.77', not {brief(code)}")
+    place = f"octal code {brief(code)}"
+    # Books print a raised dot, and many keyboards give a decimal comma.
+    parts = re.fullmatch(r"([0-9]?)[.,\u00b7]([0-9]*)|(4)", code.strip())
+    if parts is None or not any(parts.groups()):
+        raise InputError(f"{place}: expected a point and then digits, as in 0.77")
+    head, tail = parts[1] or parts[3] or "0", parts[2] or ""
+    if head not in "04":
+        raise InputError(f"{place}: the digit before the point must be 0 or 4")
+    if wrong := re.search("[89]", tail):
+        raise InputError(f"{place}: {wrong[0]} is not an octal digit")
+    if len(tail) > MAX_OCTAL_DIGITS:
+        raise LimitError(f"{place}: more than the limit of {MAX_OCTAL_DIGITS:,} digits")
+    clears, takes, splits = (
+        tuple(amount for amount, digit in enumerate(head + tail) if int(digit) & bit)
+        for bit in (1, 2, 4)
+    )
+    return Rules(clears, takes, splits)

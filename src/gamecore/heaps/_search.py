@@ -1,0 +1,74 @@
+"""Solves sums of heaps as a graph. Misere play needs that: XOR does not hold there."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from gamecore.errors import LimitError
+from gamecore.graph import Solution, solve
+from gamecore.value import Value
+
+if TYPE_CHECKING:
+    from gamecore.heaps._game import Game
+
+DEFAULT_LIMIT = 1_000_000
+
+Heap = tuple["Game", int]
+# Each heap is size * (number of games) + its game's number; the order of heaps does not matter.
+_Key = tuple[int, ...]
+
+
+class Search:
+    """The values of some sums of heaps and of all that can follow from them."""
+
+    def __init__(
+        self, starts: Iterable[Iterable[Heap]], games: Iterable[Game], misere: bool, limit: int
+    ) -> None:
+        self._numbers = {game: number for number, game in enumerate(dict.fromkeys(games))}
+        self._games = list(self._numbers)
+        self._limit = limit
+        self._options: dict[int, list[_Key]] = {}
+        self._playable: dict[int, bool] = {}
+        self._solution: Solution[_Key] = solve(
+            starts=[self._key(heaps) for heaps in starts],
+            moves=self._moves,
+            misere=misere,
+            limit=limit,
+        )
+        self._options.clear()
+
+    def __getitem__(self, heaps: Iterable[Heap]) -> Value:
+        return self._solution[self._key(heaps)]
+
+    def _key(self, heaps: Iterable[Heap]) -> _Key:
+        codes = (size * len(self._games) + self._numbers[game] for game, size in heaps)
+        return tuple(sorted([code for code in codes if self._can_move(code)]))
+
+    def _can_move(self, code: int) -> bool:
+        """A heap with no move is left out, which merges many positions."""
+        if code not in self._playable:
+            size, number = divmod(code, len(self._games))
+            self._playable[code] = next(self._games[number]._options(size), None) is not None
+        return self._playable[code]
+
+    def _moves(self, key: _Key) -> list[_Key]:
+        moves = []
+        for index, code in enumerate(key):
+            if index == 0 or code != key[index - 1]:
+                others = key[:index] + key[index + 1 :]
+                moves += [tuple(sorted(others + option)) for option in self._options_of(code)]
+        return moves
+
+    def _options_of(self, code: int) -> list[_Key]:
+        if code not in self._options:
+            size, number = divmod(code, len(self._games))
+            game = self._games[number]
+            options = list(islice(game._options(size), self._limit + 1))
+            if len(options) > self._limit:
+                raise LimitError(
+                    f"these heaps need a search of over {self._limit:,} positions; raise limit="
+                )
+            self._options[code] = [self._key((game, part) for part in left) for left in options]
+        return self._options[code]

@@ -1,0 +1,60 @@
+/* The vector primitive of the heap kernel: which of a few values occur among 256 XORs? */
+#ifndef GAMECORE_HEAPS_SIEVE_H
+#define GAMECORE_HEAPS_SIEVE_H
+
+#include <stdint.h>
+
+#define SIEVE_WIDTH 256
+/* The vector form saturates to bytes, so it cannot tell this value from larger ones. */
+#define SIEVE_BYTE_LIMIT 255
+
+/* Removes from `wanted` each value that equals some left[i] ^ right[i], keeping the order.
+   Returns how many are left. Compilers turn both inner loops into baseline vector code. */
+static inline int sieve_portable(
+    const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
+{
+    uint16_t sums[SIEVE_WIDTH];
+    int kept = 0;
+    for (int i = 0; i < SIEVE_WIDTH; i++)
+        sums[i] = left[i] ^ right[i];
+    for (int j = 0; j < count; j++) {
+        uint16_t value = wanted[j], hits = 0;
+        for (int i = 0; i < SIEVE_WIDTH; i++)
+            hits += sums[i] == value;
+        wanted[kept] = value;
+        kept += hits == 0;
+    }
+    return kept;
+}
+
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
+#include <immintrin.h>
+
+static inline int sieve_has_vectors(void) { return __builtin_cpu_supports("avx2") != 0; }
+
+__attribute__((target("avx2")))
+static int sieve_vector(const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
+{
+    const __m256i *a = (const __m256i *)left, *b = (const __m256i *)right;
+    __m256i sums[SIEVE_WIDTH / 32];
+    int kept = 0;
+    for (int i = 0; i < SIEVE_WIDTH / 32; i++, a += 2, b += 2)
+        sums[i] = _mm256_packus_epi16(
+            _mm256_xor_si256(_mm256_loadu_si256(a), _mm256_loadu_si256(b)),
+            _mm256_xor_si256(_mm256_loadu_si256(a + 1), _mm256_loadu_si256(b + 1)));
+    for (int j = 0; j < count; j++) {
+        uint16_t value = wanted[j];
+        __m256i copies = _mm256_set1_epi8((char)value), hits = _mm256_setzero_si256();
+        for (int i = 0; i < SIEVE_WIDTH / 32; i++)
+            hits = _mm256_or_si256(hits, _mm256_cmpeq_epi8(sums[i], copies));
+        wanted[kept] = value;
+        kept += _mm256_movemask_epi8(hits) == 0;
+    }
+    return kept;
+}
+#else
+static inline int sieve_has_vectors(void) { return 0; }
+#define sieve_vector sieve_portable
+#endif
+
+#endif

@@ -1,0 +1,173 @@
+"""A table of Grundy values that grows on demand, until its period is proved."""
+
+import os
+import threading
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore.errors import LimitError
+from gamecore.heaps import _mex
+from gamecore.heaps._period import Period, prove_period
+from gamecore.heaps._rarity import choose_rarity
+from gamecore.heaps._rules import Rules
+
+MAX_TABLE_HEAP = 100_000_000
+MAX_VALUE = (1 << 15) - 1
+# Where a search for a period ends by default. The work is a count, in splits tried, rather than
+# a time, so that every machine gives the same answer.
+SEARCH_HEAPS = 1 << 25
+SEARCH_WORK = 15_000_000_000
+_SLICE_WORK = 30_000_000
+_LEAST_STEP = 64
+
+
+class Table:
+    """Misere values are those of a single heap, so they need rules that never split."""
+
+    def __init__(self, rules: Rules, misere: bool = False) -> None:
+        self._rules = rules
+        self._misere = misere
+        self._clears, self._takes, self._splits = (
+            np.array([amount for amount in amounts if amount <= MAX_TABLE_HEAP], np.int64)
+            for amounts in (rules.clears, rules.takes, rules.splits)
+        )
+        self._values = np.full(1, misere, np.uint16)
+        self._mirror = self._values.copy()
+        self._size = 1
+        self._work = self._rare_count = 0
+        self._choose_rarity()
+        # No periodicity theorem covers unequal splits.
+        self._provable = not rules.unequal and rules.reach < MAX_TABLE_HEAP
+        self._period: Period | None = None
+        self._next_proof = _LEAST_STEP
+        self._locks: dict[int, threading.Lock] = {}
+
+    def __reduce__(self) -> tuple[type["Table"], tuple[Rules, bool]]:
+        return Table, (self._rules, self._misere)
+
+    def value(self, heap: int) -> int:
+        if heap >= self._size:
+            self._cover(heap)
+            if (period := self._period) is not None and heap >= period.start:
+                heap = period.start + (heap - period.start) % period.length
+        return int(self._values[heap])
+
+    def values(self, last: int) -> NDArray[np.uint16]:
+        """Heaps 0 to `last`. The result may be a view of the table."""
+        self._cover(last)
+        if last < self._size or self._period is None:
+            return self._values[: last + 1]
+        start, length = self._period.start, self._period.length
+        cycles = np.tile(self._values[start : start + length], (last - start) // length + 1)
+        return np.concatenate([self._values[:start], cycles[: last + 1 - start]])
+
+    def splits_worth(self, stones: int, most: int, value: int) -> Iterator[int]:
+        """Each small part, from 1 to `most`, whose split of `stones` has this Grundy value."""
+        if not most:
+            return
+        period = self._cover(stones)
+        if period is None or most <= period.start + period.length:
+            values = self.values(stones)
+            sums = values[1 : most + 1] ^ values[stones - most : stones][::-1]
+            yield from (np.flatnonzero(sums == value) + 1).tolist()
+            return
+        # Every large part is in the period, so past its start the answers repeat as well.
+        start, length = period.start, period.length
+        small = np.arange(1, start + length + 1)
+        large = start + ((stones - start) % length - small) % length
+        values = self.values(start + length)
+        found = small[values[small] ^ values[large] == value]
+        yield from found[found <= start].tolist()
+        if repeating := found[found > start].tolist():
+            for shift in range(0, most, length):
+                yield from (part + shift for part in repeating if part + shift <= most)
+
+    def _cover(self, heap: int) -> Period | None:
+        """Grow until `heap` can be answered; return the period if it is known by then."""
+        if self._period is not None:
+            return self._period
+        if heap <= MAX_TABLE_HEAP:
+            self._grow(heap + 1)
+        elif self.period() is None:
+            raise LimitError(
+                f"no period is proved for this game, so heaps are limited to {MAX_TABLE_HEAP:,}"
+            )
+        return self._period
+
+    def period(self, last: int | None = None) -> Period | None:
+        if self._provable and self._period is None:
+            if last is None:
+                self._grow(SEARCH_HEAPS, SEARCH_WORK)
+            else:
+                self._grow(last + 1)
+            with self._lock():
+                self._try_proof()
+        return self._period
+
+    def _lock(self) -> threading.Lock:
+        # One for each process: a fork may copy a lock that another thread holds.
+        return self._locks.setdefault(os.getpid(), threading.Lock())
+
+    def _grow(self, size: int, most_work: float = float("inf")) -> None:
+        with self._lock():
+            while self._size < size and self._period is None and self._work < most_work:
+                self._fill_slice(min(size, self._next_proof))
+                if self._size >= self._next_proof:
+                    self._try_proof()
+
+    def _try_proof(self) -> None:
+        if self._provable and self._period is None:
+            self._period = prove_period(self._mirror[-self._size :], self._rules)
+        self._next_proof = self._size + max(_LEAST_STEP, self._size // 8)
+
+    def _fill_slice(self, end: int) -> None:
+        if end > min(len(self._values), len(self._mirror)):
+            self._make_room(2 * end)
+        if self._rarity_is_stale():
+            self._choose_rarity()
+        rarity = self._rarity
+        self._size, self._rare_count, work = _mex.fill(
+            self._values,
+            self._mirror,
+            self._size,
+            end,
+            self._clears,
+            self._takes,
+            self._splits,
+            self._rules.unequal,
+            self._misere,
+            rarity.is_rare,
+            rarity.rare_values,
+            rarity.heaps,
+            rarity.heap_values,
+            self._rare_count,
+            rarity.sparse,
+            np.empty(rarity.width + 1, np.uint8),
+            np.empty(rarity.width + 1, np.uint16),
+            os.environ.get("GAMECORE_PORTABLE") == "1",
+            _SLICE_WORK,
+        )
+        self._work += work
+
+    def _make_room(self, capacity: int) -> None:
+        values, mirror = np.empty(capacity, np.uint16), np.empty(capacity, np.uint16)
+        values[: self._size] = self._values[: self._size]
+        mirror[-self._size :] = self._mirror[-self._size :]
+        self._values, self._mirror = values, mirror
+
+    def _rarity_is_stale(self) -> bool:
+        rarity = self._rarity
+        if self._values[self._size - 1] >= rarity.width or self._rare_count == len(rarity.heaps):
+            return True
+        settled = rarity.sparse and self._rare_count == rarity.count
+        return bool(self._rules.splits) and not settled and self._size >= 2 * self._chosen_at
+
+    def _choose_rarity(self) -> None:
+        if self._values[self._size - 1] > MAX_VALUE:
+            raise LimitError(
+                f"heap {self._size - 1:,} has a Grundy value above the limit of {MAX_VALUE:,}"
+            )
+        rarity = choose_rarity(self._values[: self._size], self._rules)
+        self._rarity, self._rare_count, self._chosen_at = rarity, rarity.count, self._size
