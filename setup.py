@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from pathlib import Path
 
 from Cython.Build import cythonize
@@ -10,6 +11,8 @@ from setuptools import Extension, setup
 CHECKED = os.environ.get("GAMECORE_CHECKED") == "1"
 SOURCES = Path("src")
 JOBS = str(os.cpu_count() or 1)
+AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
+VECTOR_FLAGS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512dq", "-mavx512vbmi", "-mgfni"]}
 
 
 def compiler_flags() -> list[str]:
@@ -19,13 +22,22 @@ def compiler_flags() -> list[str]:
     return ["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]
 
 
+def vector_flags(source: Path) -> list[str]:
+    """A kernel named after an instruction set is imported only on a CPU that has it."""
+    flags = VECTOR_FLAGS.get(source.stem.rpartition("_")[2], [])
+    if sys.platform == "darwin":
+        # One command may compile for Intel and Arm at once.
+        return [word for flag in flags for word in ("-Xarch_x86_64", flag)]
+    return flags if sysconfig.get_platform().endswith("x86_64") else []
+
+
 def kernel(source: Path) -> Extension:
     return Extension(
         ".".join(source.relative_to(SOURCES).with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[source.parent.as_posix()],
         depends=[header.as_posix() for header in sorted(source.parent.glob("*.h"))],
-        extra_compile_args=compiler_flags(),
+        extra_compile_args=compiler_flags() + vector_flags(source),
     )
 
 

@@ -1,0 +1,32 @@
+from typing import final
+
+def parse_fen(text: str) -> Position:
+    """Read a FEN or EPD line; all fields but the first may be left off."""
+
+@final
+class Position:
+    @staticmethod
+    def parse(text: str) -> Position: ...
+    def fen(self) -> str: ...
+    @property
+    def white_to_move(self) -> bool: ...
+    @property
+    def in_check(self) -> bool: ...
+    @property
+    def can_castle(self) -> bool:
+        """Whether either side keeps a castling right."""
+    @property
+    def en_passant(self) -> int | None:
+        """The target square, if an en passant capture is legal."""
+    @property
+    def halfmoves(self) -> int: ...
+    @property
+    def move_number(self) -> int: ...
+    @property
+    def material_key(self) -> int:
+        """A number that is equal for positions with the same men."""
+    def men(self) -> dict[int, str]:
+        """The FEN letter on each occupied square; a1 is 0 and h8 is 63."""
+    def legal_moves(self) -> list[str]: ...
+    def successors(self) -> dict[str, Position]: ...
+    def after(self, move: str) -> Position: ...

@@ -1,0 +1,47 @@
+/* Bit scans, atomics and CPU detection, for GCC, clang and MSVC. */
+#ifndef GAMECORE_INTRINSICS_H
+#define GAMECORE_INTRINSICS_H
+#include <stdint.h>
+
+#ifdef _MSC_VER
+#include <intrin.h>
+__declspec(dllimport) int __stdcall SwitchToThread(void);
+
+static inline int lowest_bit(uint64_t word) {
+    unsigned long index;
+    _BitScanForward64(&index, word);
+    return (int)index;
+}
+static inline long shared_load(long *cell) { return _InterlockedOr(cell, 0); }
+static inline void shared_increment(long *cell) { _InterlockedIncrement(cell); }
+static inline int shared_replace(long *cell, long old, long next) {
+    return _InterlockedCompareExchange(cell, next, old) == old;
+}
+static inline void yield_thread(void) { SwitchToThread(); }
+static inline void prefetch(const void *address) { (void)address; }
+#else
+#include <sched.h>
+
+static inline int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+static inline long shared_load(long *cell) { return __atomic_load_n(cell, __ATOMIC_ACQUIRE); }
+static inline void shared_increment(long *cell) { __atomic_fetch_add(cell, 1, __ATOMIC_ACQ_REL); }
+static inline int shared_replace(long *cell, long old, long next) {
+    return __atomic_compare_exchange_n(cell, &old, next, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+}
+static inline void yield_thread(void) { sched_yield(); }
+static inline void prefetch(const void *address) { __builtin_prefetch(address); }
+#endif
+
+/* 0: portable code only; 1: AVX2; 2: AVX-512 with VBMI and GFNI. */
+static inline int cpu_vector_level(void) {
+#if defined(__x86_64__) && !defined(_MSC_VER)
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
+        !__builtin_cpu_supports("bmi2"))
+        return 0;
+    return 1 + (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+                __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("gfni"));
+#else
+    return 0;
+#endif
+}
+#endif

@@ -1,0 +1,163 @@
+"""The men of an ending: its names, its order in a table, and the endings that it turns into."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from gamecore.errors import InputError, LimitError
+
+WHITE, BLACK = 0, 1
+MOST_MEN = 5
+MOST_MEN_UNASKED = 4  # larger tables take seconds and gigabytes, so a probe never makes one
+_BY_STRENGTH = "QRBNP"
+_NAME = re.compile(r"K([QRBNP]*)(?:VS?|-)?K([QRBNP]*)")
+
+
+class Material(NamedTuple):
+    """Each side's men other than the king, in upper case, strongest first."""
+
+    white: str
+    black: str
+
+    @classmethod
+    def parse(cls, name: str) -> Material:
+        if not isinstance(name, str):
+            raise InputError(
+                f"an ending is named by text such as 'KQKR', not {type(name).__name__}"
+            )
+        match = _NAME.fullmatch(name.upper().replace(" ", ""))
+        if not match:
+            raise InputError(f"{name[:20]!r} is not an ending: name it like KQKR or KQvKR")
+        return cls.of(match[1] + match[2].lower())
+
+    @classmethod
+    def of(cls, letters: Iterable[str]) -> Material:
+        """From FEN letters; kings may be left out."""
+        men = [letter for letter in letters if letter not in "Kk"]
+        if len(men) + 2 > MOST_MEN:
+            raise LimitError(
+                f"too many men: {len(men) + 2}, and the tables hold at most {MOST_MEN}"
+            )
+        ranked = "".join(sorted(men, key=lambda letter: _BY_STRENGTH.index(letter.upper())))
+        return cls(
+            "".join(filter(str.isupper, ranked)), "".join(filter(str.islower, ranked)).upper()
+        )
+
+    @property
+    def name(self) -> str:
+        return f"K{self.white}K{self.black}"
+
+    @property
+    def letters(self) -> str:
+        """The FEN letter of each man, in the order of the name."""
+        return f"K{self.white}k{self.black.lower()}"
+
+    @property
+    def men(self) -> int:
+        return len(self.white) + len(self.black) + 2
+
+    @property
+    def swapped(self) -> Material:
+        return Material(self.black, self.white)
+
+    @property
+    def canonical(self) -> Material:
+        """The same ending with White as the stronger side; only that one has a table."""
+        return self if _weakness(self.white) <= _weakness(self.black) else self.swapped
+
+    @property
+    def indexed(self) -> str:
+        """The men that index a table's words, outermost first. Black's king has the bits."""
+        # The last man moves within a block, which is cheapest, so it is the most mobile piece of
+        # the side with more pieces.
+        pieces = [self.black.replace("P", "").lower()[::-1], self.white.replace("P", "")[::-1]]
+        pieces.sort(key=lambda side: (len(side), -_BY_STRENGTH.find(side[-1:].upper())))
+        return "P" * self.white.count("P") + "p" * self.black.count("P") + "K" + "".join(pieces)
+
+
+class Route(NamedTuple):
+    """A kind of capture or promotion. Men are numbered as in `Material.indexed`."""
+
+    side: int
+    mover: int  # -1 for Black's king
+    victim: int  # -1 for nobody
+    promotes: bool
+    child: Material
+    sources: tuple[int, ...]  # for each of the child's indexed men, its number before the move
+
+
+def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
+    """A distinct index into `available` for each letter of `wanted`."""
+    left = list(available)
+    indices = []
+    for letter in wanted:
+        indices.append(left.index(letter))
+        left[indices[-1]] = ""
+    return tuple(indices)
+
+
+@cache
+def routes(material: Material) -> list[Route]:
+    men = material.indexed
+    found = []
+    for mover, letter in [*enumerate(men), (-1, "k")]:
+        side = int(letter.islower())
+        victims = [at for at, man in enumerate(men) if man.islower() != side and man != "K"]
+        choices = [(victim, letter) for victim in victims]
+        if letter in "Pp":
+            # No pawn stands on the last rank, so a promotion never takes one.
+            targets = [-1, *(victim for victim in victims if men[victim] not in "Pp")]
+            choices += [(target, piece) for target in targets for piece in ("QRBN", "qrbn")[side]]
+        for victim, becomes in choices:
+            after = [{mover: becomes, victim: ""}.get(at, man) for at, man in enumerate(men)]
+            child = Material.of("".join(after))
+            sources = match_men(child.indexed, after)
+            found.append(Route(side, mover, victim, becomes != letter, child, sources))
+    return found
+
+
+@cache
+def children(material: Material) -> list[Material]:
+    """The tables that this one is made from."""
+    return sorted({route.child.canonical for route in routes(material)}, key=build_order)
+
+
+def with_descendants(materials: Iterable[Material]) -> list[Material]:
+    """These tables and all that they rest on, each after its children."""
+    found = list(dict.fromkeys(material.canonical for material in materials))
+    for material in found:
+        found += [child for child in children(material) if child not in found]
+    return sorted(found, key=build_order)
+
+
+def endings(men: int) -> list[Material]:
+    """Every ending of exactly that many men."""
+    choices = combinations_with_replacement(_BY_STRENGTH + _BY_STRENGTH.lower(), men - 2)
+    return sorted({Material.of(letters).canonical for letters in choices}, key=build_order)
+
+
+def select(wanted: str | int | Iterable[str | int]) -> list[Material]:
+    """The canonical endings meant by names, or by numbers of men: all endings up to that size."""
+    found = []
+    for item in (
+        wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
+    ):
+        if str(item) in ("3", "4", "5"):
+            found += [material for men in range(3, int(item) + 1) for material in endings(men)]
+        elif str(item).isdigit():
+            raise LimitError(f"tables have 3, 4 or 5 men, not {str(item)[:20]}")
+        else:
+            found.append(Material.parse(str(item)).canonical)
+    return list(dict.fromkeys(found))
+
+
+def build_order(material: Material) -> tuple[object, ...]:
+    return material.men, material.name.count("P"), *map(_weakness, material)
+
+
+def _weakness(men: str) -> tuple[int, list[int]]:
+    return -len(men), [_BY_STRENGTH.index(letter) for letter in men]

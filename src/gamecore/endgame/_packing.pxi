@@ -1,0 +1,185 @@
+# Prepares scores for compression, and undoes that (docs/table-format.md).
+from libc.string cimport memchr, memcpy
+
+cdef enum:
+    MOST_AXES = 4
+
+cdef uint64_t ABOVE_DIAGONAL = 0x7F3F1F0F07030100ULL
+
+
+cdef inline int axis_count(const Shape* shape) noexcept nogil:
+    """The men whose squares index a slab: Black's king, and those not fixed by the symmetry."""
+    return shape.men + 1 - shape.pawns - shape.folded
+
+
+cdef inline Py_ssize_t with_sorted_twins(const Shape* shape, Py_ssize_t word) noexcept nogil:
+    cdef int _, man, shift
+    cdef Py_ssize_t first, second
+    for _ in range(2):
+        for man in range(shape.pawns + 1, shape.men - 1):
+            if shape.piece[man] == shape.piece[man + 1]:
+                shift = 6 * (shape.men - 2 - man)
+                first, second = word >> shift + 6 & 63, word >> shift & 63
+                if first > second:
+                    word ^= (first ^ second) * 65 << shift
+    return word
+
+
+cdef inline bint has_diagonal_king(const Shape* shape, Py_ssize_t word) noexcept nogil:
+    return shape.folded and on_diagonal(TRIANGLE[word >> 6 * (shape.men - 1)])
+
+
+cdef inline Py_ssize_t transposed(Py_ssize_t squares, int count) noexcept nogil:
+    """Reflect in the diagonal each of the last `count` squares packed in a number."""
+    cdef Py_ssize_t digits = (<Py_ssize_t>1 << 6 * count) - 1, files = digits // 63 * 7
+    return squares & ~digits | (squares & files) << 3 | squares >> 3 & files
+
+
+cdef inline Py_ssize_t reordered(Py_ssize_t offset, const uint8_t* order, int axes) noexcept nogil:
+    cdef Py_ssize_t result = offset >> 6 * axes
+    cdef int axis
+    for axis in range(axes):
+        result = result * 64 + (offset >> 6 * (axes - 1 - order[axis]) & 63)
+    return result
+
+
+cdef int check_order(bytes order) except -1:
+    if not 2 <= len(order) <= MOST_AXES or sorted(order) != list(range(len(order))):
+        raise ValueError("not an order of axes")
+    return 0
+
+
+def packed_offset(Layout layout not None, Py_ssize_t offset, bytes order not None):
+    cdef const Shape* shape = &layout.shape
+    check_blocks(shape, offset >> 12, (offset >> 12) + 1)
+    if has_diagonal_king(shape, offset >> 6) and ABOVE_DIAGONAL & bit(offset & 63):
+        offset = transposed(offset, shape.men)
+    return reordered(with_sorted_twins(shape, offset >> 6) << 6 | offset & 63, order, len(order))
+
+
+def holds_score(const uint8_t[::1] scores not None, int score):
+    cdef bint found
+    with nogil:
+        found = memchr(&scores[0], score, scores.shape[0]) != NULL
+    return found
+
+
+def blank_unneeded(
+    Layout layout not None,
+    const uint8_t[::1] scores not None,
+    int side,
+    uint8_t blank,
+    uint8_t[::1] copy not None,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef int[MOST_INDEXED] squares
+    cdef Py_ssize_t block, word
+    cdef uint64_t taken, needed, ranks, kept
+    cdef uint64_t blanks = blank * 0x0101010101010101ULL
+    cdef int place, rank
+    check_size(shape, scores.shape[0])
+    check_size(shape, copy.shape[0])
+    check_blocks(shape, first, stop)
+    with nogil:
+        for block in range(first, stop):
+            taken = place_block(shape, block, squares)
+            for place in range(64):
+                word, needed = 64 * block + place, 0
+                if taken and not taken & bit(place) and with_sorted_twins(shape, word) == word:
+                    squares[shape.men - 1] = place
+                    needed = legal_squares(shape, squares, side)
+                    if has_diagonal_king(shape, word):
+                        needed &= ~ABOVE_DIAGONAL
+                for rank in range(8):
+                    memcpy(&ranks, &scores[64 * word + 8 * rank], 8)
+                    kept = byte_for_each_bit(needed >> 8 * rank & 255)
+                    ranks = ranks & kept | blanks & ~kept
+                    memcpy(&copy[64 * word + 8 * rank], &ranks, 8)
+
+
+cdef inline uint64_t byte_for_each_bit(uint64_t bits) noexcept nogil:
+    bits = bits * 0x0101010101010101ULL & 0x8040201008040201ULL
+    return ((bits + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL) * 255
+
+
+def fill_blanks(uint8_t[::1] scores not None, uint8_t blank):
+    cdef uint8_t last = DRAW, score
+    cdef Py_ssize_t index
+    with nogil:
+        for index in range(scores.shape[0]):
+            score = scores[index]
+            last ^= (last ^ score) & -<uint8_t>(score != blank)
+            scores[index] = last
+
+
+def restore_twins(Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop):
+    cdef const Shape* shape = &layout.shape
+    cdef Py_ssize_t word, kept
+    check_size(shape, scores.shape[0])
+    check_blocks(shape, first, stop)
+    with nogil:
+        for word in range(64 * first, 64 * stop):
+            kept = with_sorted_twins(shape, word)
+            if kept != word:
+                memcpy(&scores[64 * word], &scores[64 * kept], 64)
+
+
+def restore_reflections(
+    Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
+):
+    cdef const Shape* shape = &layout.shape
+    cdef Py_ssize_t word
+    cdef uint8_t* row
+    cdef const uint8_t* kept
+    cdef int rank, file
+    check_size(shape, scores.shape[0])
+    check_blocks(shape, first, stop)
+    with nogil:
+        for word in range(64 * first, 64 * stop):
+            if has_diagonal_king(shape, word):
+                row, kept = &scores[64 * word], &scores[64 * transposed(word, shape.men - 1)]
+                for rank in range(8):
+                    for file in range(rank):
+                        row[8 * rank + file] = kept[8 * file + rank]
+
+
+def reorder(const uint8_t[::1] scores not None, bytes order not None, uint8_t[::1] copy not None):
+    cdef const uint8_t* axes = order
+    cdef int count = len(order), row, column
+    cdef uint8_t[64][64] tile, turned
+    cdef Py_ssize_t corner, target, row_stride, column_stride
+    check_order(order)
+    if scores.shape[0] != copy.shape[0] or scores.shape[0] % (1 << 6 * count):
+        raise ValueError("the buffers are not whole slabs")
+    row_stride = 1 << 6 * (count - 1 - axes[count - 1])
+    column_stride = reordered(1, axes, count)
+    with nogil:
+        for corner in range(0, scores.shape[0], 64):
+            if row_stride == 1:
+                memcpy(&copy[reordered(corner, axes, count)], &scores[corner], 64)
+            elif not corner & 63 * row_stride:
+                # Through a local tile, because the strides would all hit one set of the cache.
+                target = reordered(corner, axes, count)
+                for row in range(64):
+                    memcpy(tile[row], &scores[corner + row * row_stride], 64)
+                for column in range(64):
+                    for row in range(64):
+                        turned[column][row] = tile[row][column]
+                for column in range(64):
+                    memcpy(&copy[target + column * column_stride], turned[column], 64)
+
+
+def sample_reordered(
+    const uint8_t[::1] scores not None, bytes inverse not None, Py_ssize_t first, uint8_t[::1] sample not None
+):
+    cdef const uint8_t* axes = inverse
+    cdef int count = len(inverse)
+    cdef Py_ssize_t index
+    check_order(inverse)
+    if not 0 <= first <= scores.shape[0] - sample.shape[0] or scores.shape[0] % (1 << 6 * count):
+        raise ValueError("the sample lies outside the scores")
+    with nogil:
+        for index in range(sample.shape[0]):
+            sample[index] = scores[reordered(first + index, axes, count)]

@@ -1,0 +1,144 @@
+# The retrograde kernel. Each _retro_*.pyx compiles it for one instruction set.
+from gamecore.endgame._layout cimport MOST_INDEXED, MOST_PAWNS, Layout, Shape
+from gamecore.endgame._vectors cimport *
+
+include "_geometry.pxi"
+include "_indexing.pxi"
+include "_moves.pxi"
+include "_exits.pxi"
+include "_plies.pxi"
+
+
+cdef extern from "_intrinsics.h" nogil:
+    long shared_load(long* cell)
+    void shared_increment(long* cell)
+    bint shared_replace(long* cell, long old, long new)
+    void yield_thread()
+
+
+cdef enum:
+    MOST_SHARES = 640
+    LAST_PLY = 255  # no score is left for a win at this ply
+    # For each block and side: three sets, two bytes a word, and three flags, padded.
+    SCRATCH_BYTES = 3 * 512 + 2 * 64 + 64
+
+
+def scratch_size(Layout layout not None):
+    return 2 * SCRATCH_BYTES * layout.shape.slice_blocks
+
+
+cdef class Solver:
+    """Solves slices in rounds: open, one for each ply, close.
+
+    A ply of four men is too short to hand out from Python. So each round is cut into shares that
+    the threads claim here; a thread waits only for shares that another is working on.
+    """
+
+    cdef Slice part
+    cdef object buffers
+    cdef long shares
+    cdef long claimed[MOST_SHARES]  # the rounds for which each share has been taken
+    cdef long shares_done
+    cdef long horizon  # the last ply known to have work
+
+    def __cinit__(
+        self,
+        Layout layout not None,
+        scores,
+        stalemates,
+        list en_passant not None,
+        uint8_t[::1] scratch not None,
+    ):
+        cdef Py_ssize_t blocks = layout.shape.slice_blocks
+        cdef uint8_t[::1] view
+        cdef int side
+        if scratch.shape[0] != scratch_size(layout):
+            raise ValueError("the scratch space does not fit the layout")
+        self.buffers = [layout, en_passant, scratch]
+        self.part.shape = &layout.shape
+        read_exits(&self.part.en_passant, en_passant)
+        for side in range(2):
+            view = scores[side]
+            check_size(&layout.shape, view.shape[0])
+            self.buffers.append(view)
+            self.part.table[side] = &view[0]
+            if en_passant:
+                view = stalemates[side]
+                check_size(&layout.shape, 8 * view.shape[0])
+                self.buffers.append(view)
+                self.part.stalemates[side] = <uint64_t*>&view[0]
+            divide_scratch(&self.part.side[side], &scratch[side * SCRATCH_BYTES * blocks], blocks)
+
+    def solve(self, slices):
+        for number in slices:
+            self.begin(number, 1)
+            self.advance(0, 1, LAST_PLY + 4)
+
+    def begin(self, int number, int threads):
+        cdef Py_ssize_t blocks = self.part.shape.slice_blocks
+        cdef int side, share
+        self.part.first_block = number * blocks
+        check_blocks(self.part.shape, self.part.first_block, self.part.first_block + blocks)
+        for side in range(2):
+            self.part.side[side].scores = self.part.table[side] + 4096 * self.part.first_block
+        self.shares = 1 if threads == 1 else max(1, min(blocks // 32, MOST_SHARES))
+        for share in range(self.shares):
+            self.claimed[share] = 0
+        self.shares_done = self.horizon = 0
+
+    def advance(self, int thread, int threads, int rounds):
+        cdef bint finished = False
+        with nogil:
+            while rounds and not finished:
+                finished = self.join_round(self.shares * thread // threads)
+                rounds -= 1
+        if shared_load(&self.horizon) > LAST_PLY:
+            raise OverflowError("a mate is longer than a score can hold")
+        return finished
+
+    cdef bint join_round(self, long first_share) noexcept nogil:
+        """Work on the current round and wait for its end. Returns True if none was left."""
+        cdef long round = shared_load(&self.shares_done) // self.shares, step, share
+        cdef long horizon = shared_load(&self.horizon)
+        if round > horizon + 2 or horizon > LAST_PLY:
+            return True
+        # Starting from a share of its own keeps a thread's blocks in its cache.
+        for step in range(self.shares):
+            share = (first_share + step) % self.shares
+            if shared_replace(&self.claimed[share], round, round + 1):
+                self.extend(self.work(share, round - 1, closing=round == horizon + 2))
+                shared_increment(&self.shares_done)
+        while shared_load(&self.shares_done) < (round + 1) * self.shares:
+            yield_thread()
+        return False
+
+    cdef void extend(self, long ply) noexcept nogil:
+        cdef long known = shared_load(&self.horizon)
+        while known < ply and not shared_replace(&self.horizon, known, ply):
+            known = shared_load(&self.horizon)
+
+    cdef int work(self, long share, int ply, bint closing) noexcept nogil:
+        cdef Py_ssize_t blocks = self.part.shape.slice_blocks, block
+        cdef int side, horizon = 0
+        for side in range(2):
+            for block in range(blocks * share // self.shares, blocks * (share + 1) // self.shares):
+                if closing:
+                    close_block(&self.part, side, block)
+                elif ply < 0:
+                    horizon = max(horizon, open_block(&self.part, side, block))
+                elif ply & 1:
+                    horizon = max(horizon, find_wins(&self.part, side, block, ply))
+                else:
+                    horizon = max(horizon, find_losses(&self.part, side, block, ply))
+        return horizon
+
+
+cdef void divide_scratch(Side* side, uint8_t* scratch, Py_ssize_t blocks) noexcept:
+    side.unwon = <uint64_t*>scratch
+    side.may_lose = side.unwon + 64 * blocks
+    side.just_lost = side.may_lose + 64 * blocks
+    side.win_due = <uint8_t*>(side.just_lost + 64 * blocks)
+    side.loss_due = side.win_due + 64 * blocks
+    side.has_just_lost = side.loss_due + 64 * blocks
+    side.stirred[0] = side.has_just_lost + blocks
+    side.stirred[1] = side.stirred[0] + blocks

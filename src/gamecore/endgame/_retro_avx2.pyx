@@ -1,0 +1,3 @@
+"""The retrograde kernel for AVX2."""
+
+include "_retro.pxi"

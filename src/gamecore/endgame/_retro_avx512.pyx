@@ -1,0 +1,3 @@
+"""The retrograde kernel for AVX-512."""
+
+include "_retro.pxi"

@@ -1,0 +1,3 @@
+"""The retrograde kernel in plain C."""
+
+include "_retro.pxi"

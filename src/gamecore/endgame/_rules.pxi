@@ -1,0 +1,143 @@
+# The rules of chess on a whole board: any number of men, castling included, since a GUI sends
+# the game from its first move.
+
+cdef struct Move:
+    uint8_t start
+    uint8_t end
+    uint8_t promotion  # a kind, or 0 for none
+
+cdef enum:
+    MOST_MOVES = 27 * 32  # a loose bound: no man has more than 27 moves, and a FEN has 32 men
+
+
+cdef inline uint64_t occupied(const Board* board) noexcept nogil:
+    return board.men[WHITE] | board.men[BLACK]
+
+
+cdef inline bint holds(const Board* board, int square, int piece) noexcept nogil:
+    return occupied(board) & bit(square) and board.piece[square] == piece
+
+
+cdef bint is_attacked(const Board* board, int square, int by_side) noexcept nogil:
+    cdef uint64_t attackers = board.men[by_side]
+    cdef int start
+    while attackers:
+        start = lowest_bit(attackers)
+        attackers &= attackers - 1
+        if REACH[board.piece[start]][start] & bit(square):
+            if not BETWEEN[start][square] & occupied(board):
+                return True
+    return False
+
+
+cdef inline bint is_in_check(const Board* board, int side) noexcept nogil:
+    return is_attacked(board, board.king[side], side ^ 1)
+
+
+cdef inline void put(Board* board, int square, int piece) noexcept nogil:
+    board.piece[square] = piece
+    board.men[colour_of(piece)] |= bit(square)
+    if kind_of(piece) == KING:
+        board.king[colour_of(piece)] = square
+
+
+cdef void move_men(Board* board, Move move) noexcept nogil:
+    cdef int side = board.side, piece = board.piece[move.start]
+    board.men[side] &= ~bit(move.start)
+    board.men[side ^ 1] &= ~bit(move.end)
+    put(board, move.end, move.promotion + side * KINDS if move.promotion else piece)
+    if kind_of(piece) == PAWN and move.end == board.en_passant:
+        board.men[side ^ 1] &= ~bit(move.end - pawn_step(side))
+    elif kind_of(piece) == KING and abs(move.end - move.start) == 2:
+        board.men[side] &= ~bit(move.start + 3 if move.end > move.start else move.start - 4)
+        put(board, (move.start + move.end) // 2, ROOK + side * KINDS)
+
+
+cdef bint keeps_king_safe(const Board* board, int start, int end) noexcept nogil:
+    cdef Board after = board[0]
+    move_men(&after, Move(start, end, 0))
+    return not is_in_check(&after, board.side)
+
+
+cdef void offer_en_passant(Board* board, int target) noexcept nogil:
+    cdef int pawn = PAWN + board.side * KINDS, start
+    cdef uint64_t starts = REACH[PAWN + (board.side ^ 1) * KINDS][target]
+    board.en_passant = target
+    while starts:
+        start = lowest_bit(starts)
+        starts &= starts - 1
+        if holds(board, start, pawn) and keeps_king_safe(board, start, target):
+            return
+    board.en_passant = -1
+
+
+cdef void play(Board* board, Move move) noexcept nogil:
+    cdef int kind = kind_of(board.piece[move.start])
+    cdef bint resets_clock = kind == PAWN or occupied(board) & bit(move.end)
+    move_men(board, move)
+    board.castling &= ~(bit(move.start) | bit(move.end))
+    if kind == KING:
+        board.castling &= ~board.men[board.side]
+        board.castling &= occupied(board)
+    board.halfmoves = 0 if resets_clock else board.halfmoves + 1
+    board.move_number += board.side
+    board.side ^= 1
+    board.en_passant = -1
+    if kind == PAWN and abs(move.end - move.start) == 16:
+        offer_en_passant(board, (move.start + move.end) // 2)
+
+
+cdef uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
+    cdef int step = pawn_step(board.side)
+    cdef uint64_t victims = board.men[board.side ^ 1], targets
+    if board.en_passant >= 0:
+        victims |= bit(board.en_passant)
+    targets = REACH[board.piece[start]][start] & victims
+    if not occupied(board) & bit(start + step):
+        targets |= bit(start + step)
+        if own_rank(board.side, start) == 1:
+            targets |= bit(start + 2 * step) & ~occupied(board)
+    return targets
+
+
+cdef uint64_t castling_targets(const Board* board) noexcept nogil:
+    cdef int king = board.king[board.side], rook, step
+    cdef uint64_t rooks = board.castling & board.men[board.side], targets = 0
+    while rooks:
+        rook = lowest_bit(rooks)
+        rooks &= rooks - 1
+        step = 1 if rook > king else -1
+        # Only standard castling is played; a Chess960 right is kept so that it can be refused.
+        if king & 7 != 4 or 0 < rook & 7 < 7 or BETWEEN[king][rook] & occupied(board):
+            continue
+        if not is_in_check(board, board.side) and keeps_king_safe(board, king, king + step):
+            targets |= bit(king + 2 * step)
+    return targets
+
+
+cdef int list_moves(const Board* board, Move* moves) noexcept nogil:
+    cdef uint64_t starts = board.men[board.side], targets
+    cdef int count = 0, start, end, kind, promotion
+    while starts:
+        start = lowest_bit(starts)
+        starts &= starts - 1
+        kind = kind_of(board.piece[start])
+        if kind == PAWN:
+            targets = pawn_targets(board, start)
+        else:
+            targets = REACH[kind][start] & ~board.men[board.side]
+        if kind == KING:
+            targets |= castling_targets(board)
+        while targets:
+            end = lowest_bit(targets)
+            targets &= targets - 1
+            if BETWEEN[start][end] & occupied(board) or not keeps_king_safe(board, start, end):
+                continue
+            if kind == PAWN and own_rank(board.side, end) == 7:
+                for promotion in range(QUEEN, PAWN, -1):
+                    moves[count] = Move(start, end, promotion)
+                    count += 1
+            else:
+                moves[count] = Move(start, end, 0)
+                count += 1
+    return count

@@ -1,0 +1,117 @@
+# Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups.
+
+
+cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
+    """How many placements on the whole board a block's position stands for."""
+    cdef int pawn, mirror_image = 0
+    if shape.folded:
+        return 4 if on_diagonal(squares[0]) else 8
+    for pawn in range(shape.pawns):
+        mirror_image = mirror_image * 64 + IMAGE[FLIP_FILES][squares[pawn]]
+    return 1 + (shape.slice_of[mirror_image] & 1)
+
+
+def count_scores(
+    Layout layout not None,
+    const uint8_t[::1] scores not None,
+    int side,
+    int64_t[::1] counts not None,
+    int64_t[::1] examples not None,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef int[MOST_INDEXED] squares
+    cdef Py_ssize_t block, offset
+    cdef uint64_t taken, legal
+    cdef int place, copies
+    check_size(shape, scores.shape[0])
+    check_blocks(shape, first, stop)
+    if counts.shape[0] != 256 or examples.shape[0] != 256:
+        raise ValueError("there are 256 scores")
+    with nogil:
+        for block in range(first, stop):
+            taken = place_block(shape, block, squares)
+            if not taken and shape.men > 1:
+                continue
+            copies = copies_on_board(shape, squares)
+            for place in range(64):
+                squares[shape.men - 1] = place
+                legal = 0 if taken & bit(place) else legal_squares(shape, squares, side)
+                while legal:
+                    offset = 4096 * block + 64 * place + lowest_bit(legal)
+                    legal &= legal - 1
+                    counts[scores[offset]] += copies
+                    examples[scores[offset]] = offset
+
+
+def swap_colours(
+    Layout source not None,
+    const uint8_t[::1] scores not None,
+    Layout target not None,
+    uint8_t[::1] swapped not None,
+    sources,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &target.shape
+    cdef int[MOST_INDEXED] squares, before, source_of
+    cdef int kings = 10 if shape.folded else 64, man, king, black_king, symmetry
+    cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
+    cdef const uint8_t* row
+    cdef uint8_t* column
+    check_size(&source.shape, scores.shape[0])
+    check_size(shape, swapped.shape[0])
+    if not 0 <= first <= stop <= shape.slices * king_stride:
+        raise ValueError("the placements lie outside the layout")
+    for man in range(shape.men):
+        source_of[man] = sources[man]
+    with nogil:
+        # The kings trade places, so a row of the source is a column of the target.
+        for placement in range(first, stop):
+            word = placement // king_stride * king_stride * kings + placement % king_stride
+            place_block(shape, word >> 6, squares)
+            squares[shape.men - 1] = word & 63
+            for man in range(shape.men):
+                if man != shape.pawns:
+                    before[man] = squares[source_of[man]] ^ 56
+            for black_king in range(64):
+                before[shape.pawns] = black_king ^ 56
+                row = &scores[64 * locate(&source.shape, before, &symmetry)]
+                column = &swapped[64 * word + black_king]
+                for king in range(kings):
+                    column[64 * king_stride * king] = row[
+                        IMAGE[symmetry][(TRIANGLE[king] if shape.folded else king) ^ 56]
+                    ]
+
+
+def find_offsets(
+    Layout layout not None,
+    const uint8_t[:, ::1] positions not None,
+    const uint8_t[::1] sides not None,
+    columns,
+    bint swap_colours,
+    int64_t[::1] offsets not None,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef int[MOST_INDEXED + 1] squares, column_of
+    cdef int flip = 56 if swap_colours else 0, man, symmetry
+    cdef Py_ssize_t index, word
+    cdef uint64_t taken, clash
+    if not positions.shape[0] == sides.shape[0] == offsets.shape[0]:
+        raise ValueError("the arrays differ in length")
+    for man in range(shape.men + 1):
+        column_of[man] = range(positions.shape[1])[columns[man]]
+    with nogil:
+        for index in range(positions.shape[0]):
+            taken = clash = 0
+            for man in range(shape.men + 1):
+                squares[man] = (positions[index, column_of[man]] ^ flip) & 63
+                clash |= bit(squares[man]) & (0xFF000000000000FFULL if man < shape.pawns else 0)
+                clash |= bit(squares[man]) & taken
+                taken |= bit(squares[man])
+            if clash or not legal_squares(shape, squares, sides[index]) & bit(squares[shape.men]):
+                offsets[index] = -1
+            else:
+                word = locate(shape, squares, &symmetry)
+                offsets[index] = 64 * word + IMAGE[symmetry][squares[shape.men]]

@@ -1,0 +1,94 @@
+"""One ending's table as users see it: counts, longest mates and probes in bulk."""
+
+from __future__ import annotations
+
+from array import array
+from collections import Counter
+from functools import partial
+from math import factorial, prod
+from typing import TYPE_CHECKING
+
+from gamecore.endgame import _layout
+from gamecore.endgame._material import BLACK, WHITE, Material
+from gamecore.endgame._notation import fen_of
+from gamecore.endgame._scores import BLOCKS_PER_CALL, DRAW, VALUES, MemoryScores
+from gamecore.endgame._workers import Workers
+from gamecore.value import Value
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import ArrayLike, NDArray
+
+
+class Table:
+    """Every position of one ending, with the colours of its name. Made by `generate`."""
+
+    def __init__(self, material: Material, scores: MemoryScores) -> None:
+        self._material = material
+        self._scores = scores
+        self._swapped = material != scores.material
+        self._census: dict[int, dict[int, tuple[int, int]]] = {}
+
+    @property
+    def name(self) -> str:
+        return self._material.name
+
+    def counts(self, white_to_move: bool = True) -> dict[Value, int]:
+        """How many legal positions on the whole board have each value, the best value first."""
+        census = self._take_census(WHITE if white_to_move else BLACK)
+        return {VALUES[score]: count for score, (count, _) in census.items()}
+
+    def longest_mates(self) -> dict[str, tuple[int, str]]:
+        """For "white" and "black", if that side ever wins: the plies and a FEN with it to move."""
+        mates = {}
+        for side, colour in enumerate(("white", "black")):
+            census = self._take_census(side)
+            if wins := [score for score in census if score > DRAW]:
+                _, offset = census[min(wins)]
+                mates[colour] = (VALUES[min(wins)].plies or 0, self._fen_at(offset, side))
+        return mates
+
+    def probe(
+        self, squares: ArrayLike, white_to_move: ArrayLike = True
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """The outcomes (1, 0, -1) and plies (-1 for a draw) of many positions.
+
+        The last axis of `squares` has a square for each man in the order of the name, from 0 for
+        a1 to 63 for h8. An illegal position raises InputError; `is_legal` finds those.
+        """
+        from gamecore.endgame._bulk import probe_all
+
+        return probe_all(self._material, self._scores, squares, white_to_move)
+
+    def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
+        from gamecore.endgame._bulk import legal_rows
+
+        return legal_rows(self._material, squares, white_to_move)
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name}>"
+
+    def _take_census(self, side: int) -> dict[int, tuple[int, int]]:
+        """For each score that occurs: its count and the offset of an example."""
+        if side not in self._census:
+            counts, examples = array("q", bytes(2048)), array("q", bytes(2048))
+            stored, layout = side ^ self._swapped, self._scores.layout
+            scores = self._scores.whole(stored)
+            count = partial(_layout.count_scores, layout, scores, stored, counts, examples)
+            Workers(1).over_ranges(count, layout.blocks, BLOCKS_PER_CALL)
+            # Like pieces are in the table in every order; like pawns are not.
+            twins = Counter(self._material.indexed.lstrip("Pp")).values()
+            repeats = prod(map(factorial, twins))
+            self._census[side] = {
+                score: (counts[score] // repeats, examples[score])
+                for score in reversed(range(256))
+                if counts[score]
+            }
+        return self._census[side]
+
+    def _fen_at(self, offset: int, side: int) -> str:
+        letters = self._scores.material.indexed + "k"
+        squares = self._scores.layout.squares(offset)
+        if self._swapped:
+            letters, squares = letters.swapcase(), [square ^ 56 for square in squares]
+        return fen_of(dict(zip(squares, letters, strict=True)), side == WHITE)

@@ -1,0 +1,161 @@
+"""Answers about single positions, from whichever tables they need."""
+
+from __future__ import annotations
+
+import warnings
+from functools import partial
+from typing import TYPE_CHECKING, Protocol
+
+from gamecore.endgame._board import Position, parse_fen
+from gamecore.endgame._errors import FiftyMoveWarning
+from gamecore.endgame._material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
+from gamecore.endgame._notation import game_pgn, san_line
+from gamecore.endgame._scores import DRAW, VALUES, MemoryScores, score_before
+from gamecore.endgame._store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
+from gamecore.endgame._table import Table
+from gamecore.endgame._workers import checked_threads
+from gamecore.errors import InputError
+from gamecore.value import Value
+
+if TYPE_CHECKING:
+    from gamecore.endgame._table_file import StoredScores
+
+FIFTY_MOVES = 100  # in plies
+
+
+class HasFen(Protocol):
+    def fen(self) -> str: ...
+
+
+def as_position(position: str | HasFen) -> Position:
+    if isinstance(position, str):
+        return parse_fen(position)
+    if isinstance(position, Position):
+        return position
+    # The boards of python-chess name their rules, and a variant's FEN can look like chess.
+    if (variant := getattr(position, "uci_variant", "chess")) != "chess":
+        raise InputError(f"the tables are for chess, not for the variant {variant}")
+    text = position.fen() if callable(getattr(position, "fen", None)) else None
+    if not isinstance(text, str):
+        raise InputError(
+            f"a position is FEN text or has a fen() method, not {type(position).__name__}"
+        )
+    return parse_fen(text)
+
+
+class Tablebase:
+    """The tables of one folder; the functions of `gamecore.endgame` use the default folder's.
+
+    `cache_megabytes` bounds the decompressed blocks of stored tables. With `keep`, tables of
+    three and four men that have to be made are also stored, if the folder allows it.
+    """
+
+    def __init__(
+        self,
+        directory: Folder = None,
+        *,
+        cache_megabytes: float = CACHE_MEGABYTES,
+        keep: bool = False,
+    ) -> None:
+        if not isinstance(cache_megabytes, int | float) or not 0 <= cache_megabytes < 2**40:
+            raise InputError(f"cache_megabytes must be a number from 0 up, not {cache_megabytes!r}")
+        self._store = Store(directory, cache_megabytes, keep)
+        self._options = {"cache_megabytes": cache_megabytes, "keep": keep}
+        self._by_men: dict[int, tuple[MemoryScores | StoredScores, bool]] = {}
+
+    def probe(self, position: str | HasFen) -> Value:
+        """The value for the side to move, in plies to mate."""
+        checked = as_position(position)
+        value = VALUES[self._score(checked)]
+        if value.plies and checked.halfmoves + value.plies > FIFTY_MOVES:
+            message = "the fifty-move rule may end this game before the mate"
+            warnings.warn(message, FiftyMoveWarning, stacklevel=2)
+        return value
+
+    def move_values(self, position: str | HasFen) -> dict[str, Value]:
+        """Each legal move in UCI, best first, with its value for the mover, that move included."""
+        scores = self._move_scores(as_position(position))
+        return {
+            move: VALUES[scores[move]]
+            for move in sorted(scores, key=lambda move: (-scores[move], move))
+        }
+
+    def best_moves(self, position: str | HasFen) -> list[str]:
+        """Every optimal move in UCI: the fastest wins, the draws, or the slowest losses."""
+        scores = self._move_scores(as_position(position))
+        best = max(scores.values(), default=None)
+        return sorted(move for move, score in scores.items() if score == best)
+
+    def mating_line(self, position: str | HasFen) -> list[str]:
+        """Best play to mate in SAN; empty for a draw."""
+        checked = as_position(position)
+        return san_line(checked, self._line(checked))
+
+    def mating_pgn(self, position: str | HasFen) -> str:
+        """The same line as a game in PGN."""
+        checked = as_position(position)
+        score = self._score(checked)
+        white_wins = (score > DRAW) == checked.white_to_move
+        result = "1/2-1/2" if score == DRAW else "1-0" if white_wins else "0-1"
+        return game_pgn(checked, self._line(checked), {"Result": result})
+
+    def table(self, ending: str) -> Table:
+        """An ending's whole table: the one in memory or in the folder, if there is one."""
+        material = Material.parse(ending)
+        found = self._store.find(material.canonical)
+        return Table(
+            material, MemoryScores(found.material, (found.whole(WHITE), found.whole(BLACK)))
+        )
+
+    def generate(self, ending: str, threads: int = 1, *, progress: Progress | None = None) -> Table:
+        """Make a table afresh, reusing only smaller ones.
+
+        A five-man ending with pawns needs the five-man tables that it promotes to; any that are
+        missing are built into the folder first.
+        """
+        material, threads = Material.parse(ending), checked_threads(threads)
+        if material.men > MOST_MEN_UNASKED:
+            from gamecore.endgame._building import build, check_memory
+
+            check_memory(material.canonical, threads)
+            large = [child.name for child in children(material) if child.men > MOST_MEN_UNASKED]
+            build(large, self._store.folder, threads=threads, progress=progress)
+        table = self._store.solve(material.canonical, threads, progress or no_progress)
+        self._by_men = {}  # lets go of the table that this one replaces
+        return Table(material, table)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return partial(Tablebase, **self._options), (self._store.chosen_folder,)
+
+    def _score(self, position: Position) -> int:
+        table, swapped = self._table_for(position)
+        score = table.score(
+            position.white_to_move == swapped, table.layout.offset(position, swapped)
+        )
+        if position.en_passant is None:
+            return score
+        # The tables know no en passant right, but one move ahead it is gone.
+        return max(self._move_scores(position).values())
+
+    def _move_scores(self, position: Position) -> dict[str, int]:
+        self._table_for(position)
+        return {
+            move: score_before(self._score(after)) for move, after in position.successors().items()
+        }
+
+    def _table_for(self, position: Position) -> tuple[MemoryScores | StoredScores, bool]:
+        found = self._by_men.get(position.material_key)
+        if found is None or position.can_castle:
+            material = Material.of(position.men().values())
+            if position.can_castle:
+                raise InputError("the position keeps a castling right, which the tables leave out")
+            found = self._store.find(material.canonical), material != material.canonical
+            self._by_men[position.material_key] = found
+        return found
+
+    def _line(self, position: Position) -> list[str]:
+        line = []
+        for _ in range(VALUES[self._score(position)].plies or 0):
+            line.append(self.best_moves(position)[0])
+            position = position.after(line[-1])
+        return line
