@@ -1,0 +1,52 @@
+"""The options and the reports that the Sah commands and the script share."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from gamecore._writing import write_file
+from gamecore.cli._options import Parser
+from gamecore.cli._output import print_json
+from gamecore.sah import Result
+from gamecore.sah._defences import DEFENCES
+
+
+def add_start(command: Parser, default: str | None) -> None:
+    text = f"the white king, the queen and the black king (default: {default or 'at random'})"
+    command.add_argument("position", nargs="?", default=default, metavar="POSITION", help=text)
+
+
+def add_game_options(command: Parser, picture: str = "the game", seed: int | None = 0) -> None:
+    command.add_argument(
+        "--defence",
+        choices=list(DEFENCES),
+        default="longest",
+        help="how Black plays (default: longest)",
+    )
+    command.add_argument(
+        "--seed", type=int, default=seed, metavar="N", help="fix random starts and random defence"
+    )
+    command.add_argument("--pgn", metavar="FILE", help="write each game into FILE")
+    command.add_svg(picture)
+
+
+def print_summary(results: list[Result], as_json: bool) -> None:
+    wins = [result for result in results if result.won]
+    if as_json:
+        games = [
+            asdict(result) | {"verdict": str(result.verdict), "moves_used": result.moves_used}
+            for result in results
+        ]
+        print_json({"played": len(results), "won": len(wins), "games": games})
+    elif wins:
+        used = sum(result.moves_used for result in wins)
+        optimum = sum(result.optimum for result in wins)
+        print(f"Won {len(wins)} of {len(results)}. Moves in the wins: {used}; optimum: {optimum}.")
+    else:
+        print(f"Won 0 of {len(results)}.")
+
+
+def save(results: list[Result], options: Namespace) -> None:
+    if options.pgn is not None:
+        write_file(options.pgn, (f"{result.pgn()}\n".encode() for result in results))
+    if options.svg is not None:
+        write_file(options.svg, min(results, key=lambda result: result.won).svg())

@@ -1,0 +1,197 @@
+"""The statement's rules for one game. The rules of chess are gamecore.endgame's."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from math import inf
+from operator import index
+from random import Random
+from time import perf_counter
+from traceback import format_exc
+from typing import NoReturn
+
+from gamecore.endgame import probe
+from gamecore.endgame._notation import moves_to_mate
+from gamecore.errors import InputError
+from gamecore.sah._defences import DEFENCES
+from gamecore.sah._module import printable
+from gamecore.sah._result import Result, Verdict
+from gamecore.sah._strings import (
+    EXAMPLE,
+    MOVE,
+    explain_illegal,
+    from_uci,
+    places,
+    read_start,
+    to_uci,
+)
+
+MOVE_LIMIT = 30
+
+
+class GameOver(BaseException):
+    """Raised by the call that ends a game, won or lost.
+
+    It stands for the module ending the program, so like SystemExit it passes `except Exception`.
+    """
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(result)
+        self.result = result
+
+    def __str__(self) -> str:
+        return f"{self.result.verdict}: {self.result.reason}"
+
+
+class Referee:
+    """One game in this process, played through `init`, `whitemove` and `blackmove`.
+
+    `defence` is "longest", "random" or "traps". The clock runs between the calls, and each call
+    checks it against `time_limit`, in seconds.
+    """
+
+    def __init__(
+        self,
+        position: str = EXAMPLE,
+        *,
+        defence: str = "longest",
+        seed: int = 0,
+        time_limit: float | None = None,
+    ) -> None:
+        if defence not in DEFENCES:
+            raise InputError(f"no defence {defence!r}; choose from {', '.join(DEFENCES)}")
+        if time_limit is not None and not time_limit > 0:
+            raise InputError(f"the time limit must be more than 0 seconds, not {time_limit}")
+        self._board = read_start(position)
+        self._start = position
+        self._optimum = moves_to_mate(probe(self._board))
+        self._defence = defence
+        # With the position in the seed, one game of a set can be replayed alone.
+        self._rng = Random(f"{index(seed)} {position}")
+        self._moves: list[str] = []
+        self._initialised = False
+        self._result: Result | None = None
+        self._time_limit = inf if time_limit is None else time_limit
+        self._seconds = 0.0
+        self._since: float | None = perf_counter()  # None while the referee thinks
+
+    @property
+    def result(self) -> Result | None:
+        """None while the game goes on."""
+        return self._result
+
+    def fen(self) -> str:
+        return self._board.fen()
+
+    def init(self) -> str:
+        """The white king, the queen and the black king, such as "RA1DE3RD7"."""
+        with self._call():
+            if self._initialised:
+                self._end(Verdict.INIT_TWICE, "init was called a second time")
+            self._initialised = True
+            return self._start
+
+    def whitemove(self, move: str, /) -> None:
+        """Move the king ("RB1") or the queen ("DE4")."""
+        with self._call():
+            call = f'whitemove("{printable(move)}")'
+            self._check_turn(call, white=True)
+            if len(self._moves) == 2 * MOVE_LIMIT:
+                self._end(Verdict.TOO_MANY_MOVES, f"{call} comes after {MOVE_LIMIT} moves")
+            if not (isinstance(move, str) and MOVE.fullmatch(move)):
+                capitals = MOVE.fullmatch(printable(move).upper())
+                cause = "the letters must be capitals" if capitals else "expected R or D, A-H, 1-8"
+                self._end(Verdict.BAD_PARAMETER, f"{call}: {cause}")
+            try:
+                self._board = self._board.after(to_uci(self._board, move))
+            except InputError:
+                cause = explain_illegal(self._board, move)
+                raise GameOver(self._stop(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")) from None
+            self._moves.append(move)
+            if not self._board.legal_moves():
+                if self._board.in_check:
+                    self._end(Verdict.WIN, f"{move} is mate")
+                self._end(Verdict.STALEMATE, f"after {move} Black has no move and is not in check")
+
+    def blackmove(self) -> str:
+        """Black's reply, such as "RC8"."""
+        with self._call():
+            self._check_turn("blackmove", white=False)
+            uci = DEFENCES[self._defence](self._board, self._rng)
+            move = from_uci(self._board, uci)
+            self._board = self._board.after(uci)
+            self._moves.append(move)
+            if "Q" not in places(self._board):
+                self._end(Verdict.QUEEN_LOST, f"after {self._moves[-2]}, {move} takes the queen")
+            return move
+
+    def run(self, player: "Callable[[Referee], object]") -> Result:
+        """Call `player` with this referee, and give the verdict however it ends."""
+        self._start_clock()
+        try:
+            player(self)
+        except GameOver as over:
+            if over.result is not self._result:
+                raise
+        except (Exception, SystemExit) as error:
+            if not isinstance(error, SystemExit) or error.code not in (None, 0):
+                return self._stop(Verdict.CRASH, f"the player raised {error!r}", format_exc())
+        return self._stop(Verdict.EARLY_EXIT, "the player returned before the game was over")
+
+    @contextmanager
+    def _call(self) -> Iterator[None]:
+        """Keeps a finished game finished, and the referee's own thinking off the clock."""
+        if self._result is not None:
+            raise GameOver(self._result)
+        if self._seconds_left() < 0:
+            raise GameOver(self._stop_for_time())
+        self._seconds = self._seconds_used()
+        self._since = None
+        try:
+            yield
+        finally:
+            self._start_clock()
+
+    def _check_turn(self, call: str, white: bool) -> None:
+        if not self._initialised:
+            self._end(Verdict.OUT_OF_TURN, f"{call} was called before init")
+        if white != self._board.white_to_move:
+            turn = "Black" if white else "White"
+            self._end(Verdict.OUT_OF_TURN, f"{call} was called on {turn}'s turn")
+
+    def _start_clock(self) -> None:
+        self._since = perf_counter()
+
+    def _seconds_used(self) -> float:
+        return self._seconds + (0 if self._since is None else perf_counter() - self._since)
+
+    def _seconds_left(self) -> float:
+        return self._time_limit - self._seconds_used()
+
+    def _stop_for_time(self) -> Result:
+        return self._stop(Verdict.TIME_LIMIT, f"the program took more than {self._time_limit:g} s")
+
+    def _end(self, verdict: Verdict, reason: str) -> NoReturn:
+        raise GameOver(self._stop(verdict, reason))
+
+    def _stop(self, verdict: Verdict, reason: str, output: str = "") -> Result:
+        """Give the verdict, unless there is one already."""
+        if self._result is not None:
+            return self._result
+        move_number = len(self._moves) // 2 + (verdict is not Verdict.QUEEN_LOST)
+        if verdict is Verdict.EARLY_EXIT and len(self._moves) >= 2 * MOVE_LIMIT - 1:
+            # A loop of exactly 30 turns has not left early.
+            verdict, reason = Verdict.TOO_MANY_MOVES, f"no mate in {MOVE_LIMIT} moves"
+            move_number = MOVE_LIMIT
+        self._result = Result(
+            position=self._start,
+            defence=self._defence,
+            verdict=verdict,
+            reason=reason,
+            move_number=move_number,
+            moves=tuple(self._moves),
+            optimum=self._optimum,
+            fen=self.fen(),
+            seconds=self._seconds_used(),
+            output=output,
+        )
+        return self._result

@@ -1,0 +1,73 @@
+"""Sets of starting positions for a contest."""
+
+from functools import cache
+from itertools import product
+from operator import index
+from random import Random
+
+from gamecore.endgame import probe
+from gamecore.errors import InputError, LimitError
+from gamecore.sah._strings import read_start, start_text
+
+_LEGAL_STARTS = 144_508
+# With a square's number, these flip the files, the ranks, or both.
+_MIRRORS = (0, 7, 56, 63)
+
+
+def random_positions(count: int, seed: int = 0) -> list[str]:
+    """Different legal starts, all equally likely. A larger `count` only adds to the list."""
+    count = _checked(count)
+    rng = Random(index(seed))
+    tried = set()
+    found: list[str] = []
+    while len(found) < count:
+        # Of Random's methods, only random() is promised to give the same in every Python.
+        number = int(rng.random() * 64**3)
+        if number not in tried:
+            tried.add(number)
+            text = start_text(number >> 12, number >> 6 & 63, number & 63)
+            if _plies(text) is not None:
+                found.append(text)
+    return found
+
+
+def hardest_positions(count: int = 8) -> list[str]:
+    """The starts with the longest mates, longest first. The first 8 take 10 moves."""
+    if not _checked(count):
+        return []
+    found: list[str] = []
+    for _, group in sorted(_starts_by_length().items(), reverse=True):
+        if len(found) < count:
+            found += sorted(
+                start_text(*(square ^ mirror for square in squares))
+                for squares, mirror in product(group, _MIRRORS)
+            )
+    return found[:count]
+
+
+@cache
+def _starts_by_length() -> dict[int, list[tuple[int, int, int]]]:
+    """Only those with the white king in A1-D4; the others are their mirror images."""
+    groups: dict[int, list[tuple[int, int, int]]] = {}
+    corner = [8 * rank + file for rank in range(4) for file in range(4)]
+    for squares in product(corner, range(64), range(64)):
+        if (plies := _plies(start_text(*squares))) is not None:
+            groups.setdefault(plies, []).append(squares)
+    return groups
+
+
+def _plies(text: str) -> int | None:
+    try:
+        position = read_start(text)
+    except InputError:
+        return None
+    return probe(position).plies
+
+
+def _checked(count: int) -> int:
+    count = index(count)
+    if count < 0:
+        raise InputError(f"cannot list {count} positions")
+    if count > _LEGAL_STARTS:
+        raise LimitError(f"there are only {_LEGAL_STARTS:,} legal positions")
+    return count
