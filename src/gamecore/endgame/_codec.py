@@ -20,7 +20,7 @@ _TRIAL_LEVEL = 4
 _LEAST_CHUNK = 1 << 18
 _MOST_SAMPLES = 48
 # Scores of the longest mates, so one of the first few is always unused.
-_BLANK_CHOICES = (*range(127, -1, -1), *range(129, 256))
+_BLANK_CHOICES: tuple[int, ...] = (*range(127, -1, -1), *range(129, 256))
 
 
 def pack(
@@ -72,7 +72,7 @@ def same_values(
 
 
 def _unused_score(scores: memoryview) -> int:
-    return next(score for score in _BLANK_CHOICES if not _layout.holds_score(scores, score))
+    return next(s for s in _BLANK_CHOICES if not _layout.holds_score(scores, s))
 
 
 def _blanked(
@@ -86,7 +86,7 @@ def _blanked(
 
 def _chunks(layout: Layout, size: int) -> list[slice]:
     """Whole slabs and whole blocks, cut the same way for any number of threads."""
-    step = max(64**layout.axes, _LEAST_CHUNK)
+    step = max(1 << 6 * layout.axes, _LEAST_CHUNK)
     return [slice(first, first + step) for first in range(0, size, step)]
 
 

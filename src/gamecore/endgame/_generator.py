@@ -54,7 +54,9 @@ class _Job:
     def __init__(self, material: Material, load: Loader, workers: Workers, kernel: str) -> None:
         self.material = material
         self.layout = layout_of(material)
-        self.sides = allocate(side_size(material)), allocate(side_size(material))
+        size = side_size(material)
+        scores = allocate(2 * size)
+        self.sides = scores[:size], scores[size:]
         self.load = load
         self.workers = workers
         self.kernel = import_module(f"gamecore.endgame._retro_{kernel}")

@@ -71,7 +71,7 @@ def san_line(position: Position, moves: Iterable[str]) -> list[str]:
 
 def numbered(position: Position, line: Iterable[str]) -> str:
     """SAN moves with their numbers, as in "12... Kh8 13. Qg7#"."""
-    words = []
+    words: list[str] = []
     for ply, move in enumerate(line, 2 * position.move_number + (not position.white_to_move)):
         if ply % 2 == 0 or not words:
             words.append(f"{ply // 2}{'...' if ply % 2 else '.'}")

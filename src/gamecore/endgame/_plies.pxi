@@ -182,6 +182,7 @@ cdef int find_wins(const Slice* part, int side, Py_ssize_t block, int ply) noexc
     cdef Lanes[8] reached
     cdef Lanes new
     cdef Scores row
+    prefetch_rows(rows, due_places)
     if own.stirred[1][block]:
         own.stirred[1][block] = False
         reach(part, side, block, other.just_lost, other.has_just_lost, unwon, reached)
@@ -210,6 +211,12 @@ cdef int find_wins(const Slice* part, int side, Py_ssize_t block, int ply) noexc
         return horizon
     stir(part, side ^ 1, block, ply + 1)
     return max(horizon, ply + 1)
+
+
+cdef inline void prefetch_rows(const uint8_t* rows, uint64_t places) noexcept nogil:
+    while places:
+        prefetch(rows + 64 * lowest_bit(places))
+        places &= places - 1
 
 
 cdef inline void remove(uint64_t* words, Lanes positions) noexcept nogil:
@@ -250,6 +257,7 @@ cdef int find_losses(const Slice* part, int side, Py_ssize_t block, int ply) noe
             lanes_store(&cornered[8 * rank], new)
     if not places:
         return 0
+    prefetch_rows(rows, places)
     for rank in range(8):
         lanes_store(just_lost + 8 * rank, lanes_splat(0))
     while places:

@@ -14,6 +14,7 @@ cdef extern from "_intrinsics.h" nogil:
     void shared_increment(long* cell)
     bint shared_replace(long* cell, long old, long new)
     void yield_thread()
+    void prefetch(const void* address)
 
 
 cdef enum:
@@ -118,10 +119,13 @@ cdef class Solver:
             known = shared_load(&self.horizon)
 
     cdef int work(self, long share, int ply, bint closing) noexcept nogil:
-        cdef Py_ssize_t blocks = self.part.shape.slice_blocks, block
+        cdef Py_ssize_t blocks = self.part.shape.slice_blocks, turn, block
         cdef int side, horizon = 0
+        cdef bint tiled = self.part.shape.folded and self.part.shape.men == 4
+        tiled = tiled and colour_of(self.part.shape.piece[1]) == BLACK
         for side in range(2):
-            for block in range(blocks * share // self.shares, blocks * (share + 1) // self.shares):
+            for turn in range(blocks * share // self.shares, blocks * (share + 1) // self.shares):
+                block = block_in_turn(turn, side) if tiled and ply >= 0 and not closing else turn
                 if closing:
                     close_block(&self.part, side, block)
                 elif ply < 0:
@@ -131,6 +135,16 @@ cdef class Solver:
                 else:
                     horizon = max(horizon, find_losses(&self.part, side, block, ply))
         return horizon
+
+
+cdef inline Py_ssize_t block_in_turn(Py_ssize_t turn, int side) noexcept nogil:
+    """Orders the blocks of (White's king, a black piece, a white piece) for the cache.
+
+    Blocks that differ only in the side's own men are neighbours, so those men vary fastest.
+    """
+    if side == WHITE:
+        return turn // 64 % 10 * 4096 + turn // 640 * 64 + turn % 64
+    return turn & ~4095 | (turn >> 4 & 63) << 6 | (turn >> 10 & 3) << 4 | turn & 15
 
 
 cdef void divide_scratch(Side* side, uint8_t* scratch, Py_ssize_t blocks) noexcept:

@@ -1,4 +1,5 @@
 # Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups.
+from libc.string cimport memcpy
 
 
 cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
@@ -59,13 +60,17 @@ def swap_colours(
     cdef int kings = 10 if shape.folded else 64, man, king, black_king, symmetry
     cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
     cdef const uint8_t* row
-    cdef uint8_t* column
+    cdef uint8_t[64][64] tile
+    cdef uint8_t[8][64] king_image
     check_size(&source.shape, scores.shape[0])
     check_size(shape, swapped.shape[0])
     if not 0 <= first <= stop <= shape.slices * king_stride:
         raise ValueError("the placements lie outside the layout")
     for man in range(shape.men):
         source_of[man] = sources[man]
+    for symmetry in range(8):
+        for king in range(kings):
+            king_image[symmetry][king] = IMAGE[symmetry][(TRIANGLE[king] if shape.folded else king) ^ 56]
     with nogil:
         # The kings trade places, so a row of the source is a column of the target.
         for placement in range(first, stop):
@@ -78,11 +83,10 @@ def swap_colours(
             for black_king in range(64):
                 before[shape.pawns] = black_king ^ 56
                 row = &scores[64 * locate(&source.shape, before, &symmetry)]
-                column = &swapped[64 * word + black_king]
                 for king in range(kings):
-                    column[64 * king_stride * king] = row[
-                        IMAGE[symmetry][(TRIANGLE[king] if shape.folded else king) ^ 56]
-                    ]
+                    tile[king][black_king] = row[king_image[symmetry][king]]
+            for king in range(kings):
+                memcpy(&swapped[64 * (word + king * king_stride)], tile[king], 64)
 
 
 def find_offsets(

@@ -49,7 +49,7 @@ def allocate(size: int) -> memoryview:
     except OSError:
         raise MemoryError from None
     with suppress(OSError):
-        pages.madvise(mmap.MADV_HUGEPAGE, 0, size)
+        pages.madvise(mmap.MADV_HUGEPAGE)
     return memoryview(pages)[:size]
 
 

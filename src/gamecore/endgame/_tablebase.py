@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from functools import partial
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from gamecore.endgame._board import Position, parse_fen
 from gamecore.endgame._errors import FiftyMoveWarning
@@ -60,7 +60,7 @@ class Tablebase:
         if not isinstance(cache_megabytes, int | float) or not 0 <= cache_megabytes < 2**40:
             raise InputError(f"cache_megabytes must be a number from 0 up, not {cache_megabytes!r}")
         self._store = Store(directory, cache_megabytes, keep)
-        self._options = {"cache_megabytes": cache_megabytes, "keep": keep}
+        self._options: dict[str, Any] = {"cache_megabytes": cache_megabytes, "keep": keep}
         self._by_men: dict[int, tuple[MemoryScores | StoredScores, bool]] = {}
 
     def probe(self, position: str | HasFen) -> Value:
