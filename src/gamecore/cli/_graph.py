@@ -4,14 +4,14 @@ import argparse
 from typing import get_args
 
 from gamecore._reading import display_name
-from gamecore.cli._exit import OK
+from gamecore.cli._exit import OK, report
 from gamecore.cli._graph_teaching import add_chart_files, add_language, write_chart_files
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json, value_fields
 from gamecore.errors import InputError
 from gamecore.graph import Solution
 from gamecore.graph._checks import brief
-from gamecore.graph._edge_list import RowKind, clean_name, solve_file
+from gamecore.graph._edge_list import RowKind, clean_name, lookalikes, solve_file
 from gamecore.graph._words import words_for
 
 
@@ -49,6 +49,9 @@ def configure(parser: Parser) -> None:
 
 def _run(arguments: argparse.Namespace) -> int:
     solution = solve_file(arguments.file, arguments.misere, arguments.header, arguments.rows)
+    if pair := lookalikes(solution):
+        names = " and ".join(map(brief, pair))
+        report(f"{display_name(arguments.file)}: note: {names} are taken as two positions")
     starts = [clean_name(name).strip() for name in arguments.start or ()]
     for name in starts:
         if name not in solution:

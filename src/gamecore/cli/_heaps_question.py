@@ -24,6 +24,7 @@ _NAMED = {
 }
 _MOST_DIGITS = 1000
 _MOST_MOVES_LISTED = 10
+_MOST_HEAPS_EXPLAINED = 100
 
 _PHRASES: Phrases = {
     "add": ("add {0}", "adaugă {0}"),
@@ -153,7 +154,9 @@ class Question:
 
     def answer(self, position: Position) -> str:
         """Who wins, why, and by which moves."""
-        lines = [self.words(f"winner_{position.outcome}"), position._explain(self.words, self.name)]
+        lines = [self.words(f"winner_{position.outcome}")]
+        if len(position.sizes) <= _MOST_HEAPS_EXPLAINED:
+            lines.append(position._explain(self.words, self.name))
         moves = islice(position.winning_moves(), _MOST_MOVES_LISTED + 1)
         if texts := [self.describe(position, move) for move in moves]:
             if len(texts) > _MOST_MOVES_LISTED:

@@ -46,6 +46,8 @@ def solve_batch(
     require_function(canonical, "canonical", optional=True)
     limit = _checks.position_limit(limit)
     starts = integer_array(np.atleast_1d(plain_array(start, "start")), "start")
+    if len(starts) > _checks.moves_allowed(limit):
+        raise _checks.too_many_starts(limit)
     unsigned = starts.dtype.kind == "u" and starts.dtype.itemsize == 8
     rules = _Rules(np.dtype(np.uint64 if unsigned else np.int64), moves, canonical)
     names = KeyNames(rules.dtype)

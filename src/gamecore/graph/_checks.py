@@ -74,6 +74,10 @@ def moves_allowed(limit: int) -> int:
     return max(limit, 1 << 20)
 
 
+def too_many_starts(limit: int) -> LimitError:
+    return LimitError(f"more than the limit of {moves_allowed(limit):,} starts")
+
+
 def endless_moves(position: object, limit: int) -> LimitError:
     return LimitError(
         f"position {brief(position)} has more than the limit of {moves_allowed(limit):,} moves"

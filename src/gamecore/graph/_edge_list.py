@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -27,6 +28,11 @@ _TARGET = re.compile(
     f"{_NOISE}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v){_NOISE}"
 )
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
+_NUMBERED_FILE = re.compile(
+    r"(?:#[\t -~]*+\n)*+(?P<source>\w++)(?P<gap>[ ,\t])(?P<target>\w++)\n"
+    r"(?P<body>(?:\d++(?P=gap)\d++\n)++)\n*",
+    re.ASCII,
+)
 _MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "<NA>")
 
 
@@ -46,6 +52,9 @@ def parse_edges(
     text: str, header: bool | None = None, kind: RowKind | None = None
 ) -> tuple[list[str], list[int]]:
     """The names in order of appearance, and the source and target number of each edge in turn."""
+    if (names := _numbered_edges(text, header)) is not None:
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
+        return list(numbers), list(map(numbers.__getitem__, names))
     rows = cut_rows(clean_name(text))
     if header is not False:
         rows = _below_header(rows, required=bool(header))
@@ -69,9 +78,32 @@ def parse_edges(
     return list(nodes), edges
 
 
+def _numbered_edges(text: str, header: bool | None) -> list[str] | None:
+    """A short cut for the form that large files take: all the numbers, or None for other files."""
+    form = _NUMBERED_FILE.fullmatch(text if text.endswith("\n") else text + "\n")
+    if form is None:
+        return None
+    first, names = [form["source"], form["target"]], form["body"].replace(",", " ").split()
+    if header or (header is None and _named_columns(first) == (0, 1)):
+        return names if _named_columns(first) in (None, (0, 1)) else None
+    may_be_counts = header is None and first[1].lstrip("0") == str(len(names) // 2)
+    return first + names if "".join(first).isdigit() and not may_be_counts else None
+
+
 def clean_name(text: str) -> str:
     """Without the differences that do not show on a screen."""
-    return unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", text.replace("\u00a0", " ")))
+    visible = re.sub("[\u200b\ufeff]|\x1b\\[[0-9;]*m", "", text.replace("\u00a0", " "))
+    return unicodedata.normalize("NFC", visible)
+
+
+def lookalikes(names: Iterable[str]) -> tuple[str, str] | None:
+    """Two names that may be one position, typed in two ways."""
+    seen: dict[str, str] = {}
+    for name in names:
+        plain = unicodedata.normalize("NFKC", name).casefold().replace(" ", "").removesuffix(".")
+        if seen.setdefault(plain, name) != name:
+            return seen[plain], name
+    return None
 
 
 def _below_header(rows: list[Row], required: bool) -> list[Row]:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple, NoReturn
 
@@ -11,12 +12,14 @@ from gamecore.errors import InputError
 _SAMPLE_LINES = 2000
 # Quotes and brackets hold a name together: "New York", (1, 2).
 _HELD = r"""
-    "(?:[^"]|"")*+" | \u201c[^\u201d]*+\u201d | (?<![^\s,;|:>(\[])'[^']*+'(?![^\s,;|:)\]-])
+    "(?:[^"]|"")*+" | \u201c[^\u201c\u201d]*+\u201d | (?<![^\s,;|:>(\[])'[^']*+'(?![^\s,;|:)\]-])
     | \((?:[^()]|\([^()]*+\))*+\) | \[(?:[^\[\]]|\[[^\[\]]*+\])*+\] | \{[^{}]*+\}
 """
 _HOLDERS = re.compile("[\"'\u201c(\\[{]")
-_ARROW = r"-+>|=>|\u2192"
+_ARROW = r"-{1,3}>|=>|\u2192"
 _COMMENT = r"\s(?:\#|//)(?:\s|$)"
+# Excel's note of the separator, and a rule or a row of dashes under a header.
+_NO_CONTENT = re.compile(r"sep=.?|(?=.*---)[-=|:+ ]*+|-[,;\t]-(?:[,;\t].*)?")
 _LIST_GAP = r"[\s,;]++"
 _LONGEST_HELD_LINE = 100_000
 
@@ -84,7 +87,7 @@ def cut_rows(text: str) -> list[Row]:
 def _content_lines(text: str) -> Iterator[tuple[int, str]]:
     for line, content in enumerate(text.split("\n"), 1):
         bare = content.strip()
-        if not bare or bare.startswith(("#", "//", "%")) or (line == 1 and bare[:4] == "sep="):
+        if not bare or bare.startswith(("#", "//", "%", "```")) or _NO_CONTENT.fullmatch(bare):
             continue
         if _HOLDERS.search(content):
             if len(content) > _LONGEST_HELD_LINE:
@@ -107,7 +110,7 @@ def _choose_style(sample: list[str]) -> Callable[[int, str], Iterator[Row]]:
     if count(_AT_ARROW) > half:
         return _arrow_rows
     if count(_AT_COLON) > half:
-        return _colon_rows
+        return partial(_colon_rows, bracketed=not any(text.startswith("[") for text in sample))
     for split in _AT_DELIMITER:
         if count(split) > half and not (split is _AT_DELIMITER[0] and _tabs_are_spaces(sample)):
             return lambda line, content: iter([Row(line, _names(split(content)))])
@@ -147,13 +150,13 @@ def _arrow_rows(line: int, content: str) -> Iterator[Row]:
     yield Row(line, _names([chain[-1], *_AT_COMMA(last)]), True)
 
 
-def _colon_rows(line: int, content: str) -> Iterator[Row]:
-    """Reads "a: b c" and "a: b, c"."""
+def _colon_rows(line: int, content: str, bracketed: bool) -> Iterator[Row]:
+    """Reads "a: b c", "a: b, c" and, unless brackets belong to the names, "a: [b, c]"."""
     source, *rest = _AT_COLON(content)
     if len(rest) > 1:
         raise Fault(line, "expected one colon, as in 'a: b c'")
     targets = "".join(rest).strip()
-    if re.fullmatch(r"\[.*\]", targets):
+    if bracketed and re.fullmatch(r"\[.*\]", targets):
         targets = targets[1:-1]
     split = _AT_COMMA if len(_AT_COMMA(targets)) > 1 else _AT_LIST_GAP
     yield Row(line, _names([source, *split(targets)]), bool(rest))
@@ -171,7 +174,7 @@ def _dot_rows(lines: list[tuple[int, str]]) -> Iterator[Row]:
         if line == lines[-1][0]:
             content = content.removesuffix("}")
         for statement in _AT_SEMICOLON(content):
-            statement = re.sub(r'("[^"]*+")|\[(?:"[^"]*+"|[^\]"])*+\]', r"\1", statement).strip()
+            statement = re.sub(r'("[^"]*+")|\[(?:"[^"]*+"|[^]["])*+\]', r"\1", statement).strip()
             bare = re.sub(r'"[^"]*+"', "x", statement)
             if re.fullmatch(r"|node|edge|graph|\w+\s*=\s*[\w.]+", bare):
                 continue

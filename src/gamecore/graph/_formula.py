@@ -3,7 +3,6 @@
 import ast
 import math
 import re
-import warnings
 from collections.abc import Iterable
 from string import ascii_lowercase
 from typing import Any, NamedTuple
@@ -18,6 +17,8 @@ _PLAIN_NODES = (
     *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.BinOp, ast.Add),
     *(ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitOr, ast.BitXor, ast.RShift),
 )
+# Python's parser would print a warning about an escape, or a number that runs into a word.
+_WARNED_OF = re.compile(r"\\|\d\.?[a-zA-Z]")
 _SPELLINGS = {
     r"(?<![=!<>])=(?!=)": "==",
     r"\bmod\b": "%",
@@ -53,8 +54,9 @@ class Formula:
         for spelling, meaning in _SPELLINGS.items():
             text = re.sub(spelling, meaning, text)
         try:
-            with warnings.catch_warnings(action="error", category=SyntaxWarning):
-                tree = ast.parse(text.strip(), mode="eval")
+            if _WARNED_OF.search(text):
+                raise SyntaxError
+            tree = ast.parse(text.strip(), mode="eval")
         except (SyntaxError, ValueError, MemoryError):
             raise InputError(f"{self._place}: expected one like 'lost when n % 4 == 0'") from None
         self._require_arithmetic(tree.body)

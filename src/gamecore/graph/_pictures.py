@@ -26,7 +26,7 @@ _STRIP_WIDTH = 720
 _LEGEND_HEIGHT = 26
 _NODE_HEIGHT = 38
 _LONGEST_NAME = 24
-_BENDS = (0, 16, -16, 45, -45, 70, -70, 110, -110)
+_BENDS = (0, 12, -12, 40, -40, 70, -70, 110, -110, 170, -170)
 _SAMPLES = 16
 
 
@@ -147,19 +147,23 @@ class _Router:
     def curve(self, start: Point, end: Point, two_way: bool) -> list[Point]:
         """The four points of a Bezier curve from the rim of one node to the rim of another."""
         if start == end:
-            return self._between(start, start + Point(-24, -48), start + Point(24, -48), end)
-        span = end - start
-        left = span * -1j / abs(span)
+            first, second = start + Point(-24, -48), start + Point(24, -48)
+            return [_rim(start, first, self._width), first, second, _rim(end, second, self._width)]
         curves = (
-            self._between(start, start + span / 3 + bend * left, end - span / 3 + bend * left, end)
+            self._bent(start, end, bend)
             for bend in _BENDS
             # Arrows that go both ways each keep to their own left.
             if bend > 0 or not two_way
         )
         return min(curves, key=lambda curve: self._collisions(curve, (start, end)))
 
-    def _between(self, start: Point, first: Point, second: Point, end: Point) -> list[Point]:
-        return [_rim(start, first, self._width), first, second, _rim(end, second, self._width)]
+    def _bent(self, start: Point, end: Point, bend: float) -> list[Point]:
+        span = end - start
+        aside = bend * span * -1j / abs(span)
+        tail = _rim(start, start + span / 3 + aside, self._width)
+        tip = _rim(end, end - span / 3 + aside, self._width)
+        third = (tip - tail) / 3
+        return [tail, tail + third + aside / 2, tip - third + aside / 2, tip]
 
     def _collisions(self, curve: list[Point], ends: tuple[Point, Point]) -> int:
         across, down = self._step.real, self._step.imag

@@ -208,8 +208,8 @@ def walk(starts, moves, terminal, canonical, Py_ssize_t limit):
     cdef int8_t ending
     for position in starts:
         arrivals.push(position)
-        if arrivals.count > most_moves + WAITING:
-            raise _checks.too_many_positions(limit)
+        if arrivals.count > most_moves:
+            raise _checks.too_many_starts(limit)
     arrivals.settle_all()
     arrivals = Arrivals(numbering, canonical, limit)
     while offsets.size < len(numbering.positions):

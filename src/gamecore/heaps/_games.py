@@ -22,7 +22,7 @@ from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules
 from gamecore.heaps._table import Table
 
-Rule = Callable[[int], Iterable[int | Iterable[int]]]
+Rule = Callable[[int], Iterable[int | tuple[int, ...] | list[int]]]
 
 
 def subtraction(amounts: Iterable[int]) -> Game:
