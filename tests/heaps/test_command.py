@@ -1,0 +1,157 @@
+import io
+import json
+import shlex
+
+import pytest
+
+from gamecore.cli import main
+
+
+@pytest.fixture
+def heaps(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        try:
+            status = main(["heaps", *shlex.split(line)])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "first", "last"),
+    [
+        ("solve --take 1-3 12", "The second player wins.", "  after 9, the opponent moves to 8"),
+        (
+            "solve --take 1,2,3 --last-loses 10 --lang ro",
+            "A1 câștigă.",
+            "Mutări câștigătoare: ia 1.",
+        ),
+        ("solve --take 1..3 --race 30", "The first player wins.", "Winning moves: add 2."),
+        ("solve --take 1-3 --race 30 27", "The first player wins.", "Winning moves: add 3."),
+        ("solve --game nim 7 4", "The first player wins.", "Winning moves: take 3 from heap 1."),
+        (
+            "solve --game grundy 6",
+            "The first player wins.",
+            "Winning moves: split heap 1 into 4 + 2.",
+        ),
+        ("solve --octal 0.77 3", "The first player wins.", "Winning moves: take 1, leaving 1 + 1."),
+        ("solve 1,2:10^18 nim:0", "The first player wins.", "Winning moves: take 1 from heap 1."),
+        ("table --take 1,2 3", "position 0 1 2 3", "grundy   0 1 2 0"),
+        ("table --game nim 1 2 --lang ro", "  0 1 2", "1 C P C"),
+        ("table --take 1,2 --race 4 --misere", "position 0 1 2 3 4", "outcome  L W W L W"),
+        ("table --take 1 1 --csv -", "position,outcome,grundy", "1,W,1"),
+    ],
+)
+def test_the_lesson_s_kinds_of_question(heaps, line, first, last):
+    status, output, errors = heaps(line)
+    assert (status, output.splitlines()[0], output.splitlines()[-1], errors) == (0, first, last, "")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "text"),
+    [
+        ("period --game kayles", 0, "From heap 71 on, the Grundy values repeat with period 12"),
+        ("period --octal 0.6 --up-to 1e3", 0, "No period was proved."),
+        ("pattern --take 1,3,4", 0, "lost when n % 7 in (0, 2) (proved for every position)"),
+        ("pattern --take 1-3 --race 30", 0, "lost when n % 4 == 2 (proved"),
+        ("check --take 1-3 'lost when n % 4 == 0'", 0, "True: proved for every position."),
+        ("check --take 1-3 --race 30 'n % 4 == 0'", 1, "False: the smallest counterexample is 0"),
+        (
+            "check --game nim --heaps 2 --up-to 9 'a = b'",
+            0,
+            "No counterexample: checked up to (9, 9)",
+        ),
+    ],
+)
+def test_periods_patterns_and_claims(heaps, line, status, text):
+    result = heaps(line)
+    assert (result[0], result[1][: len(text)]) == (status, text)
+
+
+def test_json(heaps):
+    def fields(line):
+        return json.loads(heaps(f"{line} --json")[1])
+
+    assert fields("solve --game nim 7 4") == {
+        "heaps": [7, 4],
+        "outcome": "win",
+        "grundy": 3,
+        "winning_moves": [{"heap": 0, "size": 7, "leaves": [4], "amount": 3}],
+        "more_moves": False,
+    }
+    assert fields("solve --game kayles 10^18")["more_moves"]
+    assert fields("table --take 1 1")["positions"][1] == {
+        "position": 1,
+        "outcome": "win",
+        "grundy": 1,
+    }
+    assert fields("period --octal .07") == {"period": {"start": 53, "length": 34}}
+    assert fields("period --game grundy") == {"period": None}
+    assert fields("pattern --take 1,2")["pattern"]["modulus"] == 3
+    verdict = fields("check --take 1,2 'n == 0'")
+    assert (verdict["holds"], verdict["counterexample"], verdict["outcome"]) == (False, 3, "loss")
+
+
+@pytest.mark.parametrize(
+    ("line", "typed", "ending"),
+    [
+        ("play --take 1,2 4", "1\n2\n", "You win."),
+        ("play --take 1,2 4", "2\n", "I win."),
+        ("play --take 1,2 --last-loses 2", "2\n", "I win."),
+        ("play --take 1,2 --last-loses 2", "1\n", "You win."),
+        ("play --take 1-3 --race 6 --second --lang ro", "3\n", "Am câștigat eu."),
+        ("play --game nim 2 1", "1 1\n1\n", "You win."),
+        ("play --game grundy 3", "2+1\n", "You win."),
+        ("play --game nim 5", "quit\n", "Your move:"),
+        ("play --game nim 5", "", "Your move:"),
+    ],
+)
+def test_playing(heaps, line, typed, ending):
+    status, output, _ = heaps(line, typed)
+    assert (status, output.strip().endswith(ending)) == (0, True)
+
+
+def test_illegal_moves_are_asked_again(heaps):
+    output = heaps("play --take 1,2 4", "3\n0\n9\nx\n2 1\n0 1\n1+1\nhint\n1\n2\n")[1]
+    assert output.count("not a legal move") == 7
+    assert "Winning moves: take 1." in output
+    assert output.endswith("You win.\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("solve 5", "give the rules"),
+        ("solve --take 1,2", "at least one heap"),
+        ("solve --take 0,1 5", "at least 1, not 0"),
+        ("solve --take 3-1 5", "written like"),
+        ("solve --take 1-99999999999999999999999 5", "limit of 1,000,000 amounts"),
+        ("solve --take 1,2 -5", "from 0 up, not '-5'"),
+        ("solve --take 1,2 9^9999", "limit of 1,000 digits"),
+        ("solve --octal 0.9 5", "not an octal digit"),
+        ("solve chess:5", "no game is named 'chess'"),
+        ("solve --game nim --race 5", "--race needs --take"),
+        ("solve --take 1 --race 5 6", "from 0 to 5"),
+        ("solve --game kayles --last-loses 50 --limit 100", "raise --limit"),
+        ("solve --take 1 --game nim 5", "not allowed with"),
+        ("table --take 1 1 2 3", "one heap or two"),
+        ("table --take 1 20000 --svg x.svg", "limited to 10,201 positions"),
+        ("table --take 1 2 --csv - --json", "only one of"),
+        ("check --take 1 'n %'", "expected one like"),
+    ],
+)
+def test_bad_input_takes_one_line(heaps, line, message):
+    status, output, errors = heaps(line)
+    assert (status, output, errors.count("\n")) == (2, "", 1)
+    assert message in errors
+
+
+@pytest.mark.parametrize("command", ["solve", "table", "period", "pattern", "check", "play"])
+def test_the_examples_in_the_help_run(heaps, command):
+    examples = heaps(f"{command} --help")[1].partition("example:\n")[2].splitlines()
+    assert {heaps(line.removeprefix("  gamecore heaps "))[0] for line in examples} == {0}

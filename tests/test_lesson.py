@@ -1,0 +1,93 @@
+"""The lesson's answers, its two wrong hints, and the parity game on a real board."""
+
+import json
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+from gamecore import Outcome
+from gamecore.cli._lesson import main, parity_start, solve_parity
+from tests.support import ROOT, run_python
+
+
+@pytest.fixture
+def lesson(capsys):
+    def run(*arguments):
+        assert main(list(arguments)) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+def test_every_answer(lesson):
+    answers = {entry["problem"]: entry for entry in map(json.loads, lesson("--json").splitlines())}
+    outcomes = [None, "loss", None, "win", "loss", "loss", "win", "win", "win", "win"]
+    assert [answer["outcome"] for answer in answers.values()] == outcomes
+    assert [name for name in answers if not answers[name]["as_printed"]] == ["H2", "H5"]
+    lost = {
+        name: [row["position"] for row in answer["positions"] if row["outcome"] == "loss"]
+        for name, answer in answers.items()
+    }
+    assert lost["E1"] == [0, 3, 6, 9]
+    assert lost["E2"] == [0, 4, 8, 12, 16, 20]
+    assert lost["E3"] == [1, 4, 7]
+    assert lost["E4"] == [[n, n] for n in range(4)]
+    assert lost["H1"] == [0, 4, 8, 12]
+    assert lost["H2"] == list(range(2, 31, 4))
+    assert lost["H3"] == [1, 5, 9]
+
+
+def test_only_the_wrong_hints_are_corrected(lesson):
+    sections = lesson().split("\n== ")
+    race, parity = (text for text in sections if "hint is wrong" in text)
+    assert race.startswith("Homework 2")
+    assert "Winning moves: add 2.\n" in race
+    assert "the total, 5050, which is even" in parity
+    assert "says: The first player wins.\nIf only a forced odd sum loses: It is a draw." in parity
+    assert "Every play has 48 moves and stops at (1, 1)" in sections[4]
+
+
+def test_the_script_speaks_romanian_and_draws(tmp_path):
+    script = ROOT / "scripts/lesson.py"
+    result = run_python("-X", "utf8", script, "--lang", "ro", "--pictures", tmp_path / "out")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "rezultat P C C P C C P C C P" in result.stdout
+    assert "ia 3 din grămada 1" in result.stdout
+    assert len(list((tmp_path / "out").glob("*.svg"))) == 10
+
+
+def test_an_unknown_problem_is_refused(capsys):
+    assert main(["E9"]) == 2
+    assert "no problem is named 'E9'" in capsys.readouterr().err
+
+
+@cache
+def literal_parity(board, lone_number, may_choose_odd):
+    """1, 0 or -1 for the side to move, playing with the numbers themselves."""
+    if len(board) == 1:
+        return lone_number
+    pairs = list(combinations(range(len(board)), 2))
+    even = [(i, j) for i, j in pairs if (board[i] + board[j]) % 2 == 0]
+    if not even:
+        return -1
+    boards = (
+        sorted([*board[:i], *board[i + 1 : j], *board[j + 1 :], board[i] + board[j]])
+        for i, j in (pairs if may_choose_odd else even)
+    )
+    return max(-literal_parity(tuple(after), lone_number, may_choose_odd) for after in boards)
+
+
+@pytest.mark.parametrize("last", range(1, 10))
+def test_counts_decide_the_literal_parity_game(last):
+    board = tuple(range(1, last + 1))
+    for ending in Outcome.LOSS, Outcome.DRAW:
+        solution = solve_parity(last, lone_number_draws=ending is Outcome.DRAW)
+        for may_choose_odd in False, True:
+            literal = literal_parity(board, ending.value, may_choose_odd)
+            assert solution[parity_start(last)].outcome.value == literal
+
+
+def test_the_length_of_the_parity_game():
+    for (odd, even), value in solve_parity(100).items():
+        assert value.plies == max(0, even + 2 * (odd // 2) - 1)
