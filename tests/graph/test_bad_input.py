@@ -65,6 +65,7 @@ PAST_A_LIMIT = {
     "limit of 50 positions": lambda: solve(0, itertools.count, limit=50),
     "limit of 20 positions": lambda: solve(starts=itertools.count(), moves=down, limit=20),
     "limit of 99 positions": lambda: solve_batch(0, lambda p: [(p + 1, True)], limit=99),
+    "limit of 1,000 plies": lambda: solve_batch(0, lambda p: [(p + 1, True)], limit=10**4),
     "limit of 30 positions": lambda: solve_scored(0, lambda n: [(n + 1, 0)], limit=30),
     "0 has more than the limit of 1,048,576 moves": lambda: solve(0, itertools.repeat, limit=9),
     "size is 1000000000000, past the limit": lambda: solve_edges([0], [1], 10**12),

@@ -86,6 +86,8 @@ def test_huge_heaps_give_their_moves_one_by_one():
     moves = list(islice(position.winning_moves(), 200))
     assert len(moves) == 200
     assert {position.play(move).outcome for move in moves} == {Outcome.LOSS}
+    dwarfed = heaps.kayles().position(9, 10**18) + heaps.nim().position(10**30)
+    assert [move.heap for move in dwarfed.winning_moves()] == [2]
     assert "every move" in heaps.kayles().position(10**18, 10**18).explain()
 
 

@@ -32,7 +32,7 @@ def test_octal_games_match_their_literal_rules(code):
 
 
 # Sparse by value, sparse with the heap's parity, dense, and with values past one byte.
-@pytest.mark.parametrize("code", ["0.6", "0.354", "0.106", "0.104", "4.045", "0.007", "0.6474"])
+@pytest.mark.parametrize("code", ["0.6", "0.354", "0.106", "0.104", "4.045", "0.00007", "0.6474"])
 def test_long_tables_match_trying_every_split(code, monkeypatch):
     expected = oracle.long_octal_table(code, 5000)
     for portable in "01":

@@ -23,6 +23,10 @@ Positions = NDArray[Any]
 # Small enough that the temporary arrays of the user's function stay in the cache.
 _BATCH = 1 << 13
 _MOST_KINDS = 1 << 20
+# A level costs as much as this many positions, so a thin endless game would take too long to
+# reach the limit of positions.
+_POSITIONS_PER_LEVEL = 100
+_LEAST_DEPTH = 1000
 _BLOCK_BYTES = 1 << 22
 
 
@@ -64,11 +68,16 @@ def solve_batch(
     children, endings = _Column(np.int32), _Column(np.int8)
     # Counts of moves nearly always fit a byte, so they wait here until the hash table is gone.
     degrees = [np.zeros(1, np.uint8)]
-    level_end = 0
+    level_end, depth, most_depth = 0, 0, max(_LEAST_DEPTH, limit // _POSITIONS_PER_LEVEL)
     while endings.size < names.size:
         # A batch stays within one level, so that a game that only moves on is numbered in order.
         if endings.size == level_end:
-            level_end = names.size
+            if depth > most_depth:
+                raise LimitError(
+                    f"the game is deeper than the limit of {most_depth:,} plies; "
+                    "if it is not endless, raise limit= or use solve"
+                )
+            level_end, depth = names.size, depth + 1
         batch = names.copy_of(endings.size, min(level_end, endings.size + _BATCH))
         batch_endings = _endings(terminal, batch)
         playable = np.flatnonzero(batch_endings == OPEN).astype(np.int32)

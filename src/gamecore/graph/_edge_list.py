@@ -28,10 +28,8 @@ _TARGET = re.compile(
     f"{_NOISE}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v){_NOISE}"
 )
 _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
-_NUMBERED_FILE = re.compile(
-    r"(?:#[\t -~]*+\n)*+(?P<source>\w++)(?P<gap>[ ,\t])(?P<target>\w++)\n"
-    r"(?P<body>(?:\d++(?P=gap)\d++\n)++)\n*",
-    re.ASCII,
+_FIRST_PAIR = re.compile(
+    r"(?:#[\t -~]*\n)*(?P<source>\w+)(?P<gap>[ ,\t])(?P<target>\w+)(?=\n\d)", re.ASCII
 )
 _MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "<NA>")
 
@@ -80,10 +78,12 @@ def parse_edges(
 
 def _numbered_edges(text: str, header: bool | None) -> list[str] | None:
     """A short cut for the form that large files take: all the numbers, or None for other files."""
-    form = _NUMBERED_FILE.fullmatch(text if text.endswith("\n") else text + "\n")
-    if form is None:
+    if (form := _FIRST_PAIR.match(text)) is None:
         return None
-    first, names = [form["source"], form["target"]], form["body"].replace(",", " ").split()
+    body = text[form.end() :].rstrip("\n")
+    if re.search(rf"\n(?![0-9]+{form['gap']}[0-9]+$)", body, re.MULTILINE):
+        return None
+    first, names = [form["source"], form["target"]], body.replace(",", " ").split()
     if header or (header is None and _named_columns(first) == (0, 1)):
         return names if _named_columns(first) in (None, (0, 1)) else None
     may_be_counts = header is None and first[1].lstrip("0") == str(len(names) // 2)
@@ -101,6 +101,8 @@ def lookalikes(names: Iterable[str]) -> tuple[str, str] | None:
     seen: dict[str, str] = {}
     for name in names:
         plain = unicodedata.normalize("NFKC", name).casefold().replace(" ", "").removesuffix(".")
+        if re.fullmatch(r"[0-9]{1,3}([,.][0-9]{3})+", plain):
+            plain = re.sub("[,.]", "", plain)
         if seen.setdefault(plain, name) != name:
             return seen[plain], name
     return None

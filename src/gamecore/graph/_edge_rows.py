@@ -12,8 +12,8 @@ from gamecore.errors import InputError
 _SAMPLE_LINES = 2000
 # Quotes and brackets hold a name together: "New York", (1, 2).
 _HELD = r"""
-    "(?:[^"]|"")*+" | \u201c[^\u201c\u201d]*+\u201d | (?<![^\s,;|:>(\[])'[^']*+'(?![^\s,;|:)\]-])
-    | \((?:[^()]|\([^()]*+\))*+\) | \[(?:[^\[\]]|\[[^\[\]]*+\])*+\] | \{[^{}]*+\}
+    "(?>(?:[^"]|"")*)" | \u201c[^\u201c\u201d]*+\u201d | (?<![^\s,;|:>(\[])'[^']*+'(?![^\s,;|:)\]-])
+    | \((?>(?:[^()]|\([^()]*\))*)\) | \[(?>(?:[^\[\]]|\[[^\[\]]*\])*)\] | \{[^{}]*+\}
 """
 _HOLDERS = re.compile("[\"'\u201c(\\[{]")
 _ARROW = r"-{1,3}>|=>|\u2192"
@@ -174,7 +174,7 @@ def _dot_rows(lines: list[tuple[int, str]]) -> Iterator[Row]:
         if line == lines[-1][0]:
             content = content.removesuffix("}")
         for statement in _AT_SEMICOLON(content):
-            statement = re.sub(r'("[^"]*+")|\[(?:"[^"]*+"|[^]["])*+\]', r"\1", statement).strip()
+            statement = re.sub(r'("[^"]*+")|\[(?:"[^"]*+"|[^]["])*\]', r"\1", statement).strip()
             bare = re.sub(r'"[^"]*+"', "x", statement)
             if re.fullmatch(r"|node|edge|graph|\w+\s*=\s*[\w.]+", bare):
                 continue

@@ -1,13 +1,14 @@
 from collections.abc import Callable, Iterable
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar, final
 
 from gamecore.value import Outcome
 
 _P = TypeVar("_P")
 
+@final
 class Numbering(Generic[_P]):
     positions: list[_P]
-    def __init__(self, positions: Iterable[_P] = ...) -> None: ...
+    def __new__(cls, positions: Iterable[_P] = ...) -> Self: ...
     def find(self, position: object) -> int | None: ...
 
 def walk(

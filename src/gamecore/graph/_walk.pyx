@@ -4,6 +4,7 @@ This loop calls the user's code, so unlike a kernel it holds the GIL. It has a h
 own because a dict would wait for memory at every move, and crowds on integer bitboards.
 """
 
+cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
@@ -46,6 +47,7 @@ cdef uint32_t tag_of(position) except? 0:
     return ((key ^ (key >> 29)) * 0xBF58476D1CE4E5B9ULL) >> 32
 
 
+@cython.final
 cdef class Numbering:
     """Distinct hashable positions, numbered in order of arrival."""
 
@@ -108,6 +110,8 @@ cdef class Numbering:
         return 0
 
 
+@cython.final
+@cython.internal
 cdef class Column:
     """A growing array of int32."""
 
@@ -134,6 +138,8 @@ cdef class Column:
         return self.data
 
 
+@cython.final
+@cython.internal
 cdef class Arrivals:
     """Takes positions, and a little later appends their nodes to a column."""
 
