@@ -83,8 +83,8 @@ cdef class Position:
 
     def successors(self):
         cdef Move[MOST_MOVES] moves
-        cdef int count = list_moves(&self.board, moves), index
-        return {uci_of(moves[index]): successor(&self.board, moves[index]) for index in range(count)}
+        cdef int count = list_moves(&self.board, moves), at
+        return {uci_of(moves[at]): successor(&self.board, moves[at]) for at in range(count)}
 
     def after(self, str move not None):
         cdef Move[MOST_MOVES] moves

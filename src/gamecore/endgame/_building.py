@@ -88,15 +88,15 @@ def disk_needed(materials: Iterable[Material]) -> int:
     return min(_WHOLE_SET_BYTES, int(_WORST_COMPRESSION * sum(2 * side_size(m) for m in materials)))
 
 
-def memory_needed(material: Material, threads: int) -> int:
-    """The table, and beside it either a child in both colours or the copy being compressed."""
+def memory_needed(material: Material, threads: int, spare_sides: int = 2) -> int:
+    """The table, and beside it a child in both colours or the copies being compressed."""
     own = side_size(material)
     child = max((side_size(m) for m in children(material) if m.men == MOST_MEN), default=0)
-    return 2 * own + 2 * max(own, child) + _SPARE_BYTES + threads * _BYTES_PER_THREAD
+    return 2 * own + spare_sides * max(own, child) + _SPARE_BYTES + threads * _BYTES_PER_THREAD
 
 
-def check_memory(material: Material, threads: int) -> None:
-    needed, free = memory_needed(material, threads), _free_memory()
+def check_memory(material: Material, threads: int, spare_sides: int = 2) -> None:
+    needed, free = memory_needed(material, threads, spare_sides), _free_memory()
     if needed > free:
         raise LimitError(
             f"not enough memory: {material.name} needs about {needed / 1e6:,.0f} MB "

@@ -56,7 +56,7 @@ class _Positions:
         given = _whole_numbers(squares, "squares", "iu", 63)
         if given.shape[-1:] != (material.men,):
             raise InputError(
-                f"squares: {material.name} needs a last axis of {material.men}, not shape {given.shape}"
+                f"squares: the last axis must have {material.men} squares, not shape {given.shape}"
             )
         self.shape = given.shape[:-1]
         self.rows = np.ascontiguousarray(given.reshape(-1, material.men))

@@ -41,7 +41,7 @@ cdef int read_placement(Board* board, str text) except -1:
         else:
             piece = piece_of(letter)
             if piece < 0:
-                raise malformed(f"{letter!r} in rank {rank + 1} is no piece and no count of squares")
+                raise malformed(f"{letter!r} in rank {rank + 1} is neither a piece nor 1 to 8")
             if file < 8:
                 put(board, rank * 8 + file, piece)
             file += 1

@@ -2,6 +2,7 @@
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int64_t
+from libc.string cimport memchr, memcpy
 
 from gamecore.endgame._board cimport Position
 
@@ -67,7 +68,7 @@ cdef class Layout:
 
     cdef int number_slices(self) except -1:
         cdef Shape* shape = &self.shape
-        cdef int placements = 1 << 6 * shape.pawns, placement, kept, pawn, mirror
+        cdef int placements = 1 << 6 * shape.pawns, placement, key, kept, pawn, mirror
         cdef int[MOST_PAWNS] squares
         cdef int[2][MOST_PAWNS] order
         cdef bint numbering
@@ -80,7 +81,8 @@ cdef class Layout:
             for placement in range(placements):
                 if not unpack_pawns(shape.pawns, placement, squares):
                     continue
-                mirror = pawn_key(shape, squares, 1, order[1]) < pawn_key(shape, squares, 0, order[0])
+                key = pawn_key(shape, squares, 0, order[0])
+                mirror = pawn_key(shape, squares, FLIP_FILES, order[1]) < key
                 kept = 0
                 for pawn in range(shape.pawns):
                     kept = kept * 64 + order[mirror][pawn]

@@ -88,7 +88,9 @@ cdef inline void move_last_bishop(
             west = lanes_west(slide(men, west, free), 1)
 
 
-cdef inline void move_last_rook(const uint64_t* block, uint64_t taken, Lanes* reached) noexcept nogil:
+cdef inline void move_last_rook(
+    const uint64_t* block, uint64_t taken, Lanes* reached
+) noexcept nogil:
     cdef Lanes men, free, free2, east, west, up = lanes_splat(0), down = lanes_splat(0)
     cdef int rank
     for rank in range(8):

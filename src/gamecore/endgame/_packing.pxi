@@ -1,5 +1,4 @@
 # Prepares scores for compression, and undoes that (docs/table-format.md).
-from libc.string cimport memchr, memcpy
 
 cdef enum:
     MOST_AXES = 4
@@ -114,7 +113,9 @@ def fill_blanks(uint8_t[::1] scores not None, uint8_t blank):
             scores[index] = last
 
 
-def restore_twins(Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop):
+def restore_twins(
+    Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
+):
     cdef const Shape* shape = &layout.shape
     cdef Py_ssize_t word, kept
     check_size(shape, scores.shape[0])
@@ -172,7 +173,10 @@ def reorder(const uint8_t[::1] scores not None, bytes order not None, uint8_t[::
 
 
 def sample_reordered(
-    const uint8_t[::1] scores not None, bytes inverse not None, Py_ssize_t first, uint8_t[::1] sample not None
+    const uint8_t[::1] scores not None,
+    bytes inverse not None,
+    Py_ssize_t first,
+    uint8_t[::1] sample not None,
 ):
     cdef const uint8_t* axes = inverse
     cdef int count = len(inverse)

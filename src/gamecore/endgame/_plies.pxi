@@ -1,5 +1,9 @@
 # The retrograde analysis of one block: its start, one ply, and its end.
 
+cdef extern from "_intrinsics.h" nogil:
+    void prefetch(const void* address)
+
+
 cdef enum:
     NEVER = 255
 

@@ -14,7 +14,6 @@ cdef extern from "_intrinsics.h" nogil:
     void shared_increment(long* cell)
     bint shared_replace(long* cell, long old, long new)
     void yield_thread()
-    void prefetch(const void* address)
 
 
 cdef enum:

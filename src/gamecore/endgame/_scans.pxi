@@ -1,5 +1,4 @@
 # Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups.
-from libc.string cimport memcpy
 
 
 cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
@@ -57,7 +56,7 @@ def swap_colours(
 ):
     cdef const Shape* shape = &target.shape
     cdef int[MOST_INDEXED] squares, before, source_of
-    cdef int kings = 10 if shape.folded else 64, man, king, black_king, symmetry
+    cdef int kings = 10 if shape.folded else 64, man, king, square, black_king, symmetry
     cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
     cdef const uint8_t* row
     cdef uint8_t[64][64] tile
@@ -70,7 +69,8 @@ def swap_colours(
         source_of[man] = sources[man]
     for symmetry in range(8):
         for king in range(kings):
-            king_image[symmetry][king] = IMAGE[symmetry][(TRIANGLE[king] if shape.folded else king) ^ 56]
+            square = TRIANGLE[king] if shape.folded else king
+            king_image[symmetry][king] = IMAGE[symmetry][square ^ 56]
     with nogil:
         # The kings trade places, so a row of the source is a column of the target.
         for placement in range(first, stop):

@@ -25,9 +25,10 @@ VALUES = (
 )
 
 
-def score_before(score: int) -> int:
-    """What moving to a position with this score is worth to the mover."""
-    return 255 - score if score < DRAW else 256 - score
+def value_before(score: int) -> Value:
+    """What moving to a position with this score is worth to the mover, that move included."""
+    after = VALUES[score]
+    return after if after.plies is None else Value(Outcome(-after.outcome.value), after.plies + 1)
 
 
 @cache

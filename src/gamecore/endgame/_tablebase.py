@@ -10,7 +10,7 @@ from gamecore.endgame._board import Position, parse_fen
 from gamecore.endgame._errors import FiftyMoveWarning
 from gamecore.endgame._material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
 from gamecore.endgame._notation import game_pgn, san_line
-from gamecore.endgame._scores import DRAW, VALUES, MemoryScores, score_before
+from gamecore.endgame._scores import DRAW, VALUES, MemoryScores, value_before
 from gamecore.endgame._store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
 from gamecore.endgame._table import Table
 from gamecore.endgame._workers import checked_threads
@@ -74,17 +74,15 @@ class Tablebase:
 
     def move_values(self, position: str | HasFen) -> dict[str, Value]:
         """Each legal move in UCI, best first, with its value for the mover, that move included."""
-        scores = self._move_scores(as_position(position))
-        return {
-            move: VALUES[scores[move]]
-            for move in sorted(scores, key=lambda move: (-scores[move], move))
-        }
+        replies = self._replies(as_position(position))
+        ranked = sorted(replies, key=lambda move: (replies[move], move))
+        return {move: value_before(replies[move]) for move in ranked}
 
     def best_moves(self, position: str | HasFen) -> list[str]:
         """Every optimal move in UCI: the fastest wins, the draws, or the slowest losses."""
-        scores = self._move_scores(as_position(position))
-        best = max(scores.values(), default=None)
-        return sorted(move for move, score in scores.items() if score == best)
+        replies = self._replies(as_position(position))
+        best = min(replies.values(), default=None)
+        return sorted(move for move, score in replies.items() if score == best)
 
     def mating_line(self, position: str | HasFen) -> list[str]:
         """Best play to mate in SAN; empty for a draw."""
@@ -129,19 +127,16 @@ class Tablebase:
 
     def _score(self, position: Position) -> int:
         table, swapped = self._table_for(position)
-        score = table.score(
-            position.white_to_move == swapped, table.layout.offset(position, swapped)
-        )
-        if position.en_passant is None:
-            return score
-        # The tables know no en passant right, but one move ahead it is gone.
-        return max(self._move_scores(position).values())
+        if position.en_passant is not None:
+            # The tables know no en passant right, but one move ahead it is gone.
+            return VALUES.index(value_before(min(self._replies(position).values())))
+        side = position.white_to_move == swapped
+        return table.score(side, table.layout.offset(position, swapped))
 
-    def _move_scores(self, position: Position) -> dict[str, int]:
+    def _replies(self, position: Position) -> dict[str, int]:
+        """The opponent's score after each legal move."""
         self._table_for(position)
-        return {
-            move: score_before(self._score(after)) for move, after in position.successors().items()
-        }
+        return {move: self._score(after) for move, after in position.successors().items()}
 
     def _table_for(self, position: Position) -> tuple[MemoryScores | StoredScores, bool]:
         found = self._by_men.get(position.material_key)

@@ -1,0 +1,84 @@
+"""Three and four men: solving beside Syzygy, probing beside Gaviota."""
+
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.chess_peers import Syzygy, mixed_boards, python_chess_seconds
+from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
+from gamecore.endgame import Tablebase, _generator
+from gamecore.endgame._material import Material, select, with_descendants
+from tests.oracles.gaviota import Gaviota
+
+ALL = select(4)
+
+
+def figures(options: Namespace) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as empty:
+        yield from _solving(Syzygy(options, Path(empty)), empty)
+        yield from _probing(options, empty)
+
+
+def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
+    def generate_all(threads: int) -> None:
+        tables = Tablebase(empty)
+        for material in ALL:
+            tables.generate(material.name, threads)
+
+    def generate_all_with(instruction_set: str) -> None:
+        solved = {}
+        for material in with_descendants(ALL):
+            solved[material] = _generator.solve(
+                material,
+                lambda child, side: solved[child].whole(side),
+                instruction_set=instruction_set,
+            )
+
+    peer_times = [syzygy.solve_seconds(material) for material in ALL]
+    peer = None if None in peer_times else sum(peer_times)
+    alone = best_time(lambda: generate_all(1))
+    *slower, best = _generator.usable_instruction_sets()
+    yield speedup(f"All 35 endings ({best})", alone, "Syzygy", peer, 5)
+    for name in reversed(slower):
+        ours = best_time(lambda name=name: generate_all_with(name), 3)
+        yield speedup(f"All 35 endings ({name})", ours, "Syzygy", peer, 5)
+
+    tables = Tablebase(empty)
+    for name, least in (("KQKR", 8), ("KQK", 5)):
+        ours = best_time(lambda name=name: tables.generate(name), 10)
+        yield speedup(name, ours, "Syzygy", syzygy.solve_seconds(Material.parse(name), 3), least)
+
+    yield speedup(
+        "All 35 endings, two threads", best_time(lambda: generate_all(2)), "one", alone, 1.6
+    )
+    one, two = (best_time(lambda n=n: tables.generate("KQKR", n), 20) for n in (1, 2))
+    yield speedup("KQKR, two threads", two, "one", one, 1.6)
+
+    program = (
+        f"from gamecore.endgame import Tablebase; tables = Tablebase({empty!r}); "
+        f"kept = [tables.generate(name) for name in {[material.name for material in ALL]}]"
+    )
+    peak = peak_megabytes([sys.executable, "-c", program])
+    yield ceiling("All 35 tables in memory, whole process", peak, 400, "MB")
+
+
+def _probing(options: Namespace, empty: str) -> Iterator[Figure]:
+    tables, boards = Tablebase(empty), mixed_boards(5000)
+    fens = [board.fen() for board in boards]
+    ours = best_time(lambda: list(map(tables.probe, fens))) / len(fens)
+    peer = python_chess_seconds(options, boards)
+    yield speedup("`probe(fen)`, mixed four men", ours, "python-chess", peer, 100)
+
+    table = tables.table("KQKR")
+    squares = np.random.default_rng(0).integers(64, size=(2_000_000, 4), dtype=np.uint8)
+    squares = squares[table.is_legal(squares)][:1_000_000]
+    ours = best_time(lambda: table.probe(squares))
+    peer = None
+    if options.data:
+        gaviota = Gaviota(options.data / "gaviota")
+        peer = best_time(lambda: gaviota.probe("KQkr", squares, True), 3)
+    yield speedup("A million bulk probes of KQKR", ours, "libgtb", peer, 10)

@@ -1,0 +1,159 @@
+import json
+import xml.etree.ElementTree as ET
+
+import chess.pgn
+import pytest
+
+from gamecore.cli import main
+from gamecore.endgame._material import Material
+from gamecore.endgame._store import Store
+from tests.support import run_gamecore
+
+KQK = "8/3k4/8/8/8/4Q3/8/K7 w"
+LINES = f'{KQK}\n8/5P1k/5K2/8/8/8/8/8 w - - bm f8=R; id "rook";\n'
+
+
+@pytest.fixture
+def endgame(folder, capsys):
+    def run(*arguments):
+        status = main(["endgame", *map(str, arguments), "--dir", str(folder)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_probe_shows_the_board_the_verdict_and_the_moves(endgame):
+    status, out, _ = endgame("probe", *KQK.split(), "-", "-")
+    assert status == 0
+    assert "3  . . . . Q . . ." in out
+    assert "White to move. White mates in 8 moves (15 plies)." in out
+    assert out.split("\n\n")[2].startswith("Ka2     a1a2   win in 8 moves (15 plies)\nKb2")
+
+
+@pytest.mark.parametrize(
+    ("fen", "text"),
+    [
+        ("k7/1Q6/1K6/8/8/8/8/8 b", "Checkmate: White has won"),
+        ("k7/2Q5/1K6/8/8/8/8/8 b", "Draw by stalemate"),
+        (f"{KQK} - - 86 1", "the fifty-move rule comes first"),
+        ("8/8/2P5/7k/3K4/8/8/8 w - - 99 64", "the fifty-move rule may come first"),
+    ],
+)
+def test_verdicts(endgame, fen, text):
+    assert text in endgame("probe", fen)[1]
+
+
+def test_probe_writes_json_svg_and_pgn(endgame, tmp_path):
+    svg, pgn = tmp_path / "board.svg", tmp_path / "line.pgn"
+    answer = json.loads(endgame("probe", KQK, "--json", "--svg", svg, "--pgn", pgn)[1])
+    assert (answer["outcome"], answer["plies"], answer["mate_in"]) == ("win", 15, 8)
+    assert answer["best_moves"] == ["a1a2", "a1b2"]
+    assert len(ET.parse(svg).findall("{*}polygon")) == 2
+    with pgn.open() as file:
+        assert chess.pgn.read_game(file).end().board().is_checkmate()
+
+
+def test_a_bad_line_is_reported_and_the_others_answered(endgame, tmp_path):
+    path = tmp_path / "positions.epd"
+    path.write_text(f"# a comment\n{KQK}\n\nk7/8/8/8/8/8/8/Q3K3 w\n{KQK[:-1]}b\n")
+    status, out, err = endgame("probe", path)
+    assert status == 2
+    assert err == f"gamecore: {path}:4: illegal position: Black is in check but is not to move\n"
+    assert [line.split("\t")[0].split()[1] for line in out.splitlines()] == ["w", "b"]
+    answers = [json.loads(line) for line in endgame("probe", path, "--json")[1].splitlines()]
+    assert [(one["line_number"], "error" in one) for one in answers] == [
+        (2, False),
+        (4, True),
+        (5, False),
+    ]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LINES.replace("\n", "\r\n").encode("utf-16"),
+        LINES.replace("\n", "  \r").encode("utf-8-sig"),
+        LINES.replace("-", "\u2013").replace(" ", "\u00a0").strip().encode(),
+        f'[FEN "{KQK}"]\n"8/5P1k/5K2/8/8/8/8/8 w",,\n'.encode(),
+    ],
+    ids=["powershell", "old mac", "word processor", "tag and spreadsheet"],
+)
+def test_files_as_people_save_them(endgame, tmp_path, saved):
+    (tmp_path / "clean").write_text(LINES)
+    (tmp_path / "saved").write_bytes(saved)
+    assert endgame("probe", tmp_path / "saved") == endgame("probe", tmp_path / "clean")
+
+
+def test_standard_input():
+    assert run_gamecore("endgame", "probe", "-", stdin=LINES).stdout.endswith("\tf8=R\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["probe", "8/3k4/8/8 w"], "malformed FEN: 4 ranks"),
+        (["probe", "games/missing.epd"], "games/missing.epd: No such file"),
+        (["probe", "8/8/8/8/5pPp/8/5K1k/8 b - g3"], "gamecore endgame build KPPKP --dir"),
+        (["stats", "KQRKR"], "gamecore endgame build KQRKR"),
+        (["build", "6"], "3, 4 or 5 men"),
+        (["build", "KQ"], "not an ending"),
+    ],
+)
+def test_errors_take_one_line(endgame, arguments, cause):
+    status, out, err = endgame(*arguments)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_stats(endgame, tmp_path):
+    out = endgame("stats", "KQK", "--svg", tmp_path / "chart.svg")[1]
+    assert "KQK, White to move: 144,508 positions" in out
+    assert f"mates in 7         32,104 {'#' * 50}\n" in out
+    assert "32,104" in [text.text for text in ET.parse(tmp_path / "chart.svg").findall("{*}text")]
+    stats = json.loads(endgame("stats", "KQK", "--json")[1])
+    assert stats["counts"]["white"][0] == {"outcome": "win", "plies": 1, "count": 2448}
+    assert stats["longest_mates"]["white"]["plies"] == 19
+
+
+def test_the_command_keeps_the_tables_that_it_makes(endgame, folder):
+    (folder / "KQK.gct").unlink()
+    endgame("probe", KQK)
+    assert "KQK" in [
+        table["ending"] for table in json.loads(endgame("list", "--json")[1])["tables"]
+    ]
+
+
+def test_it_works_on_if_the_folder_cannot_be_written(tmp_path, capsys):
+    (tmp_path / "file").touch()  # blocks even root, which read-only permissions do not
+    folder = str(tmp_path / "file/tables")
+    assert main(["endgame", "probe", KQK, "--dir", folder]) == 0
+    assert main(["endgame", "build", "KQK", "--dir", folder]) == 2
+    out, err = capsys.readouterr()
+    assert "mates in 8" in out
+    assert "cannot make the folder" in err
+
+
+def test_build_and_list(endgame, folder):
+    assert json.loads(endgame("build", "KNNK", "--json")[1])["built"] == ["KNNK"]
+    assert "Nothing is missing" in endgame("build", "KNNK")[1]
+    (folder / "KRK.gct").write_bytes(b"junk")
+    status, out, err = endgame("list")
+    assert (status, "5 tables" in out, "KRK.gct" in err) == (2, True, True)
+
+
+def test_verify_finds_a_bad_checksum(endgame, folder):
+    assert endgame("verify")[:2] == (0, "KQK   ok\nKRK   ok\nKBK   ok\nKNK   ok\nKPK   ok\n")
+    data = bytearray((folder / "KPK.gct").read_bytes())
+    data[-5] ^= 1
+    (folder / "KPK.gct").write_bytes(data)
+    status, out, _ = endgame("verify", "KPK", "--quick", "--samples", 0)
+    assert (status, "fails its checksum" in out) == (1, True)
+
+
+@pytest.mark.parametrize(("wrong", "flags"), [(slice(1311, 1312), []), (slice(4096), ["--quick"])])
+def test_verify_finds_wrong_values_under_good_checksums(endgame, folder, tmp_path, wrong, flags):
+    table = Store(tmp_path).find(Material.parse("KQK"))
+    table.whole(0)[wrong] = bytes([200]) * len(table.whole(0)[wrong])
+    Store(folder).write(table, threads=1)
+    status, out, _ = endgame("verify", "KQK", "--json", *flags)
+    assert (status, json.loads(out)["ok"]) == (1, False)
