@@ -23,6 +23,15 @@ def private_table_folder(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def tables_that_sanitizers_can_watch():
+    """ASan guards what malloc gives, but not the mapped pages that large tables normally use."""
+    with pytest.MonkeyPatch.context() as patch:
+        if os.environ.get("GAMECORE_CHECKED") == "1":
+            patch.setattr("gamecore.endgame._scores._MAPPED_FROM", float("inf"))
+        yield
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """The folder of outside data, which is never committed."""

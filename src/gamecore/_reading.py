@@ -1,5 +1,6 @@
 """Reads text files as editors and shells really save them."""
 
+import os
 import sys
 
 from gamecore.errors import InputError, LimitError
@@ -27,13 +28,14 @@ def read_bytes(path: str, limit: int) -> bytes:
     size = 0
     try:
         with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
-            while chunk := file.read(_CHUNK_BYTES):
+            stated_size = os.fstat(file.fileno()).st_size
+            while max(size, stated_size) <= limit and (chunk := file.read(_CHUNK_BYTES)):
                 size += len(chunk)
-                if size > limit:
-                    raise LimitError(f"{name}: larger than the limit of {limit:,} bytes")
                 chunks.append(chunk)
     except OSError as error:
         raise InputError(f"{name}: {error.strerror}") from None
+    if max(size, stated_size) > limit:
+        raise LimitError(f"{name}: larger than the limit of {limit:,} bytes")
     return b"".join(chunks)
 
 

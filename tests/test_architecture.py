@@ -1,0 +1,51 @@
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import gamecore
+from tests.support import run_python
+
+PACKAGE = Path(gamecore.__file__).parent
+MAY_IMPORT = {"joc11": [], "endgame": [], "graph": [], "sah": ["endgame"], "heaps": ["graph"]}
+# Released names stay for good: add to this list, and never take from it.
+PUBLIC = {
+    "gamecore": "InputError LimitError Outcome Value",
+    "gamecore.cli": "main",
+    "gamecore.joc11": "Position Solution solve winner",
+    "gamecore.endgame": "FiftyMoveWarning MissingTableError Table TableFileError Tablebase "
+    "best_moves build generate mating_line mating_pgn move_values probe",
+    "gamecore.sah": "GameOver Referee Result Verdict blackmove hardest_positions init judge player "
+    "random_positions whitemove",
+    "gamecore.graph": "Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "
+    "solve_scored",
+    "gamecore.heaps": "Game Move Period Position custom dawson grundys_game kayles nim octal "
+    "subtraction",
+}
+
+
+def test_imports_follow_the_layers():
+    for path in PACKAGE.rglob("*.py"):
+        owner = path.relative_to(PACKAGE).parts[0]
+        if owner not in ("cli", "__main__.py"):
+            lines = re.findall(r"^\s*(?:from|import) gamecore\b.*", path.read_text("utf-8"), re.M)
+            used = re.findall(r"gamecore(?:\.| import )(\w+)", "\n".join(lines))
+            assert set(used) & {*MAY_IMPORT, "cli"} <= {owner, *MAY_IMPORT.get(owner, [])}, path
+
+
+def test_the_light_packages_work_without_numpy():
+    program = """
+import sys
+from gamecore import cli, endgame, joc11, sah
+joc11.solve("A.B"), endgame.probe("8/3k4/8/8/8/4Q3/8/K7 w"), sah.Referee("RA1DE3RD7")
+print("numpy" in sys.modules)
+"""
+    assert run_python("-c", program).stdout == "False\n"
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_the_public_surface(name):
+    module = import_module(name)
+    assert sorted(module.__all__) == sorted(PUBLIC[name].split())
+    assert all(getattr(module, public).__doc__ for public in module.__all__)

@@ -1,0 +1,90 @@
+"""What all the commands have in common."""
+
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+from gamecore import __version__
+from gamecore.cli import main
+from tests.support import ROOT, needs_memory_cap, run_capped, run_gamecore
+
+INTERACTIVE_OR_PLAIN = ("play", "uci", "include")
+READERS = [["joc11", "solve"], ["endgame", "probe"], ["graph"]]
+
+
+def help_pages(capsys, words=()):
+    with pytest.raises(SystemExit) as stop:
+        main([*words, "--help"])
+    assert stop.value.code == 0
+    text = capsys.readouterr().out
+    commands = re.findall(r"^    (\w+) ", text.partition("\n  COMMAND\n")[2].split("\n\n")[0], re.M)
+    yield words, text, not commands
+    for command in commands:
+        yield from help_pages(capsys, (*words, command))
+
+
+def test_every_help_has_an_example_and_every_report_has_json(capsys):
+    pages = list(help_pages(capsys))
+    assert len(pages) > 20
+    for words, text, is_leaf in pages:
+        assert " ".join(["gamecore", *words]) in text.partition("\nexample:\n")[2], words
+        if is_leaf and words[-1] not in INTERACTIVE_OR_PLAIN:
+            assert "--json" in text, words
+
+
+def test_version():
+    assert run_gamecore("--version").stdout == f"gamecore {__version__}\n"
+
+
+@pytest.mark.parametrize("arguments", [[], ["chess"], ["endgame"], ["joc11", "solve", "--nothing"]])
+def test_bad_flags_take_one_line(arguments):
+    result = run_gamecore(*arguments)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+
+
+@pytest.mark.parametrize("command", READERS, ids=" ".join)
+def test_a_missing_file_or_a_folder_is_named(command, tmp_path, capsys):
+    for path in (tmp_path / "missing.txt", tmp_path):
+        assert main([*command, str(path)]) == 2
+        assert capsys.readouterr().err.startswith(f"gamecore: {path}: ")
+
+
+@needs_memory_cap
+@pytest.mark.parametrize("command", READERS, ids=" ".join)
+def test_a_file_past_its_limit_is_refused_unread(command, tmp_path):
+    with open(tmp_path / "huge", "wb") as file:
+        file.truncate(2 << 30)
+    arguments = [*command, str(tmp_path / "huge")]
+    result = run_capped(
+        50_000_000, "from gamecore import cli, graph", f"exit(cli.main({arguments}))"
+    )
+    assert result.returncode == 2
+    assert "larger than the limit" in result.stderr
+
+
+@needs_memory_cap
+def test_a_five_man_build_is_refused_under_a_memory_cap(tmp_path):
+    code = f"exit(cli.main(['endgame', 'build', 'KRPKR', '--dir', {str(tmp_path)!r}]))"
+    result = run_capped(300_000_000, "from gamecore import cli", code)
+    assert (result.returncode, "not enough memory" in result.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows reports a closed pipe in other ways")
+@pytest.mark.parametrize(
+    "arguments",
+    [["endgame", "stats", "KQK"], ["uci"], ["sah", "include"], ["--help"]],
+    ids=" ".join,
+)
+def test_a_closed_pipe_ends_a_command_quietly(arguments):
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "gamecore", *arguments]
+    result = subprocess.run(
+        command, input=b"uci\n", stdout=writing, stderr=subprocess.PIPE, cwd=ROOT
+    )
+    os.close(writing)
+    assert (result.returncode in (0, 141), result.stderr) == (True, b"")
