@@ -120,4 +120,9 @@ class Store:
         from gamecore.endgame._table_file import write_table
 
         self.create_folder()
-        write_table(self.path(table.material), table, threads)
+        try:
+            write_table(self.path(table.material), table, threads)
+        except InputError:
+            # Windows refuses to replace the file of a faster builder while someone reads it.
+            if not self.is_stored(table.material):
+                raise
