@@ -2,6 +2,9 @@
 
 import sys
 
-from gamecore.cli._joc11_solve import main
+try:
+    from gamecore.cli._joc11_solve import main
+except ModuleNotFoundError as error:
+    sys.exit(f"{error}: run `pip install .` in the clone, with this Python")
 
 sys.exit(main())

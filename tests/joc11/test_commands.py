@@ -51,6 +51,12 @@ def test_the_script_takes_a_file_standard_input_and_options():
     assert not Path("joc11.out").exists()
 
 
+def test_the_script_says_how_to_install():
+    result = run_python("-I", "-S", SCRIPT)
+    (line,) = result.stderr.splitlines()
+    assert result.returncode and "pip install ." in line
+
+
 def test_a_fault_in_the_last_board_leaves_the_old_output():
     Path("joc11.in").write_text(TWO_BOARDS.replace("\n..B", "\n.B"))
     Path("joc11.out").write_text("old")
@@ -82,6 +88,7 @@ def test_solve(joc11):
         ("generate open --side 10000 --boards 11", "the limit is 10"),
         ("generate open --odd 7", "do not fit among 6"),
         ("generate open -o joc11.in --answers joc11.in", "a file each"),
+        ("generate open -o joc11.in --answers absent/7.out", "absent/7.out: cannot write"),
         ("generate open -o - --json", "--json needs"),
     ],
 )

@@ -10,45 +10,31 @@ import pytest
 
 from gamecore.joc11 import solve, winner
 from tests.joc11.boards import HARD
-from tests.support import ROOT, run_python
+from tests.support import ROOT, needs_memory_cap, run_capped, run_python
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and signals")
-capped = pytest.mark.skipif(
-    sys.platform != "linux" or os.environ.get("GAMECORE_CHECKED") == "1",
-    reason="needs a cap on address space, under which ASan cannot run",
-)
 SCRIPT = ROOT / "scripts" / "joc11.py"
 OPEN_BOARD = "board = 'A' + '.' * 2999 + '\\n' + ('.' * 3000 + '\\n') * 2998 + '.' * 2999 + 'B'"
+SETUP = "from gamecore import cli, joc11"
 
 
-def run_capped(spare_bytes, code, **options):
-    """Run `code` with only `spare_bytes` more address space than the interpreter has taken."""
-    cap = f"""
-import resource
-from gamecore import cli, joc11
-taken = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (taken + {spare_bytes},) * 2)
-"""
-    return run_python("-c", cap + code, **options)
-
-
-@capped
+@needs_memory_cap
 @pytest.mark.parametrize("text", ["1 20000 A.B", "1 2000000000 A.B", "1000000 2 A. .B"])
 def test_a_declared_size_claims_no_memory(text):
-    result = run_capped(30_000_000, "exit(cli.main(['joc11', 'solve', '-']))", stdin=text)
+    result = run_capped(30_000_000, SETUP, "exit(cli.main(['joc11', 'solve', '-']))", stdin=text)
     assert result.returncode == 2
     assert result.stderr.startswith("gamecore: <stdin>:1: ") and result.stderr.count("\n") == 1
 
 
-@capped
+@needs_memory_cap
 def test_ten_times_the_side_fits_in_sixteen_bytes_a_cell():
-    result = run_capped(16 * 3000**2, f"{OPEN_BOARD}\nprint(joc11.winner(board))")
+    result = run_capped(16 * 3000**2, SETUP, f"{OPEN_BOARD}\nprint(joc11.winner(board))")
     assert (result.stdout, result.stderr) == ("B\n", "")
 
 
-@capped
+@needs_memory_cap
 def test_too_little_memory_is_a_memory_error():
-    result = run_capped(6 * 3000**2, f"{OPEN_BOARD}\njoc11.solve(board)")
+    result = run_capped(6 * 3000**2, SETUP, f"{OPEN_BOARD}\njoc11.solve(board)")
     assert result.stderr.endswith("MemoryError\n")
 
 

@@ -169,10 +169,11 @@ def _generate(options: Namespace) -> int:
         for rows, winner in boards:
             winners.append(winner)
             yield b"%d\n%s\n" % (options.side, rows)
+        # Before the boards replace the old ones, so that a failure leaves a pair that agrees.
+        if answers_path is not None:
+            _save(answers_path, [f"{winner}\n".encode() for winner in winners])
 
     _save(path, chunks())
-    if answers_path is not None:
-        _save(answers_path, [f"{winner}\n".encode() for winner in winners])
     if options.json:
         print_json({"file": path, "answers": answers_path, "winners": winners})
     elif not to_stream and answers_path != "-":
