@@ -2,7 +2,10 @@
 
 import sys
 
-from gamecore.cli._sah_script import main
-from gamecore.sah import player
+try:
+    from gamecore.cli._sah_script import main
+    from gamecore.sah import player
+except ModuleNotFoundError as error:
+    sys.exit(f"{error}: run `pip install .` in the clone, with this Python")
 
 sys.exit(main(player))

@@ -93,13 +93,39 @@ def test_arguments_reach_the_program_and_its_output_is_tamed(sah):
         (["judge", "--position", "RA1DE3RE7", "--", SCRIPT], "RA1DE3RE7: Black is in check"),
         (["judge", "--random", 144_509, "--", SCRIPT], "only 144,508"),
         (["judge", "--time-limit", "nan", "--", SCRIPT], "time limit"),
+        (["judge", "--pgn", "absent/all.pgn", "--", SCRIPT], "absent/all.pgn: cannot write"),
+        (["play", "--svg", "."], "it is a folder"),
         (["play", "e4"], "expected the white king"),
+        (["play", CORNER, "--position", EXAMPLE], "not allowed with"),
     ],
 )
 def test_bad_input(sah, arguments, cause):
     status, out, error = sah(*arguments)
     assert (status, out) == (2, "")
     assert cause in error and len(error.splitlines()) == 1
+
+
+def test_the_program_is_not_overwritten(sah):
+    Path("mine.py").write_text("pass")
+    status, _, error = sah("judge", "--pgn", "mine.py", "--", sys.executable, "./mine.py")
+    assert (status, Path("mine.py").read_text()) == (2, "pass")
+    assert "that is the input file" in error
+
+
+def test_a_python_file_may_be_named_in_capitals(sah):
+    Path("MATE.PY").write_bytes(SCRIPT.read_bytes())
+    assert sah(*JUDGE, "--position", CORNER, "--", "MATE.PY")[0] == 0
+
+
+def test_every_command_takes_the_position_flag(sah):
+    assert sah("play", "--position", CORNER) == sah("play", CORNER)
+    assert run_python(SCRIPT, "--position", CORNER).stdout.startswith(f"{CORNER}: win")
+
+
+def test_the_script_says_how_to_install():
+    done = run_python("-I", "-S", SCRIPT)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode and "pip install ." in line
 
 
 def test_include(sah):

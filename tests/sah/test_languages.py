@@ -74,6 +74,13 @@ def test_verdicts_of_a_process(puppet, steps, verdict):
     assert result.verdict is verdict
 
 
+def test_prints_before_a_call_outlive_a_killed_program(puppet, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    # A garbled call ends the game, and the loop keeps the program from flushing at its exit.
+    (result,) = judge([*puppet, "init", "RB2", "garble", "loop"], time_limit=3)
+    assert result.output.split() == [EXAMPLE]
+
+
 def test_endless_loop(puppet):
     (result,) = judge([*puppet, "init", "loop"], time_limit=0.1)
     assert result.verdict is Verdict.TIME_LIMIT

@@ -12,7 +12,7 @@ import pytest
 from gamecore import InputError, LimitError
 from gamecore.sah import Verdict, judge
 from tests.sah.cases import CORNER, EXAMPLE, PATIENT
-from tests.support import run_python
+from tests.support import needs_memory_cap, run_capped
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses sh and POSIX signals")
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux can adopt orphans")
@@ -138,13 +138,10 @@ def test_threads():
         assert all(result.won for result in pool.map(shell_game, [MATE] * 3))
 
 
-@pytest.mark.skipif(os.environ.get("GAMECORE_CHECKED") == "1", reason="ASan needs the memory")
-@on_linux
+@needs_memory_cap
 def test_after_a_fork_and_under_caps_on_memory_and_files():
     code = f"""if True:
         import os, resource
-        from gamecore.sah import Referee, judge, player
-        resource.setrlimit(resource.RLIMIT_AS, (500 << 20,) * 2)
         resource.setrlimit(resource.RLIMIT_NOFILE, (32, 32))
         assert Referee().run(player).won
         if os.fork():
@@ -152,7 +149,7 @@ def test_after_a_fork_and_under_caps_on_memory_and_files():
         results = judge(["sh", "-c", {MATE!r}], ["{CORNER}"] * 50, time_limit={PATIENT})
         print(sum(result.won for result in results), judge("yes", time_limit={PATIENT})[0].verdict)
     """
-    done = run_python("-c", code)
+    done = run_capped(400 << 20, "from gamecore.sah import Referee, judge, player", code)
     assert (done.stdout, done.stderr) == ("50 output flood\n", "")
 
 
@@ -176,4 +173,6 @@ def test_input_is_checked_before_any_game(tmp_path):
         judge(command, [EXAMPLE, "RA1DE3RB2"])
     with pytest.raises(LimitError):
         judge(command, time_limit=float("inf"))
+    with pytest.raises(InputError, match="needs a time limit"):
+        judge(command, time_limit=None)
     assert not list(tmp_path.iterdir())

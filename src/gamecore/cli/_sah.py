@@ -3,13 +3,14 @@
 import os
 from argparse import Namespace
 from contextlib import closing
-from itertools import chain
+from itertools import chain, product
 
 from gamecore import sah
 from gamecore.cli._exit import FAILED, OK
+from gamecore.cli._joc11_solve import refuse_to_overwrite
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
+from gamecore.cli._sah_games import add_game_options, add_start, check_outputs, print_summary, save
 from gamecore.cli._sah_play import play
 from gamecore.sah._judge import STATEMENT_SECONDS, games
 from gamecore.sah._strings import EXAMPLE
@@ -94,6 +95,8 @@ def _starts(options: Namespace) -> list[str]:
 
 
 def _judge(options: Namespace) -> int:
+    for word, path in product(options.program, check_outputs(options)):
+        refuse_to_overwrite(word, path)
     results = []
     settings = (options.defence, options.seed, options.time_limit)
     with closing(games(options.program, _starts(options), *settings)) as played:

@@ -1,18 +1,22 @@
 """The options and the reports that the Sah commands and the script share."""
 
-from argparse import Namespace
+import os
+from argparse import SUPPRESS, Namespace
 from dataclasses import asdict
 
 from gamecore._writing import write_file
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json
+from gamecore.errors import InputError
 from gamecore.sah import Result
 from gamecore.sah._defences import DEFENCES
 
 
 def add_start(command: Parser, default: str | None) -> None:
     text = f"the white king, the queen and the black king (default: {default or 'at random'})"
-    command.add_argument("position", nargs="?", default=default, metavar="POSITION", help=text)
+    either = command.add_mutually_exclusive_group()
+    either.add_argument("position", nargs="?", default=SUPPRESS, metavar="POSITION", help=text)
+    either.add_argument("--position", default=default, help="the same, as the judge takes it")
 
 
 def add_game_options(command: Parser, picture: str = "the game", seed: int | None = 0) -> None:
@@ -43,6 +47,17 @@ def print_summary(results: list[Result], as_json: bool) -> None:
         print(f"Won {len(wins)} of {len(results)}. Moves in the wins: {used}; optimum: {optimum}.")
     else:
         print(f"Won 0 of {len(results)}.")
+
+
+def check_outputs(options: Namespace) -> list[str]:
+    """The files that `save` will write. A slip in a name should not cost the games."""
+    paths = [path for path in (options.pgn, options.svg) if path is not None]
+    for path in paths:
+        if os.path.isdir(os.path.abspath(path)):
+            raise InputError(f"{path}: cannot write: it is a folder")
+        if not os.path.isdir(os.path.dirname(path) or os.curdir):
+            raise InputError(f"{path}: cannot write: its folder does not exist")
+    return paths
 
 
 def save(results: list[Result], options: Namespace) -> None:

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from gamecore.cli._exit import OK
 from gamecore.cli._output import ask
-from gamecore.cli._sah_games import save
+from gamecore.cli._sah_games import check_outputs, save
 from gamecore.endgame import best_moves, probe
 from gamecore.endgame._board import Position
 from gamecore.endgame._notation import moves_to_mate
@@ -19,6 +19,7 @@ _USAGE = "Type R (king) or D (queen) and a square, as in RB1 or DE4; or hint, or
 
 
 def play(options: Namespace) -> int:
+    check_outputs(options)
     seed = int.from_bytes(os.urandom(4)) if options.seed is None else options.seed
     start = random_positions(1, seed)[0] if options.position is None else options.position
     referee = Referee(start, defence=options.defence, seed=seed)

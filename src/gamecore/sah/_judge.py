@@ -49,6 +49,8 @@ def games(
     starts = [positions] if isinstance(positions, str) else list(positions)
     for start in starts:
         read_start(start)
+    if time_limit is None:
+        raise InputError("the judge needs a time limit, or a loop would never end")
     if time_limit > _LONGEST_TIME_LIMIT:
         raise LimitError(f"the time limit can be at most {_LONGEST_TIME_LIMIT:,} seconds")
     with ExitStack() as cleanup:
@@ -69,7 +71,7 @@ def _command_line(command: Word | Sequence[Word]) -> list[str]:
     if any("\0" in word for word in words):
         raise InputError("the command holds a zero byte")
     name = words[0]
-    if name.endswith(".py") and os.path.isfile(name):
+    if name.lower().endswith(".py") and os.path.isfile(name):
         # This Python is the one that is sure to find gamecore.
         return [sys.executable, *words]
     if os.path.isfile(name) and not os.path.dirname(name) and which(name) is None:

@@ -1,6 +1,8 @@
 """The statement's three calls for a Python program under the judge: the twin of sah.h."""
 
 import os
+import sys
+from contextlib import suppress
 from functools import cache
 from io import BufferedReader, BufferedWriter
 
@@ -40,6 +42,9 @@ def _pipes() -> tuple[BufferedReader, BufferedWriter]:
 
 
 def _call(line: str) -> str:
+    # What is still in a buffer would be lost if the program were killed.
+    with suppress(AttributeError, OSError, ValueError):
+        sys.stdout.flush()
     try:
         replies, calls = _pipes()
         calls.write(f"{line}\n".encode())

@@ -65,6 +65,7 @@ SAH_FUNCTION char *sah_call(const char *sah_name, const char *sah_parameter)
         sah_replies = sah_open("GAMECORE_SAH_REPLIES", "rb");
         sah_calls = sah_open("GAMECORE_SAH_CALLS", "wb");
     }
+    fflush(NULL); /* prints that are still in a buffer would be lost in a crash or a loop */
     fputs(sah_name, sah_calls);
     for (sah_at = 0; sah_at < SAH_LONGEST_PARAMETER && sah_parameter[sah_at]; sah_at++) {
         unsigned sah_byte = (unsigned char)sah_parameter[sah_at];

@@ -66,6 +66,9 @@ var
 begin
   { An error that the program has not yet collected would stop all our input and output. }
   PendingError := IOResult;
+  { Prints that are still in a buffer would be lost if the program were killed. }
+  Flush(Output);
+  InOutRes := 0;
   if not Connected then
     Connect;
   Write(Calls, Name);
