@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Set
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -11,7 +14,7 @@ from gamecore._reading import display_name, read_text
 from gamecore.errors import InputError
 from gamecore.graph._checks import brief
 from gamecore.graph._digraph import OPEN, Digraph
-from gamecore.graph._edge_rows import Fault, Row, cut_rows, looks_like_several
+from gamecore.graph._edge_rows import Fault, Row, cut_rows, pieces
 from gamecore.graph._names import ObjectNames
 from gamecore.graph._solution import Solution
 from gamecore.graph._walk import Numbering
@@ -31,7 +34,7 @@ _NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
 _FIRST_PAIR = re.compile(
     r"(?:#[\t -~]*\n)*(?P<source>\w+)(?P<gap>[ ,\t])(?P<target>\w+)(?=\n\d)", re.ASCII
 )
-_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "#N/A", "<NA>")
+_MISSING = {"na", "n/a", "nan", "null", "none", "#n/a", "<na>", "-", "\u2013", "\u2014", "\u2205"}
 
 
 def solve_file(
@@ -55,7 +58,7 @@ def parse_edges(
         return list(numbers), list(map(numbers.__getitem__, names))
     rows = cut_rows(clean_name(text))
     if header is not False:
-        rows = _below_header(rows, required=bool(header))
+        rows = _below_header(rows, bool(header), kind)
     for row in rows:
         while len(row.names) > 1 and not row.names[-1] and (len(row.names) > 2 or row.is_list):
             row.names.pop()
@@ -73,6 +76,7 @@ def parse_edges(
     if not edges:
         raise Fault(rows[0].line if rows else 1, "no moves; expected lines such as 'a b' or 'a,b'")
     _refuse_stray_lines(rows)
+    _refuse_false_ends(rows, nodes.keys())
     return list(nodes), edges
 
 
@@ -108,7 +112,7 @@ def lookalikes(names: Iterable[str]) -> tuple[str, str] | None:
     return None
 
 
-def _below_header(rows: list[Row], required: bool) -> list[Row]:
+def _below_header(rows: list[Row], required: bool, kind: RowKind | None) -> list[Row]:
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         columns = _named_columns(row.names)
         if columns is None:
@@ -119,7 +123,18 @@ def _below_header(rows: list[Row], required: bool) -> list[Row]:
         if required or not any(titles.intersection(other.names) for other in others):
             if index and not required:
                 _refuse_edges_above(rows[:index], body, row.line)
-            return [_pick(later, columns) for later in body]
+            # Further columns of next positions must not be dropped unseen, as notes are.
+            more = [
+                column
+                for column in range(columns[1] + 1, max((len(r.names) for r in body), default=0))
+                if column != columns[0]
+                and (
+                    kind == "lists"
+                    or column >= len(row.names)
+                    or _TARGET.fullmatch(_letters(row.names[column]))
+                )
+            ]
+            return [_pick(later, columns, more) for later in body]
     if required:
         return rows[1:]
     _refuse_counts(rows)
@@ -131,11 +146,16 @@ def _below_header(rows: list[Row], required: bool) -> list[Row]:
         body = rows[first:]
         if all(_NUMBER.fullmatch(name) for row in body for name in row.names[:2] if name):
             return body
+    _refuse_titles(rows)
     return rows
 
 
+def _letters(name: str) -> str:
+    return re.sub("[^a-z]", "", unicodedata.normalize("NFD", name.lower()))
+
+
 def _named_columns(names: list[str]) -> tuple[int, int] | None:
-    plain = [re.sub("[^a-z]", "", unicodedata.normalize("NFD", name.lower())) for name in names]
+    plain = list(map(_letters, names))
     sources, targets = (
         [column for column, name in enumerate(plain) if words.fullmatch(name)]
         for words in (_SOURCE, _TARGET)
@@ -143,10 +163,11 @@ def _named_columns(names: list[str]) -> tuple[int, int] | None:
     return (sources[0], targets[0]) if sources and targets else None
 
 
-def _pick(row: Row, columns: tuple[int, int]) -> Row:
+def _pick(row: Row, columns: tuple[int, int], more: list[int]) -> Row:
     if len(row.names) == 1 or row.is_list:
         return row
-    return Row(row.line, [row.names[c] if c < len(row.names) else "" for c in columns])
+    edge = [row.names[c] if c < len(row.names) else "" for c in columns]
+    return Row(row.line, edge + [row.names[c] for c in more[: bisect_left(more, len(row.names))]])
 
 
 def _refuse_edges_above(above: list[Row], body: list[Row], line: int) -> None:
@@ -167,7 +188,9 @@ def _refuse_counts(rows: list[Row]) -> None:
     if len(counts) == 1:
         ambiguous = counts[0] in (len(rows) - 1, len(names)) and rows[0].names[0] not in names
     else:
-        ambiguous = len(counts) == 2 and counts[1] == len(rows) - 1 and counts[0] >= len(names)
+        # A start may follow the moves, on a line of its own.
+        moves = len(rows) - 1, sum(len(row.names) > 1 for row in rows[1:])
+        ambiguous = len(counts) == 2 and counts[1] in moves and counts[0] >= len(names)
     if ambiguous:
         raise Fault(
             rows[0].line,
@@ -209,19 +232,9 @@ def _as_whole_numbers(rows: list[Row]) -> list[Row]:
 
 
 def _refuse_stray_lines(rows: list[Row]) -> None:
-    """Catches what would silently become a position: a line in another style, or a gap's mark."""
-    for row in rows:
-        if row.names[-1] in _MISSING and len(row.names) > 1:
-            name = row.names[-1]
-            if all(other.names[0] != name for other in rows):
-                raise Fault(
-                    row.line,
-                    f"{name!r} may mean no move; leave it out, or give it a line of its own "
-                    "if it is a position",
-                )
-            break
+    """Catches a line in another style, which would silently become a position."""
     lone = [row for row in rows if len(row.names) == 1 and not row.is_list]
-    lone = [row for row in lone if looks_like_several(row.names[0])]
+    lone = [row for row in lone if len(pieces(row.names[0])) > 1]
     known = {name for row in rows if len(row.names) > 1 for name in row.names} if lone else set()
     for row in lone:
         if row.names[0] not in known:
@@ -230,3 +243,47 @@ def _refuse_stray_lines(rows: list[Row]) -> None:
                 f"{brief(row.names[0])} is not separated like the other lines; "
                 "start it with # if it is a comment",
             )
+
+
+def _refuse_false_ends(rows: list[Row], known: Set[str]) -> None:
+    """A name that opens no row is an end of the game, so a misread one changes the answer."""
+    doubts = {name: _doubt(name, known) for name in known - {row.names[0] for row in rows}}
+    if any(doubts.values()):
+        line, name = next((row.line, n) for row in rows for n in row.names if doubts.get(n))
+        raise Fault(
+            line,
+            f"{brief(name)} may {doubts[name]}, or give it a line of its own if it is a position",
+        )
+
+
+def _doubt(name: str, known: Set[str]) -> str | None:
+    if name.lower() in _MISSING:
+        return "mean no move; leave it out"
+    if name.isalnum():
+        return None
+    if " #" in name and name.partition(" #")[0].strip() in known:
+        return "end in a comment; put a space after the #"
+    parts = pieces(name)
+    found = [part in known for part in parts]
+    if len(parts) > 1 and (all(found) or (any(found) and all(map(str.isdigit, parts)))):
+        return "be several positions; write one move on each line"
+    return None
+
+
+def _refuse_titles(rows: list[Row]) -> None:
+    """Opening words that share no name with a game that otherwise hangs together."""
+    if not rows or not re.search(r"[^\W\d]{2}", text := " ".join(rows[0].names).strip()):
+        return  # numbers and single letters are usual names, and no title
+    uses = Counter(name for row in rows for name in set(row.names) if name)
+
+    def is_apart(row: Row) -> bool:
+        return all(uses[name] <= 1 for name in row.names)
+
+    top = list(takewhile(is_apart, rows))
+    moves = [row for row in rows[len(top) :] if any(row.names[1:])]
+    if top and moves and not top[0].is_list and not any(map(is_apart, moves)):
+        raise Fault(
+            top[0].line,
+            f"{brief(text)} may be a title or a header; "
+            "start the line with #, or give --no-header if it is part of the game",
+        )

@@ -20,6 +20,8 @@ _ARROW = r"-{1,3}>|=>|\u2192"
 _COMMENT = r"\s(?:\#|//)(?:\s|$)"
 # Excel's note of the separator, and a rule or a row of dashes under a header.
 _NO_CONTENT = re.compile(r"sep=.?|(?=.*---)[-=|:+ ]*+|-[,;\t]-(?:[,;\t].*)?")
+# How Matrix Market and Gephi say that edges have no direction.
+_BOTH_WAYS = re.compile(r'\A%%MatrixMarket.*symmetric|[,;\t]"?Undirected\b')
 _LIST_GAP = r"[\s,;]++"
 _LONGEST_HELD_LINE = 100_000
 
@@ -62,14 +64,17 @@ class Fault(InputError):
         super().__init__(f"{line}: {cause}")
 
 
-def looks_like_several(name: str) -> bool:
-    return len(_AT_LIST_GAP(name)) > 1 or len(_AT_ARROW(name)) > 1
+def pieces(name: str) -> list[str]:
+    """What a name would fall into under the other styles."""
+    return [piece for part in _AT_ARROW(name) for piece in _AT_LIST_GAP(part)]
 
 
 def cut_rows(text: str) -> list[Row]:
     if control := re.search("[\x00-\x08\x0e-\x1f]", text):
         line = text.count("\n", 0, control.start()) + 1
         raise Fault(line, "this is not a text file; save it as CSV or plain text")
+    if both_ways := _BOTH_WAYS.search(text):
+        _undirected(text.count("\n", 0, both_ways.start()) + 1)
     if (rows := _json_rows(text)) is not None:
         return rows
     lines = list(_content_lines(text))
@@ -119,8 +124,11 @@ def _choose_style(sample: list[str]) -> Callable[[int, str], Iterator[Row]]:
 
 def _tabs_are_spaces(sample: list[str]) -> bool:
     """Whether tabs only line the columns up, or are mixed with spaces between two names."""
-    if all(len(_AT_SPACE(content.strip())) <= 2 for content in sample):
-        return True
+    lines = [(content.strip(), _AT_SPACE(content.strip())) for content in sample]
+    if all(len(names) <= 2 for _, names in lines):
+        # Two words that no line with a tab mentions are rather one name, or a title.
+        tabbed = {name for content, names in lines if "\t" in content for name in names}
+        return all(len(names) < 2 or tabbed.intersection(names) for _, names in lines)
     return any("\t\t" in content.strip() for content in sample) and all(
         len(list(filter(str.strip, content.split("\t")))) <= 2 for content in sample
     )
@@ -145,6 +153,10 @@ def _arrow_rows(line: int, content: str) -> Iterator[Row]:
         return
     if any(source.endswith("<") for source in chain):
         _undirected(line)
+    if any(len(split(source)) > 1 for source in chain for split in (_AT_COMMA, _AT_SEMICOLON)):
+        raise Fault(
+            line, "a comma or semicolon before an arrow; quote the name, or start a new line"
+        )
     for source, target in pairwise(chain):
         yield Row(line, _names([source, target]), True)
     yield Row(line, _names([chain[-1], *_AT_COMMA(last)]), True)
