@@ -245,3 +245,27 @@ def test_results_pickle():
         assert [copy.best_moves(p) for p in copy] == [result.best_moves(p) for p in result]
     chart = results[0].chart()
     assert pickle.loads(pickle.dumps(chart)).svg() == chart.svg()
+
+
+@settings(max_examples=30)
+@given(st.dictionaries(st.integers(0, 4), st.sampled_from(Outcome)), st.booleans())
+def test_edges_take_a_terminal_function_as_solve_does(endings, misere):
+    graph = nx.DiGraph([(4, 3), (3, 2), (2, 4), (2, 1), (1, 0)])
+    options = {"terminal": endings.get, "misere": misere}
+    expected = solve(starts=graph, moves=graph.successors, **options)
+    assert solve_edges(graph, **options) == expected
+    assert solve_edges(*np.array(graph.edges).T, **options) == expected
+
+
+def test_a_mask_is_never_read_as_a_list_of_nodes():
+    chain = nx.DiGraph([(0, 1), (1, 2)])
+    solution = solve_edges(chain, terminal={Outcome.WIN: [False, False, True]})
+    assert solution.plies.tolist() == [2, 1, 0]
+    assert solve_edges(chain, terminal={Outcome.WIN: []}) == solve_edges(chain)
+    with pytest.raises(InputError, match="must hold booleans"):
+        solve_edges([0, 1], [1, 2], terminal={Outcome.WIN: np.array([0, 0, 1], np.int8)})
+
+
+def test_a_list_as_the_start_points_to_starts():
+    with pytest.raises(InputError, match="several starts as starts="):
+        solve([5, 6], range)

@@ -1,6 +1,6 @@
 """Games given as arrays of edges, sparse matrices or networkx graphs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from gamecore.graph._checks import (
 from gamecore.graph._digraph import OPEN, Digraph, Nodes
 from gamecore.graph._names import Names, ObjectNames, RangeNames
 from gamecore.graph._solution import Solution
-from gamecore.graph._walk import Numbering
+from gamecore.graph._walk import Numbering, ending_of
 from gamecore.value import Outcome
 
 
@@ -29,14 +29,14 @@ def solve_edges(
     size: int | None = None,
     *,
     misere: bool = False,
-    terminal: Mapping[Outcome, Any] | None = None,
+    terminal: Callable[[Any], Outcome | None] | Mapping[Outcome, Any] | None = None,
 ) -> Solution[Any]:
     """Solve the game on nodes 0..size-1 with a move from each `sources[i]` to `targets[i]`.
 
     `size` defaults to one more than the largest node. In place of all three, give a square scipy
     sparse matrix, whose nonzero entry [i, j] is a move from i to j, or a networkx graph, whose
-    nodes are then the positions. `terminal` maps an Outcome to the nodes where the game ends so
-    for the side to move, as a list or a boolean mask.
+    nodes are then the positions. `terminal` is a function as in `solve`, or maps an Outcome to the
+    nodes where the game ends so for the side to move, as a list or a boolean mask.
     """
     names: Names[Any] | None = None
     if targets is None:
@@ -57,8 +57,12 @@ def solve_edges(
     moves = _nodes(sources, size, "sources"), _nodes(targets, size, "targets")
     endings = np.full(size, OPEN, np.int8)
     if terminal is not None:
-        for outcome, where in outcome_items(terminal):
-            mark_ending(endings, outcome, _ending_mask(where, size, names))
+        if callable(terminal):
+            for node, position in enumerate(names or range(size)):
+                endings[node] = ending_of(terminal, position)
+        else:
+            for outcome, where in outcome_items(terminal):
+                mark_ending(endings, outcome, _ending_mask(where, size, names))
         playable = endings[moves[0]] == OPEN
         moves = moves[0][playable], moves[1][playable]
     return Solution(Digraph(moves, endings), names or RangeNames(size), misere)
@@ -91,14 +95,19 @@ def _ending_mask(where: Any, size: int, names: Names[Any] | None) -> NDArray[np.
     if names is not None and getattr(where, "dtype", None) != np.bool_:
         if not isinstance(where, list | tuple | range | np.ndarray):
             raise InputError(f"terminal must map to lists of nodes, not to {brief(where)}")
-        where = [names.node(position) for position in where]
+        # True and False would otherwise be taken for the nodes 1 and 0.
+        if not all(isinstance(item, bool | np.bool_) for item in where):
+            where = [names.node(position) for position in where]
     array = plain_array(where, "terminal")
     if array.dtype == np.bool_:
         if array.shape != (size,):
             raise InputError(f"a terminal mask must have shape ({size},), not {array.shape}")
         return array
+    nodes = _nodes(integer_array(array, "terminal"), size, "terminal")
+    if len(nodes) == size > 2 and len(np.unique(nodes)) <= 2:
+        raise InputError("terminal looks like a mask of 0 and 1; a mask must hold booleans")
     mask = np.zeros(size, np.bool_)
-    mask[_nodes(integer_array(array, "terminal"), size, "terminal")] = True
+    mask[nodes] = True
     return mask
 
 

@@ -7,7 +7,13 @@ import numpy as np
 
 from gamecore.errors import InputError
 from gamecore.graph import _walk
-from gamecore.graph._checks import DEFAULT_LIMIT, brief, position_limit, require_function
+from gamecore.graph._checks import (
+    DEFAULT_LIMIT,
+    brief,
+    position_limit,
+    require_function,
+    unhashable,
+)
 from gamecore.graph._digraph import Digraph, Rows
 from gamecore.graph._names import ObjectNames, P
 from gamecore.graph._solution import Solution, Symmetry
@@ -56,6 +62,8 @@ def explore(
         raise InputError("give either one start, or several as starts=[...] with moves=...")
     if starts is not None and not isinstance(starts, Iterable):
         raise InputError(f"starts must be a list of positions, not {brief(starts)}")
+    if isinstance(start, list | set) and canonical is None:
+        raise InputError(f"{unhashable(start)}, or give several starts as starts=[...]")
     require_function(moves, "moves")
     require_function(terminal, "terminal", optional=True)
     require_function(canonical, "canonical", optional=True)

@@ -11,6 +11,9 @@ class Numbering(Generic[_P]):
     def __new__(cls, positions: Iterable[_P] = ...) -> Self: ...
     def find(self, position: object) -> int | None: ...
 
+def ending_of(terminal: Callable[[_P], Outcome | None] | None, position: _P) -> int:
+    """The checked `Outcome.value` from `terminal`, or OPEN."""
+
 def walk(
     starts: Iterable[_P],
     moves: Callable[[_P], Iterable[_P]],

@@ -178,7 +178,7 @@ cdef class Arrivals:
         return 0
 
 
-cdef int8_t ending_of(terminal, position) except -2:
+cpdef int8_t ending_of(terminal, position) except -2:
     outcome = None if terminal is None else terminal(position)
     if outcome is None:
         return OPEN
