@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamecore import Outcome
-from gamecore.heaps import custom, dawson, kayles, nim, subtraction
+from gamecore.heaps import custom, dawson, grundys_game, kayles, nim, subtraction
 from tests.oracles import heaps as oracle
 from tests.support import ROOT
 
@@ -97,3 +97,13 @@ def test_charts():
     assert nim().chart(1, 2).csv().splitlines()[-1] == '"(1, 2)",W,3'
     picture = (ROOT / "docs/pictures/heaps.svg").read_text("utf-8")
     assert subtraction([1, 3, 4]).chart(20)._repr_svg_() == picture
+
+
+def test_a_claim_may_give_outcomes():
+    game = subtraction([1, 2])
+    assert game.check(lambda n: Outcome.WIN if n % 3 else Outcome.LOSS)
+    assert game.check(lambda n: Outcome.WIN if n % 2 else Outcome.LOSS).counterexample == 2
+
+
+def test_rare_losses_give_no_chance_pattern():
+    assert grundys_game().pattern() is None

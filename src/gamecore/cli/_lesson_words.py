@@ -6,22 +6,22 @@ PHRASES: Phrases = {
     "homework": ("Homework {0}", "Tema {0}"),
     "stones": (
         "A heap has {0} stones. A move takes from 1 to {1}; {2}.",
-        "O grămadă are {0} pietre. O mutare ia de la 1 la {1}; {2}.",
+        "Pe masă sunt {0} pietre. Se iau pe rând între 1 și {1} pietre; {2}.",
     ),
-    "last_wins": ("the last stone wins", "ultima piatră câștigă"),
-    "last_loses": ("the last stone loses", "ultima piatră pierde"),
+    "last_wins": ("the last stone wins", "cine ia ultima piatră câștigă"),
+    "last_loses": ("the last stone loses", "cine ia ultima piatră pierde"),
     "race": (
         "The total starts at 0. A move adds from 1 to 3; reaching exactly {0} wins.",
-        "Suma începe de la 0. O mutare adaugă de la 1 la 3; câștigă cine face exact {0}.",
+        "Pornim de la 0 și adăugăm pe rând 1, 2 sau 3; cine ajunge exact la {0} câștigă.",
     ),
     "two_heaps": (
         "Heaps of {0} and {1}. A move takes any amount from one heap; the last stone wins.",
-        "Grămezi de {0} și {1}. O mutare ia oricât dintr-una; ultima piatră câștigă.",
+        "Avem grămezi de {0} și {1} pietre. Se ia oricât dintr-una; cine ia ultima câștigă.",
     ),
     "parity": (
         "The board holds 1 to {0}. A move replaces two numbers by their sum; "
         "a player who can only write an odd sum loses.",
-        "Tabla are numerele de la 1 la {0}. O mutare înlocuiește două numere cu suma lor; "
+        "Pe tablă sunt numerele de la 1 la {0}. O mutare înlocuiește două numere cu suma lor; "
         "pierde cine poate scrie doar o sumă impară.",
     ),
     "pattern": ("Pattern: {0}.", "Tipar: {0}."),
@@ -43,11 +43,11 @@ PHRASES: Phrases = {
         "Only parity matters, so a position is (odd numbers, even numbers): a row and a column "
         "above.\nThe start is {0}, and {1} positions can arise.",
         "Contează doar paritatea, deci o poziție este (impare, pare): o linie și o coloană "
-        "de mai sus.\nÎnceputul este {0} și pot apărea {1} poziții.",
+        "de mai sus.\nPornim de la {0}; numărul pozițiilor posibile este {1}.",
     ),
     "parity_length": (
         "Every play has {0} moves and stops at {1}.\nStrategy: any even sum will do.",
-        "Orice partidă are {0} mutări și se oprește la {1}.\nStrategie: orice sumă pară este bună.",
+        "Orice partidă se oprește după mutarea {0}, la {1}.\nStrategie: orice sumă pară este bună.",
     ),
     "stuck": (
         "Note: a player is stuck only with exactly one odd and one even number. With one odd "

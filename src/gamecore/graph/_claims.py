@@ -77,7 +77,12 @@ def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
     """`labelled` holds (position, Outcome.value), smallest position first."""
     position, claimed = None, claim.outcome.value
     for position, outcome in labelled:
-        if bool(claim.condition(position)) != (outcome == claimed):
+        said = claim.condition(position)
+        if (
+            said.value != outcome
+            if isinstance(said, Outcome)
+            else bool(said) != (outcome == claimed)
+        ):
             return Verdict(False, True, None, position, Outcome(outcome))
     return Verdict(True, False, position)
 

@@ -52,6 +52,7 @@ def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Patt
     """The simplest rule that nearly fits; `numbers` ascend. Every remainder must show twice."""
     best, least_cost = None, float("inf")
     late = len(numbers) // 2
+    rarer = min(np.count_nonzero(lost), np.count_nonzero(~lost))
     for modulus in range(1, min(late, _LARGEST_MODULUS) + 1):
         if modulus >= least_cost:
             break
@@ -65,6 +66,8 @@ def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Patt
             and np.count_nonzero(wrong[late:]) * _POSITIONS_PER_LATE_EXCEPTION <= late
             and (cost := modulus + _EXCEPTION_COST * int(misses)) < least_cost
             and (not misses or 4 * modulus <= len(numbers))
+            # Where losses are rare, any rule is nearly right, so it has to explain most of them.
+            and (modulus == 1 or 2 * misses < rarer)
         ):
             residues, exceptions = np.flatnonzero(votes > 0).tolist(), numbers[wrong].tolist()
             best = Pattern(modulus, tuple(residues), tuple(exceptions), False, int(numbers[-1]))

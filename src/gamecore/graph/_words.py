@@ -56,10 +56,10 @@ _PHRASES: Phrases = {
     "grundy": ("grundy", "grundy"),
     "best_move": ("best_move", "mutare_optimă"),
     "chart": ("Won and lost positions", "Poziții câștigătoare și pierzătoare"),
-    "and_more": ("{0} and {1:,} more", "{0} și încă {1:,}"),
+    "and_more": ("{0} and {1:,} more", "{0} și încă {1}"),
     "refuted": (
         "False: the smallest counterexample is {0}, which is {1}.",
-        "Fals: cel mai mic contraexemplu este {0}, care este {1}.",
+        "Fals: cel mai mic contraexemplu este poziția {0}, care este {1}.",
     ),
     "holds": ("True: {0}.", "Adevărat: {0}."),
     "holds_so_far": ("No counterexample: {0}.", "Niciun contraexemplu: {0}."),
