@@ -11,7 +11,7 @@ import pytest
 
 from gamecore.graph import solve, solve_batch, solve_edges
 from gamecore.heaps import octal
-from tests.support import run_gamecore, run_python
+from tests.support import needs_memory_cap, run_capped, run_gamecore, run_python
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX processes")
 
@@ -99,20 +99,16 @@ def test_standard_input():
     assert heaps.stdout.startswith("The second player wins.")
 
 
-@pytest.mark.skipif(
-    sys.platform != "linux" or os.environ.get("GAMECORE_CHECKED") == "1",
-    reason="needs RLIMIT_AS, under which ASan cannot run",
-)
+@needs_memory_cap
 def test_sizes_past_a_limit_are_refused_before_memory_is_taken():
-    script = """
-import itertools, resource
+    setup = """
+import itertools
 from scipy.sparse import coo_array
 import numpy as np
 from gamecore import LimitError, graph, heaps
 from gamecore.graph._edge_list import solve_file
-
-taken = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
-resource.setrlimit(resource.RLIMIT_AS, (taken + (250 << 20),) * 2)
+"""
+    script = """
 many = np.broadcast_to(0, 3 * 10**9)
 for work in (
     lambda: graph.solve_edges([0], [10**12]),
@@ -129,6 +125,7 @@ for work in (
     lambda: heaps.nim().chart(10**4, 10**4),
     lambda: heaps.nim().check("a == b", heaps=2, up_to=10**4),
     lambda: heaps.kayles().position(10**18, misere=True, limit=10**4).outcome,
+    lambda: heaps.nim().position(9000, limit=10**4).value,
 ):
     try:
         work()
@@ -136,5 +133,5 @@ for work in (
     except LimitError:
         print("refused")
 """
-    result = run_python("-c", script)
-    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 14)
+    result = run_capped(250 << 20, setup, script)
+    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 15)

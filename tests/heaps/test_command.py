@@ -1,6 +1,7 @@
 import io
 import json
 import shlex
+import sys
 
 import pytest
 
@@ -155,3 +156,17 @@ def test_bad_input_takes_one_line(heaps, line, message):
 def test_the_examples_in_the_help_run(heaps, command):
     examples = heaps(f"{command} --help")[1].partition("example:\n")[2].splitlines()
     assert {heaps(line.removeprefix("  gamecore heaps "))[0] for line in examples} == {0}
+
+
+@pytest.mark.parametrize(
+    ("line", "unit"),
+    [("period --octal 0.77", " heaps"), ("solve --game kayles --last-loses 9", " moves")],
+)
+def test_progress_shows_on_a_terminal_only(heaps, monkeypatch, line, unit):
+    monkeypatch.setattr("gamecore.cli._heaps_progress._QUIET_SECONDS", 0)
+    _, answer, errors = heaps(line)
+    assert errors == ""
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    _, output, errors = heaps(line)
+    assert output == answer
+    assert unit in errors

@@ -109,3 +109,10 @@ def test_plies_come_from_a_search():
 def test_illegal_moves_are_refused(move):
     with pytest.raises(InputError, match="not a legal move"):
         (heaps.grundys_game().position(6) + heaps.nim().position(2)).play(move)
+
+
+def test_a_heap_with_no_move_does_not_force_a_misere_search():
+    game = heaps.subtraction([2, 3])
+    for size in range(10**18, 10**18 + 5):
+        position = game.position(size, 1, misere=True, limit=10)
+        assert position.outcome is game.position(size % 5 + 5, 1, misere=True).value.outcome

@@ -10,6 +10,7 @@ from gamecore._reading import read_text
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._graph_teaching import add_chart_files, add_language, write_chart_files
 from gamecore.cli._heaps_play import play
+from gamecore.cli._heaps_progress import progress_on_terminal
 from gamecore.cli._heaps_question import Question, add_position, add_rules, read_size
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
@@ -93,7 +94,8 @@ def _size_argument(text: str) -> int:
 
 def _run(run: Callable[[Question, argparse.Namespace], int], arguments: argparse.Namespace) -> int:
     try:
-        return run(Question.read(arguments), arguments)
+        with progress_on_terminal():
+            return run(Question.read(arguments), arguments)
     except LimitError as error:
         # The library names its own arguments.
         flag = "raise --limit" if "limit" in arguments else "ask for smaller heaps"

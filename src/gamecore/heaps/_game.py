@@ -95,6 +95,9 @@ class Game(ABC):
         """The options whose Grundy value is `value`."""
         return (option for option in self._options(heap) if self._worth(option) == value)
 
+    def _can_move(self, heap: int) -> bool:
+        return next(self._options(heap), None) is not None
+
     def _allows(self, heap: int, option: Option) -> bool:
         return option in self._options(heap)
 

@@ -147,8 +147,8 @@ class Position:
         if self._is_nim():
             # Bouton's rule: as in normal play, but reversed once no heap has two stones.
             return self._nim_sum == (0 if max(self.sizes, default=0) > 1 else 1)
-        (game, size), *others = (heap for heap in self._heaps if heap[1])
-        lost = None if others else game._lost_alone(size)
+        live = [(game, size) for game, size in self._heaps if game._can_move(size)]
+        lost = live[0][0]._lost_alone(live[0][1]) if len(live) == 1 else None
         return self.value.outcome is Outcome.LOSS if lost is None else lost
 
     def _misere_nim_moves(self) -> Iterator[Move]:

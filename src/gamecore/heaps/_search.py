@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING
 
 from gamecore.errors import LimitError
 from gamecore.graph import Solution, solve
+from gamecore.heaps._progress import METER, Show
 from gamecore.value import Value
 
 if TYPE_CHECKING:
     from gamecore.heaps._game import Game
 
 DEFAULT_LIMIT = 1_000_000
+# A large Nim heap has few positions but enough moves to fill the memory, so those count too.
+_MOVES_PER_POSITION = 100
+_OPTIONS_PER_POSITION = 3
 
 Heap = tuple["Game", int]
 # Each heap is size * (number of games) + its game's number; the order of heaps does not matter.
@@ -31,12 +35,14 @@ class Search:
         self._limit = limit
         self._options: dict[int, list[_Key]] = {}
         self._playable: dict[int, bool] = {}
-        self._solution: Solution[_Key] = solve(
-            starts=[self._key(heaps) for heaps in starts],
-            moves=self._moves,
-            misere=misere,
-            limit=limit,
-        )
+        self._moves_made = self._options_kept = 0
+        with METER.get()("moves") as show:
+            self._solution: Solution[_Key] = solve(
+                starts=[self._key(heaps) for heaps in starts],
+                moves=lambda key: self._moves(key, show),
+                misere=misere,
+                limit=limit,
+            )
         self._options.clear()
 
     def __getitem__(self, heaps: Iterable[Heap]) -> Value:
@@ -50,15 +56,18 @@ class Search:
         """A heap with no move is left out, which merges many positions."""
         if code not in self._playable:
             size, number = divmod(code, len(self._games))
-            self._playable[code] = next(self._games[number]._options(size), None) is not None
+            self._playable[code] = self._games[number]._can_move(size)
         return self._playable[code]
 
-    def _moves(self, key: _Key) -> list[_Key]:
+    def _moves(self, key: _Key, show: Show) -> list[_Key]:
         moves = []
         for index, code in enumerate(key):
             if index == 0 or code != key[index - 1]:
                 others = key[:index] + key[index + 1 :]
                 moves += [tuple(sorted(others + option)) for option in self._options_of(code)]
+        self._moves_made += len(moves)
+        self._require(self._moves_made, _MOVES_PER_POSITION)
+        show(self._moves_made)
         return moves
 
     def _options_of(self, code: int) -> list[_Key]:
@@ -66,9 +75,15 @@ class Search:
             size, number = divmod(code, len(self._games))
             game = self._games[number]
             options = list(islice(game._options(size), self._limit + 1))
-            if len(options) > self._limit:
-                raise LimitError(
-                    f"these heaps need a search of over {self._limit:,} positions; raise limit="
-                )
+            self._options_kept += len(options)
+            self._require(len(options), 1)
+            self._require(self._options_kept, _OPTIONS_PER_POSITION)
             self._options[code] = [self._key((game, part) for part in left) for left in options]
         return self._options[code]
+
+    def _require(self, count: int, per_position: int) -> None:
+        if count > per_position * self._limit:
+            raise LimitError(
+                f"these heaps need a search past the limit of {self._limit:,} positions; "
+                "raise limit="
+            )

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gamecore.errors import LimitError
 from gamecore.heaps import _mex
 from gamecore.heaps._period import Period, prove_period
+from gamecore.heaps._progress import METER
 from gamecore.heaps._rarity import choose_rarity
 from gamecore.heaps._rules import Rules
 
@@ -111,9 +112,10 @@ class Table:
         return self._locks.setdefault(os.getpid(), threading.Lock())
 
     def _grow(self, size: int, most_work: float = float("inf")) -> None:
-        with self._lock():
+        with self._lock(), METER.get()("heaps") as show:
             while self._size < size and self._period is None and self._work < most_work:
                 self._fill_slice(min(size, self._next_proof))
+                show(self._size)
                 if self._size >= self._next_proof:
                     self._try_proof()
 
