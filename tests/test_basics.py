@@ -50,6 +50,14 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "old")]
 
 
+@pytest.mark.parametrize("name", ["", "-", "folder/"])
+def test_odd_output_names_make_no_file(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="not the name of a file"):
+        write_file(name, "text")
+    assert not list(tmp_path.iterdir())
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs links and modes")
 def test_a_write_keeps_links_and_permissions(tmp_path):
     (tmp_path / "real").touch(0o600)

@@ -9,7 +9,7 @@ import pytest
 
 from gamecore import __version__
 from gamecore.cli import main
-from tests.support import ROOT, needs_memory_cap, run_capped, run_gamecore
+from tests.support import ROOT, needs_memory_cap, run_capped, run_gamecore, run_python
 
 INTERACTIVE_OR_PLAIN = ("play", "uci", "include")
 READERS = [["joc11", "solve"], ["endgame", "probe"], ["graph"]]
@@ -43,6 +43,13 @@ def test_version():
 def test_bad_flags_take_one_line(arguments):
     result = run_gamecore(*arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert " ".join([*arguments[:2], "--help"]).removeprefix("chess") in result.stderr
+
+
+@pytest.mark.parametrize("command", [["uci"], ["joc11", "play"], ["sah", "play"]], ids=" ".join)
+def test_a_closed_standard_input_is_empty(command):
+    code = f"import sys; sys.stdin = None; from gamecore import cli; sys.exit(cli.main({command}))"
+    assert run_python("-c", code).stderr == ""
 
 
 @pytest.mark.parametrize("command", READERS, ids=" ".join)

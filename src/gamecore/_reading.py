@@ -22,8 +22,6 @@ def display_name(path: str) -> str:
 def read_bytes(path: str, limit: int) -> bytes:
     """The content of a file, or of standard input for "-". An endless stream stops at `limit`."""
     name = display_name(path)
-    if path == "-" and sys.stdin is None:
-        raise InputError(f"{name}: standard input is closed")
     chunks: list[bytes] = []
     size = 0
     try:

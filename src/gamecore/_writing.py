@@ -16,6 +16,8 @@ PARTIAL_SUFFIX = ".partial"
 
 def write_file(path: str | os.PathLike[str], content: str | bytes | Iterable[bytes]) -> None:
     """Replace `path` with `content`. After any failure the old file is as it was."""
+    if path == "-" or not os.path.basename(path):
+        raise InputError(f"{os.fspath(path)!r} is not the name of a file to write")
     if isinstance(content, str):
         content = content.encode()
     chunks = [content] if isinstance(content, bytes) else content
@@ -30,6 +32,12 @@ def write_file(path: str | os.PathLike[str], content: str | bytes | Iterable[byt
         raise
     except OSError as error:
         raise InputError(f"{os.fspath(path)}: cannot write: {error.strerror}") from error
+
+
+def refuse_to_overwrite(path: str, output: str) -> None:
+    files = "-" not in (path, output) and os.path.isfile(path) and os.path.isfile(output)
+    if files and os.path.samefile(path, output):
+        raise InputError(f"{output}: that is the input file; name another for the output")
 
 
 def _replace(path: str, chunks: Iterable[bytes]) -> None:

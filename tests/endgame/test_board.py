@@ -79,6 +79,8 @@ def test_short_forms_and_epd(text, fen_tail):
         (f"{KQK} w - e9", "malformed FEN: 'e9' is not an en passant"),
         (f"{KQK} w - - -1 1", "malformed FEN: '-1' is not a halfmove"),
         (f"{KQK} w - - 0 99999999999", "malformed FEN: .* move number"),
+        (f"{KQK} w - - 0 1 moves e3e7", "malformed FEN: moves follow"),
+        (f"{KQK};b", "malformed FEN: .* semicolons"),
         ("8" * 200_000, "longer than"),
         ("8/8/8/8/8/4Q3/8/K7 w", "illegal position: Black has 0 kings"),
         ("k7/8/8/8/8/4K3/8/K7 w", "illegal position: White has 2 kings"),

@@ -37,6 +37,12 @@ def test_the_folder_comes_from_the_environment(tmp_path, monkeypatch):
     assert list(contents(tmp_path / "new/folder")) == ["KQK.gct"]
 
 
+def test_an_empty_folder_name_means_the_default(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMECORE_TABLES", str(tmp_path))
+    endgame.build("KQK", "")
+    assert list(contents(tmp_path)) == ["KQK.gct"]
+
+
 def test_a_five_man_ending(tmp_path):
     endgame.build("KNNKN", tmp_path, threads=2)
     tables = endgame.Tablebase(tmp_path)

@@ -14,7 +14,7 @@ def kqk():
     return endgame.generate("KQK")
 
 
-@pytest.mark.parametrize("ending", ["KQK", "KKP", "KRKQ", "KPKR", "KPPK", "KBBK"])
+@pytest.mark.parametrize("ending", ["KQK", "KKP", "KRKQ", "KPKR", "KPPK", "KBBK", "KNBK", "KKPR"])
 def test_bulk_probes_agree_with_single_ones(ending):
     table = endgame.generate(ending)
     rng = np.random.default_rng(5)
@@ -64,6 +64,11 @@ def test_shapes_are_kept(kqk):
 def test_bad_arrays_are_refused(kqk, squares, turn, cause):
     with pytest.raises(InputError, match=cause):
         kqk.probe(squares, turn)
+
+
+def test_counts_takes_no_colour_name(kqk):
+    with pytest.raises(InputError, match="True or False"):
+        kqk.counts("black")
 
 
 def test_a_table_pickles():

@@ -84,6 +84,13 @@ def test_files_as_people_save_them(endgame, tmp_path, saved):
     assert endgame("probe", tmp_path / "saved") == endgame("probe", tmp_path / "clean")
 
 
+@pytest.mark.parametrize(("flag", "name"), [("--pgn", "input"), ("--svg", "other")])
+def test_outputs_that_cannot_be_right_are_refused_first(endgame, tmp_path, flag, name):
+    (tmp_path / "input").write_text(LINES)
+    assert endgame("probe", tmp_path / "input", flag, tmp_path / name)[:2] == (2, "")
+    assert (tmp_path / "input").read_text() == LINES
+
+
 def test_standard_input():
     assert run_gamecore("endgame", "probe", "-", stdin=LINES).stdout.endswith("\tf8=R\n")
 
@@ -94,6 +101,8 @@ def test_standard_input():
         (["probe", "8/3k4/8/8 w"], "malformed FEN: 4 ranks"),
         (["probe", "games/missing.epd"], "games/missing.epd: No such file"),
         (["probe", "8/8/8/8/5pPp/8/5K1k/8 b - g3"], "gamecore endgame build KPPKP --dir"),
+        (["probe", "my b.epd"], "my b.epd: No such file"),
+        (["verify", "KK"], "has no table"),
         (["stats", "KQRKR"], "gamecore endgame build KQRKR"),
         (["build", "6"], "3, 4 or 5 men"),
         (["build", "KQ"], "not an ending"),
@@ -138,7 +147,7 @@ def test_build_and_list(endgame, folder):
     assert "Nothing is missing" in endgame("build", "KNNK")[1]
     (folder / "KRK.gct").write_bytes(b"junk")
     status, out, err = endgame("list")
-    assert (status, "5 tables" in out, "KRK.gct" in err) == (2, True, True)
+    assert (status, "5 tables" in out, "KRK.gct" in err) == (1, True, True)
 
 
 def test_verify_finds_a_bad_checksum(endgame, folder):

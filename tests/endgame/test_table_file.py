@@ -1,6 +1,7 @@
 import os
 import random
 import struct
+import weakref
 import zlib
 from pathlib import Path
 
@@ -111,6 +112,14 @@ def test_a_file_cut_short_while_open(folder):
     os.truncate(folder / "KQK.gct", 120)
     with pytest.raises(endgame.TableFileError, match="cut short"):
         tables.probe(KQK)
+
+
+def test_files_close_with_their_tablebase(folder):
+    tables = endgame.Tablebase(folder)
+    tables.probe(KQK)
+    stored = weakref.ref(tables._store.find(Material.parse("KQK")))
+    del tables
+    assert stored() is None
 
 
 def test_reading_without_pread(folder, monkeypatch):

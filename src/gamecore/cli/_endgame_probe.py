@@ -3,21 +3,24 @@
 import argparse
 import os
 import re
+from itertools import chain, islice
 
 from gamecore._reading import display_name
-from gamecore._writing import write_file
+from gamecore._writing import refuse_to_overwrite, write_file
 from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._output import print_json, value_fields
 from gamecore.endgame import Tablebase
 from gamecore.endgame._analysis import Analysis, distance_text
-from gamecore.endgame._board import parse_fen
+from gamecore.endgame._board import Position
 from gamecore.endgame._notation import moves_to_mate, numbered, san, san_line
 from gamecore.endgame._picture import board_svg, diagram
 from gamecore.endgame._position_file import read_positions, tidy
 from gamecore.errors import InputError
 
 # Two ranks are enough to tell a FEN, even a broken one, from a mistyped file name.
-_LIKE_FEN = re.compile(r"[\dKQRBNPkqrbnp]+/[\dKQRBNPkqrbnp]+(?![\w-]*\.)|\S*(?:/\S*){7}|\S+ [wb]\b")
+_LIKE_FEN = re.compile(
+    r"[\dKQRBNPkqrbnp]+/[\dKQRBNPkqrbnp]+(?![\w-]*\.)|\S*(?:/\S*){7}|\S+ [wb](?:\s|$)"
+)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -25,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     source = " ".join(arguments.position)
     if os.path.exists(source) or not _LIKE_FEN.match(tidy(source)):
         return _probe_file(source, tables, arguments)
-    analysis = Analysis.of(parse_fen(tidy(source)), tables)
+    analysis = Analysis.of(Position.parse(tidy(source)), tables)
     if arguments.json:
         print_json(_fields(analysis))
     else:
@@ -35,12 +38,19 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _probe_file(path: str, tables: Tablebase, arguments: argparse.Namespace) -> int:
-    status, empty = OK, True
+    for output in filter(None, (arguments.pgn, arguments.svg)):
+        refuse_to_overwrite(path, output)
+    lines = read_positions(path)
+    first_lines = list(islice(lines, 2))
+    if not first_lines:
+        raise InputError(f"{display_name(path)}: no positions")
+    if arguments.svg and len(first_lines) > 1:
+        raise InputError(f"{display_name(path)}: --svg draws one position, and this has more")
+    status = OK
     kept = []
-    for number, text in read_positions(path):
-        empty = False
+    for number, text in chain(first_lines, lines):
         try:
-            analysis = Analysis.of(parse_fen(text), tables)
+            analysis = Analysis.of(Position.parse(text), tables)
         except InputError as error:
             status = BAD_INPUT
             report(f"{display_name(path)}:{number}: {error}")
@@ -53,8 +63,6 @@ def _probe_file(path: str, tables: Tablebase, arguments: argparse.Namespace) -> 
             print(_one_line(analysis))
         if arguments.pgn or arguments.svg:
             kept.append(analysis)
-    if empty:
-        raise InputError(f"{display_name(path)}: no positions")
     if kept:
         _write_files(kept, tables, arguments)
     return status
@@ -66,8 +74,6 @@ def _write_files(
     if arguments.pgn:
         write_file(arguments.pgn, "\n".join(tables.mating_pgn(one.position) for one in analyses))
     if arguments.svg:
-        if len(analyses) > 1:
-            raise InputError(f"--svg draws one position, and the file has {len(analyses)}")
         (analysis,) = analyses
         write_file(
             arguments.svg, board_svg(analysis.position, analysis.best_moves, analysis.verdict)

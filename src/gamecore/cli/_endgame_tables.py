@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 
-from gamecore.cli._exit import BAD_INPUT, FAILED, OK, report
+from gamecore.cli._exit import FAILED, OK, report
 from gamecore.cli._output import print_json
 from gamecore.endgame import MissingTableError, TableFileError, build
 from gamecore.endgame._building import disk_needed, memory_needed, missing_tables
@@ -54,7 +54,7 @@ def run_list(arguments: argparse.Namespace) -> int:
             sizes[material.name] = os.path.getsize(store.open(material).path)
         except TableFileError as error:
             report(error)
-            status = BAD_INPUT
+            status = FAILED
     if arguments.json:
         tables = [{"ending": name, "bytes": size} for name, size in sizes.items()]
         print_json({"dir": store.folder, "tables": tables})
@@ -90,6 +90,8 @@ def run_verify(arguments: argparse.Namespace) -> int:
 
 
 def _stored(store: Store) -> list[Material]:
+    if os.path.isfile(store.folder):
+        raise InputError(f"{store.folder}: a file, not a folder of tables")
     return [material for material in select(MOST_MEN) if store.is_stored(material)]
 
 

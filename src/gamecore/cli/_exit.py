@@ -24,6 +24,8 @@ def report(message: object) -> None:
 
 def run_guarded(command: Callable[[], int]) -> int:
     """Run `command` and turn the ways in which it can stop into an exit status."""
+    if sys.stdin is None:  # started with it closed, which is read as empty
+        sys.stdin = open(os.devnull)  # noqa: SIM115
     # A console that lacks a character should not end the command.
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -6,10 +6,10 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
 from gamecore._reading import display_name
-from gamecore._writing import write_file
+from gamecore._writing import refuse_to_overwrite, write_file
 from gamecore.cli._exit import OK, report
 from gamecore.cli._joc11_play import play
-from gamecore.cli._joc11_solve import CONTEST_INPUT, answer, refuse_to_overwrite
+from gamecore.cli._joc11_solve import CONTEST_INPUT, answer
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.errors import InputError

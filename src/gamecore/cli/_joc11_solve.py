@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import sys
 
-from gamecore._writing import write_file
+from gamecore._writing import refuse_to_overwrite, write_file
 from gamecore.cli._exit import OK, run_guarded
-from gamecore.errors import InputError
 from gamecore.joc11._contest import read_file
 from gamecore.joc11._search import decide
 
@@ -46,9 +44,3 @@ def answer(
         for number, (winner, distance) in enumerate(results, 1):
             print_json({"board": number, "winner": winner, "distance": distance})
     return OK
-
-
-def refuse_to_overwrite(path: str, output: str) -> None:
-    files = "-" not in (path, output) and os.path.isfile(path) and os.path.isfile(output)
-    if files and os.path.samefile(path, output):
-        raise InputError(f"{output}: that is the input file; name another for the output")

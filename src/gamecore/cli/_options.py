@@ -43,6 +43,13 @@ class Parser(argparse.ArgumentParser):
     def add_svg(self, subject: str) -> None:
         self.add_argument("--svg", metavar="FILE", help=f"draw {subject} into FILE")
 
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        # Refused here, so that the message points to this subcommand's help and not the top one.
+        options, unknown = super().parse_known_args(args, namespace)
+        if unknown:
+            self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        return options, unknown
+
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"gamecore: {message} (see '{self.prog} --help')\n")
 

@@ -6,8 +6,8 @@ from contextlib import closing
 from itertools import chain, product
 
 from gamecore import sah
+from gamecore._writing import refuse_to_overwrite
 from gamecore.cli._exit import FAILED, OK
-from gamecore.cli._joc11_solve import refuse_to_overwrite
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.cli._sah_games import add_game_options, add_start, check_outputs, print_summary, save

@@ -1,12 +1,10 @@
 from typing import final
 
-def parse_fen(text: str) -> Position:
-    """Read a FEN or EPD line; all fields but the first may be left off."""
-
 @final
 class Position:
     @staticmethod
-    def parse(text: str) -> Position: ...
+    def parse(text: str) -> Position:
+        """Read a FEN or EPD line; all fields but the first may be left off."""
     def fen(self) -> str: ...
     @property
     def white_to_move(self) -> bool: ...

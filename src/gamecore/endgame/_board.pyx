@@ -19,19 +19,15 @@ cdef Position successor(const Board* board, Move move):
     return position
 
 
-def parse_fen(str text not None):
-    cdef Position position = Position.__new__(Position)
-    read_fen(&position.board, text)
-    return position
-
-
 cdef class Position:
     def __init__(self):
         raise TypeError("use Position.parse")
 
     @staticmethod
-    def parse(text):
-        return parse_fen(text)
+    def parse(str text not None):
+        cdef Position position = Position.__new__(Position)
+        read_fen(&position.board, text)
+        return position
 
     def fen(self):
         return write_fen(&self.board)
@@ -101,7 +97,7 @@ cdef class Position:
         return hash(self.fen())
 
     def __reduce__(self):
-        return parse_fen, (self.fen(),)
+        return Position.parse, (self.fen(),)
 
     def __repr__(self):
         return f"Position.parse({self.fen()!r})"

@@ -50,10 +50,12 @@ def build(
         store.create_folder()
         _remove_abandoned_files(store.folder)
         _check_disk(missing, store.folder)
+        # A cluster's memory is not this machine's; each of its tasks checks its own.
+        if executor is None or type(executor).__module__.startswith("concurrent.futures"):
+            check_memory(max(missing, key=lambda table: memory_needed(table, threads)), threads)
     if executor is not None:
         _share_out(executor, missing, store.folder, threads, progress or no_progress)
-    elif missing:
-        check_memory(max(missing, key=lambda material: memory_needed(material, threads)), threads)
+    else:
         for material in missing:
             build_table(material, store.folder, threads, progress or no_progress)
     return [material.name for material in missing]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamecore.endgame import _layout
-from gamecore.endgame._board import parse_fen
+from gamecore.endgame._board import Position
 from gamecore.endgame._material import BLACK, WHITE, Material, match_men
 from gamecore.endgame._notation import fen_of
 from gamecore.endgame._scores import VALUES, MemoryScores, layout_of
@@ -20,9 +20,9 @@ _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUE
 
 
 def probe_all(
-    material: Material, table: MemoryScores, squares: ArrayLike, white_to_move: ArrayLike
+    letters: str, table: MemoryScores, squares: ArrayLike, white_to_move: ArrayLike
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    positions = _Positions(material, squares, white_to_move)
+    positions = _Positions(letters, squares, white_to_move)
     found = np.empty(len(positions.rows), np.uint8)
     for span, offsets in positions.offsets():
         if offsets.min() < 0:
@@ -37,10 +37,8 @@ def probe_all(
     )
 
 
-def legal_rows(
-    material: Material, squares: ArrayLike, white_to_move: ArrayLike
-) -> NDArray[np.bool_]:
-    positions = _Positions(material, squares, white_to_move)
+def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
+    positions = _Positions(letters, squares, white_to_move)
     legal = np.empty(len(positions.rows), np.bool_)
     for span, offsets in positions.offsets():
         legal[span] = offsets >= 0
@@ -50,16 +48,17 @@ def legal_rows(
 class _Positions:
     """Checked rows of squares, with the side to move in the canonical table's colours."""
 
-    def __init__(self, material: Material, squares: ArrayLike, white_to_move: ArrayLike) -> None:
-        self._material = material
-        self._swapped = material != material.canonical
+    def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:
+        self._letters = letters
+        self._canonical = Material.of(letters).canonical
+        self._swapped = Material.of(letters) != self._canonical
         given = _whole_numbers(squares, "squares", "iu", 63)
-        if given.shape[-1:] != (material.men,):
+        if given.shape[-1:] != (len(letters),):
             raise InputError(
-                f"squares: the last axis must have {material.men} squares, not shape {given.shape}"
+                f"squares: the last axis must have {len(letters)} squares, not shape {given.shape}"
             )
         self.shape = given.shape[:-1]
-        self.rows = np.ascontiguousarray(given.reshape(-1, material.men))
+        self.rows = np.ascontiguousarray(given.reshape(-1, len(letters)))
         turns = _whole_numbers(white_to_move, "white_to_move", "biu", 1)
         try:
             turns = np.broadcast_to(turns, self.shape)
@@ -70,7 +69,7 @@ class _Positions:
         self.sides = turns.reshape(-1) ^ np.uint8(not self._swapped)
 
     def offsets(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
-        canonical, letters = self._material.canonical, self._material.letters
+        canonical, letters = self._canonical, self._letters
         columns = match_men(
             canonical.indexed + "k", letters.swapcase() if self._swapped else letters
         )
@@ -82,11 +81,11 @@ class _Positions:
             yield span, offsets
 
     def refusal(self, row: int) -> InputError:
-        men = dict(zip(self.rows[row].tolist(), self._material.letters, strict=True))
+        men = dict(zip(self.rows[row].tolist(), self._letters, strict=True))
         cause = "illegal position: two men on one square"
-        if len(men) == self._material.men:
+        if len(men) == len(self._letters):
             try:
-                parse_fen(fen_of(men, self.sides[row] == self._swapped))
+                Position.parse(fen_of(men, self.sides[row] == self._swapped))
             except InputError as error:
                 cause = str(error)
         return InputError(f"squares, row {row}: {cause}")

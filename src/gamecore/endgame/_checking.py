@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 
-from gamecore.endgame._board import Position, parse_fen
+from gamecore.endgame._board import Position
 from gamecore.endgame._building import check_memory
 from gamecore.endgame._codec import same_values
 from gamecore.endgame._material import BLACK, WHITE, Material
@@ -47,7 +47,7 @@ def _sample(material: Material, count: int) -> Iterator[Position]:
     while count:
         men = dict(zip(rng.sample(range(64), material.men), material.letters, strict=True))
         try:
-            position = parse_fen(fen_of(men, rng.random() < 0.5))
+            position = Position.parse(fen_of(men, rng.random() < 0.5))
         except InputError:
             continue
         count -= 1

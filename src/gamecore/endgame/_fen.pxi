@@ -6,6 +6,7 @@ cdef enum:
 
 cdef str LETTERS = "PNBRQKpnbrqk"
 cdef tuple SQUARE_NAMES = tuple([file + rank for rank in "12345678" for file in "abcdefgh"])
+cdef tuple MISPLACED_FIELDS = ("w", "b", "W", "B", "-", "K", "Q", "k", "q") + SQUARE_NAMES
 cdef tuple SIDE_NAMES = ("White", "Black")
 
 
@@ -140,6 +141,10 @@ cdef int read_tail(Board* board, list fields, str operations) except -1:
         unquoted = "".join(f"{' '.join(fields[at:])};{operations}".split('"')[::2])
         for operation in unquoted.split(";"):
             words = operation.split()
+            if words[:1] == ["moves"]:
+                raise malformed("moves follow it; give the position after them")
+            if len(fields) < 4 and len(words) == 1 and words[0] in MISPLACED_FIELDS:
+                raise malformed("its fields are parted by semicolons, not spaces")
             if len(words) == 2 and words[0] == "hmvc":
                 board.halfmoves = read_counter(words[1], "halfmove clock")
             elif len(words) == 2 and words[0] == "fmvn":

@@ -17,6 +17,16 @@ _BY_STRENGTH = "QRBNP"
 _NAME = re.compile(r"K([QRBNP]*)(?:VS?|-)?K([QRBNP]*)")
 
 
+def letters_in(name: str) -> str:
+    """The FEN letter of each man of an ending, in the order in which its name gives them."""
+    if not isinstance(name, str):
+        raise InputError(f"an ending is named by text such as 'KQKR', not {type(name).__name__}")
+    match = _NAME.fullmatch(name.upper().replace(" ", ""))
+    if not match:
+        raise InputError(f"{name[:20]!r} is not an ending: name it like KQKR or KQvKR")
+    return f"K{match[1]}k{match[2].lower()}"
+
+
 class Material(NamedTuple):
     """Each side's men other than the king, in upper case, strongest first."""
 
@@ -25,14 +35,7 @@ class Material(NamedTuple):
 
     @classmethod
     def parse(cls, name: str) -> Material:
-        if not isinstance(name, str):
-            raise InputError(
-                f"an ending is named by text such as 'KQKR', not {type(name).__name__}"
-            )
-        match = _NAME.fullmatch(name.upper().replace(" ", ""))
-        if not match:
-            raise InputError(f"{name[:20]!r} is not an ending: name it like KQKR or KQvKR")
-        return cls.of(match[1] + match[2].lower())
+        return cls.of(letters_in(name))
 
     @classmethod
     def of(cls, letters: Iterable[str]) -> Material:
@@ -152,6 +155,8 @@ def select(wanted: str | int | Iterable[str | int]) -> list[Material]:
             raise LimitError(f"tables have 3, 4 or 5 men, not {str(item)[:20]}")
         else:
             found.append(Material.parse(str(item)).canonical)
+            if found[-1].men == 2:
+                raise InputError("KK is always a draw, and has no table")
     return list(dict.fromkeys(found))
 
 

@@ -47,7 +47,7 @@ class Store:
     def __init__(
         self, folder: Folder = None, cache_megabytes: float = CACHE_MEGABYTES, keep: bool = False
     ) -> None:
-        self.chosen_folder = None if folder is None else os.path.abspath(os.path.expanduser(folder))
+        self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
         self._cache_size = int(cache_megabytes * 2**20)
         self._cache: BlockCache | None = None
         self._keep = keep

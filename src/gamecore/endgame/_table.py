@@ -9,10 +9,11 @@ from math import factorial, prod
 from typing import TYPE_CHECKING
 
 from gamecore.endgame import _layout
-from gamecore.endgame._material import BLACK, WHITE, Material
+from gamecore.endgame._material import BLACK, WHITE, Material, letters_in
 from gamecore.endgame._notation import fen_of
 from gamecore.endgame._scores import BLOCKS_PER_CALL, DRAW, VALUES, MemoryScores
 from gamecore.endgame._workers import Workers
+from gamecore.errors import InputError
 from gamecore.value import Value
 
 if TYPE_CHECKING:
@@ -23,18 +24,20 @@ if TYPE_CHECKING:
 class Table:
     """Every position of one ending, with the colours of its name. Made by `generate`."""
 
-    def __init__(self, material: Material, scores: MemoryScores) -> None:
-        self._material = material
+    def __init__(self, ending: str, scores: MemoryScores) -> None:
+        self._letters = letters_in(ending)
         self._scores = scores
-        self._swapped = material != scores.material
+        self._swapped = Material.of(self._letters) != scores.material
         self._census: dict[int, dict[int, tuple[int, int]]] = {}
 
     @property
     def name(self) -> str:
-        return self._material.name
+        return self._letters.upper()
 
     def counts(self, white_to_move: bool = True) -> dict[Value, int]:
         """How many legal positions on the whole board have each value, the best value first."""
+        if white_to_move not in (True, False):
+            raise InputError(f"white_to_move is True or False, not {white_to_move!r}")
         census = self._take_census(WHITE if white_to_move else BLACK)
         return {VALUES[score]: count for score, (count, _) in census.items()}
 
@@ -58,12 +61,12 @@ class Table:
         """
         from gamecore.endgame._bulk import probe_all
 
-        return probe_all(self._material, self._scores, squares, white_to_move)
+        return probe_all(self._letters, self._scores, squares, white_to_move)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
         from gamecore.endgame._bulk import legal_rows
 
-        return legal_rows(self._material, squares, white_to_move)
+        return legal_rows(self._letters, squares, white_to_move)
 
     def __repr__(self) -> str:
         return f"<Table {self.name}>"
@@ -77,7 +80,7 @@ class Table:
             count = partial(_layout.count_scores, layout, scores, stored, counts, examples)
             Workers(1).over_ranges(count, layout.blocks, BLOCKS_PER_CALL)
             # Like pieces are in the table in every order; like pawns are not.
-            twins = Counter(self._material.indexed.lstrip("Pp")).values()
+            twins = Counter(self._scores.material.indexed.lstrip("Pp")).values()
             repeats = prod(map(factorial, twins))
             self._census[side] = {
                 score: (counts[score] // repeats, examples[score])

@@ -64,10 +64,10 @@ class BlockCache:
     """Decompressed blocks, oldest out first. Each step is atomic, so threads need no lock."""
 
     def __init__(self, size: int) -> None:
-        self.blocks: OrderedDict[tuple[StoredScores, int], bytes] = OrderedDict()
+        self.blocks: OrderedDict[tuple[object, int], bytes] = OrderedDict()
         self._most = size // PACKED_BLOCK
 
-    def add(self, key: tuple[StoredScores, int], block: bytes) -> None:
+    def add(self, key: tuple[object, int], block: bytes) -> None:
         self.blocks[key] = block
         try:
             while len(self.blocks) > self._most:
@@ -84,6 +84,7 @@ class StoredScores:
         self.material = material
         self.layout = layout_of(material)
         self._cache = cache
+        self._token = object()  # in the cache's keys; `self` there would keep the file open
         self._side_size = side_size(material)
         self._side_blocks = _side_blocks(material)
         self._seek_lock = threading.Lock()
@@ -100,7 +101,7 @@ class StoredScores:
         block, within = divmod(
             _layout.packed_offset(self.layout, offset, self._orders[side]), PACKED_BLOCK
         )
-        key = self, 2 * block + side
+        key = self._token, 2 * block + side
         scores = self._cache.blocks.get(key)
         if scores is None:
             scores = self._read_block(side, block)

@@ -6,7 +6,7 @@ import warnings
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from gamecore.endgame._board import Position, parse_fen
+from gamecore.endgame._board import Position
 from gamecore.endgame._errors import FiftyMoveWarning
 from gamecore.endgame._material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
 from gamecore.endgame._notation import game_pgn, san_line
@@ -29,7 +29,7 @@ class HasFen(Protocol):
 
 def as_position(position: str | HasFen) -> Position:
     if isinstance(position, str):
-        return parse_fen(position)
+        return Position.parse(str(position))  # str() for subclasses, such as numpy's
     if isinstance(position, Position):
         return position
     # The boards of python-chess name their rules, and a variant's FEN can look like chess.
@@ -40,7 +40,7 @@ def as_position(position: str | HasFen) -> Position:
         raise InputError(
             f"a position is FEN text or has a fen() method, not {type(position).__name__}"
         )
-    return parse_fen(text)
+    return Position.parse(text)
 
 
 class Tablebase:
@@ -101,9 +101,7 @@ class Tablebase:
         """An ending's whole table: the one in memory or in the folder, if there is one."""
         material = Material.parse(ending)
         found = self._store.find(material.canonical)
-        return Table(
-            material, MemoryScores(found.material, (found.whole(WHITE), found.whole(BLACK)))
-        )
+        return Table(ending, MemoryScores(found.material, (found.whole(WHITE), found.whole(BLACK))))
 
     def generate(self, ending: str, threads: int = 1, *, progress: Progress | None = None) -> Table:
         """Make a table afresh, reusing only smaller ones.
@@ -120,7 +118,7 @@ class Tablebase:
             build(large, self._store.folder, threads=threads, progress=progress)
         table = self._store.solve(material.canonical, threads, progress or no_progress)
         self._by_men = {}  # lets go of the table that this one replaces
-        return Table(material, table)
+        return Table(ending, table)
 
     def __reduce__(self) -> tuple[object, ...]:
         return partial(Tablebase, **self._options), (self._store.chosen_folder,)

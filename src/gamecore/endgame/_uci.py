@@ -6,13 +6,14 @@ from itertools import islice, takewhile
 
 from gamecore import __version__
 from gamecore.endgame._analysis import Analysis
-from gamecore.endgame._board import Position, parse_fen
+from gamecore.endgame._board import Position
+from gamecore.endgame._errors import TableFileError
 from gamecore.endgame._notation import moves_to_mate
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
 
 _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
-_MOST_LINES = 256
+_MOST_VARIATIONS = 256
 _NO_MOVE = "0000"
 
 
@@ -23,11 +24,13 @@ class Engine:
         self.finished = False
         self._default_folder = folder
         self._tables = Tablebase(folder, keep=True)
-        self._position: Position | None = parse_fen(_START)
-        self._lines = 1
+        self._position: Position | None = Position.parse(_START)
+        self._line = ""
+        self._variations = 1
         self._held: list[str] = []  # a bestmove that has to wait for stop or ponderhit
 
     def respond(self, line: str) -> list[str]:
+        self._line = line
         words = line.split()
         # The protocol has an engine skip the words that it does not know.
         for at, word in enumerate(words):
@@ -43,7 +46,7 @@ class Engine:
             f"id name gamecore {__version__}",
             "id author the gamecore authors",
             f"option name Tables type string default {self._default_folder or '<empty>'}",
-            f"option name MultiPV type spin default 1 min 1 max {_MOST_LINES}",
+            f"option name MultiPV type spin default 1 min 1 max {_MOST_VARIATIONS}",
             "uciok",
         ]
 
@@ -59,13 +62,13 @@ class Engine:
         self.finished = True
 
     def _on_setoption(self, words: list[str]) -> None:
-        name, _, value = " ".join(words[1:]).partition(" value")
-        name, value = name.lower(), value.strip()
+        name = " ".join(takewhile(lambda word: word != "value", words[1:])).lower()
+        value = self._line.partition("value")[2].strip()  # a path keeps its own spaces
         if name == "tables" and "\0" not in value:
             folder = self._default_folder if value in ("", "<empty>") else value
             self._tables = Tablebase(folder, keep=True)
-        elif name == "multipv" and value in map(str, range(1, _MOST_LINES + 1)):
-            self._lines = int(value)
+        elif name == "multipv" and value in map(str, range(1, _MOST_VARIATIONS + 1)):
+            self._variations = int(value)
         else:
             raise InputError(f"no option {name[:20]!a} with the value {value[:20]!a}")
 
@@ -74,7 +77,7 @@ class Engine:
         setup = list(takewhile(lambda word: word != "moves", words))
         if setup[:1] not in (["startpos"], ["fen"]):
             raise InputError("position needs startpos or fen")
-        position = parse_fen(_START if setup[0] == "startpos" else " ".join(setup[1:]))
+        position = Position.parse(_START if setup[0] == "startpos" else " ".join(setup[1:]))
         for move in words[len(setup) + 1 :]:
             position = position.after(move.lower())
         self._position = position
@@ -103,14 +106,17 @@ class Engine:
             return self._describe(analysis, ranked), ranked[0] if ranked else _NO_MOVE
         except InputError as error:
             # A legal move keeps the GUI's game going; the lack of a score shows it is a guess.
-            message = f"info string outside the tables, so any move is played: {error}"
+            trouble = (
+                "a table is damaged" if isinstance(error, TableFileError) else "outside the tables"
+            )
+            message = f"info string {trouble}, so any move is played: {error}"
             return [message], allowed[0] if allowed else _NO_MOVE
 
     def _describe(self, analysis: Analysis, ranked: list[str]) -> list[str]:
         if not ranked:
             return [f"info depth 0 score {'mate' if analysis.position.in_check else 'cp'} 0"]
         lines = [f"info string {analysis.warning}"] if analysis.warning else []
-        for number, move in enumerate(islice(ranked, self._lines), 1):
+        for number, move in enumerate(islice(ranked, self._variations), 1):
             value = analysis.moves[move]
             score = "cp 0" if value.plies is None else f"mate {moves_to_mate(value)}"
             line = [move, *self._tables._line(analysis.position.after(move))]
