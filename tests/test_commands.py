@@ -59,6 +59,14 @@ def test_a_missing_file_or_a_folder_is_named(command, tmp_path, capsys):
         assert capsys.readouterr().err.startswith(f"gamecore: {path}: ")
 
 
+@pytest.mark.parametrize("flag", ["--csv", "--svg"])
+def test_an_edge_list_is_not_overwritten_by_its_own_output(flag, tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text("a,b\n")
+    assert main(["graph", str(path), flag, str(path)]) == 2
+    assert path.read_text() == "a,b\n"
+
+
 @needs_memory_cap
 @pytest.mark.parametrize("command", READERS, ids=" ".join)
 def test_a_file_past_its_limit_is_refused_unread(command, tmp_path):

@@ -4,6 +4,7 @@ import argparse
 from typing import get_args
 
 from gamecore._reading import display_name
+from gamecore._writing import refuse_to_overwrite
 from gamecore.cli._exit import OK, report
 from gamecore.cli._graph_teaching import add_chart_files, add_language, write_chart_files
 from gamecore.cli._options import Parser
@@ -48,6 +49,8 @@ def configure(parser: Parser) -> None:
 
 
 def _run(arguments: argparse.Namespace) -> int:
+    for output in filter(None, (arguments.csv, arguments.svg)):
+        refuse_to_overwrite(arguments.file, output)
     solution = solve_file(arguments.file, arguments.misere, arguments.header, arguments.rows)
     if pair := lookalikes(solution):
         names = " and ".join(map(brief, pair))

@@ -22,8 +22,8 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
 # Upper bounds from the whole set: a file against its table in memory, and all files together.
-_WORST_COMPRESSION = 0.4
-_WHOLE_SET_BYTES = 8_000_000_000
+_WORST_COMPRESSION = 0.3
+_WHOLE_SET_BYTES = 6_500_000_000
 _SPARE_BYTES = 150_000_000  # the smaller tables and Python itself
 _BYTES_PER_THREAD = 20_000_000
 _ABANDONED_SECONDS = 600  # a file is written in seconds, so an older partial one has no writer
