@@ -30,7 +30,7 @@ def pack(
     blank = _unused_score(scores)
     needed = _blanked(layout, scores, side, blank, workers)
     orders = [bytes(order) for order in permutations(range(layout.axes))]
-    sizes = list(workers.map(partial(_trial_size, needed, blank), orders))
+    sizes = workers.map(partial(_trial_size, needed, blank), orders)
     order = orders[sizes.index(min(sizes))]
 
     def pack_chunk(span: slice) -> list[bytes]:
@@ -57,7 +57,7 @@ def unpack(
             chunk[at : at + PACKED_BLOCK] = read_block((span.start + at) // PACKED_BLOCK)
         _layout.reorder(chunk, _inverse(order), scores[span])
 
-    workers.run(unpack_chunk, _chunks(layout, size))
+    workers.map(unpack_chunk, _chunks(layout, size))
     for restore in (_layout.restore_twins, _layout.restore_reflections):
         workers.over_ranges(partial(restore, layout, scores), layout.blocks, BLOCKS_PER_CALL)
     return scores

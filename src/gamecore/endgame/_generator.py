@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import partial
 from importlib import import_module
@@ -76,35 +75,22 @@ class _Job:
     def solve_slices(self) -> Iterator[float]:
         """Each placement of the pawns is a slice; those equally far advanced are independent."""
         stages = self.layout.stages()
-        threads = min(self.workers.threads, max(map(len, stages)))
-        idle = deque(self._solvers(threads))
-
-        def solve_some(slices: list[int]) -> int:
-            solver = idle.pop()
-            try:
-                solver.solve(slices)
-            finally:
-                idle.append(solver)
-            return len(slices)
-
-        most = max(1, BLOCKS_PER_CALL // 4 // self.layout.slice_blocks)
-        done = 0
-        for stage in stages:
-            step = min(most, -(-len(stage) // threads))
-            batches = [stage[first : first + step] for first in range(0, len(stage), step)]
-            for count in self.workers.map(solve_some, batches):
-                done += count
-                yield done * self.layout.slice_blocks / self.layout.blocks
+        queue = self.kernel.SliceQueue(stages)
+        solvers = self._solvers(min(self.workers.threads, max(map(len, stages))))
+        most = max(1, BLOCKS_PER_CALL // 2 // self.layout.slice_blocks)
+        while queue.share_done < 1:
+            self.workers.map(lambda solver: solver.solve_queued(queue, most), solvers)
+            yield queue.share_done
 
     def solve_only_slice(self) -> Iterator[float]:
         """Without pawns there is one slice, and the threads share each of its plies."""
         (solver,) = self._solvers(1)
         threads = self.workers.threads
         rounds = max(1, _BLOCK_PLIES_PER_CALL // self.layout.blocks)
-        solver.begin(0, threads)
+        solver.begin(threads)
         calls = 0
         while not any(
-            [*self.workers.map(lambda at: solver.advance(at, threads, rounds), range(threads))]
+            self.workers.map(lambda at: solver.advance(at, threads, rounds), range(threads))
         ):
             # The number of plies is not known in advance.
             calls += 1

@@ -1,4 +1,7 @@
 # The retrograde kernel. Each _retro_*.pyx compiles it for one instruction set.
+from array import array
+from itertools import chain
+
 from gamecore.endgame._layout cimport MOST_INDEXED, MOST_PAWNS, Layout, Shape
 from gamecore.endgame._vectors cimport *
 
@@ -25,6 +28,37 @@ cdef enum:
 
 def scratch_size(Layout layout not None):
     return 2 * SCRATCH_BYTES * layout.shape.slice_blocks
+
+
+cdef class SliceQueue:
+    """Hands slices to threads in order, each once the stages before its own are solved."""
+
+    cdef int[::1] numbers
+    cdef int[::1] stage_starts
+    cdef long taken
+    cdef long done
+
+    def __cinit__(self, list stages not None):
+        self.numbers, self.stage_starts = array("i", chain(*stages)), array("i", chain(*stages))
+        cdef int first = 0
+        for stage in stages:
+            self.stage_starts[first:first + len(stage)] = first
+            first += len(stage)
+
+    @property
+    def share_done(self):
+        return <double>shared_load(&self.done) / self.numbers.shape[0]
+
+    cdef long take_turn(self) noexcept nogil:
+        """A place in `numbers`, or -1 if all are taken."""
+        cdef long turn = shared_load(&self.taken)
+        while turn < self.numbers.shape[0] and not shared_replace(&self.taken, turn, turn + 1):
+            turn = shared_load(&self.taken)
+        if turn == self.numbers.shape[0]:
+            return -1
+        while shared_load(&self.done) < self.stage_starts[turn]:
+            yield_thread()
+        return turn
 
 
 cdef class Solver:
@@ -69,22 +103,25 @@ cdef class Solver:
                 self.part.stalemates[side] = <uint64_t*>&view[0]
             divide_scratch(&self.part.side[side], &scratch[side * SCRATCH_BYTES * blocks], blocks)
 
-    def solve(self, slices):
-        for number in slices:
-            self.begin(number, 1)
-            self.advance(0, 1, LAST_PLY + 4)
-
-    def begin(self, int number, int threads):
+    def solve_queued(self, SliceQueue queue not None, int most):
+        cdef long turn
         cdef Py_ssize_t blocks = self.part.shape.slice_blocks
-        cdef int side, share
-        self.part.first_block = number * blocks
-        check_blocks(self.part.shape, self.part.first_block, self.part.first_block + blocks)
-        for side in range(2):
-            self.part.side[side].scores = self.part.table[side] + 4096 * self.part.first_block
-        self.shares = 1 if threads == 1 else max(1, min(blocks // 32, MOST_SHARES))
-        for share in range(self.shares):
-            self.claimed[share] = 0
-        self.shares_done = self.horizon = 0
+        check_blocks(self.part.shape, 0, queue.numbers.shape[0] * blocks)
+        with nogil:
+            while most and self.horizon <= LAST_PLY:
+                turn = queue.take_turn()
+                if turn < 0:
+                    break
+                self.start(queue.numbers[turn], 1)
+                while not self.join_round(0):
+                    pass
+                shared_increment(&queue.done)
+                most -= 1
+        self.check_depth()
+
+    def begin(self, int threads):
+        cdef Py_ssize_t blocks = self.part.shape.slice_blocks
+        self.start(0, 1 if threads == 1 else max(1, min(blocks // 32, MOST_SHARES)))
 
     def advance(self, int thread, int threads, int rounds):
         cdef bint finished = False
@@ -92,9 +129,22 @@ cdef class Solver:
             while rounds and not finished:
                 finished = self.join_round(self.shares * thread // threads)
                 rounds -= 1
+        self.check_depth()
+        return finished
+
+    cdef int check_depth(self) except -1:
         if shared_load(&self.horizon) > LAST_PLY:
             raise OverflowError("a mate is longer than a score can hold")
-        return finished
+        return 0
+
+    cdef void start(self, int number, long shares) noexcept nogil:
+        cdef int side, share
+        self.part.first_block = number * self.part.shape.slice_blocks
+        for side in range(2):
+            self.part.side[side].scores = self.part.table[side] + 4096 * self.part.first_block
+        for share in range(shares):
+            self.claimed[share] = 0
+        self.shares, self.shares_done, self.horizon = shares, 0, 0
 
     cdef bint join_round(self, long first_share) noexcept nogil:
         """Work on the current round and wait for its end. Returns True if none was left."""

@@ -1,3 +1,3 @@
-from gamecore.endgame._retro_portable import Solver, merge_exits, scratch_size
+from gamecore.endgame._retro_portable import SliceQueue, Solver, merge_exits, scratch_size
 
-__all__ = ["Solver", "merge_exits", "scratch_size"]
+__all__ = ["SliceQueue", "Solver", "merge_exits", "scratch_size"]

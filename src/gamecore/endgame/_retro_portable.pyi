@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import final
 
 from gamecore.endgame._layout import Layout
@@ -17,6 +17,12 @@ def merge_exits(
 def scratch_size(layout: Layout) -> int: ...
 
 @final
+class SliceQueue:
+    def __new__(cls, stages: list[list[int]]) -> SliceQueue: ...
+    @property
+    def share_done(self) -> float: ...
+
+@final
 class Solver:
     def __new__(
         cls,
@@ -26,8 +32,9 @@ class Solver:
         en_passant: list[tuple[Route, Layout, memoryview]],
         scratch: memoryview,
     ) -> Solver: ...
-    def solve(self, slices: Iterable[int]) -> None:
-        """Solve whole slices on this thread."""
-    def begin(self, number: int, threads: int) -> None: ...
+    def solve_queued(self, queue: SliceQueue, most: int) -> None:
+        """Solve up to that many whole slices on this thread."""
+    def begin(self, threads: int) -> None:
+        """Start the only slice of a table without pawns."""
     def advance(self, thread: int, threads: int, rounds: int) -> bool:
         """Help with that many rounds of the slice begun. Returns True once it is solved."""

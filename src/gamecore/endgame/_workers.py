@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 from gamecore.errors import InputError, LimitError
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from concurrent.futures import ThreadPoolExecutor
 
 MOST_THREADS = 256
+_PIECES_PER_THREAD = 4
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -39,21 +41,49 @@ class Workers:
         if self.threads > 1:
             from concurrent.futures import ThreadPoolExecutor
 
-            self._pool = ThreadPoolExecutor(self.threads)
+            self._pool = ThreadPoolExecutor(self.threads - 1)
         return self
 
     def __exit__(self, *_: object) -> None:
         if self._pool is not None:
             self._pool.shutdown(cancel_futures=True)
 
-    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
-        return map(work, items) if self._pool is None else self._pool.map(work, items)
+    def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
+        """Each thread takes the next item until none is left.
 
-    def run(self, work: Callable[[_Item], object], items: Iterable[_Item]) -> None:
-        for _ in self.map(work, items):
-            pass
+        The caller is one of them: pieces last about a millisecond, and waking a thread for each
+        would cost a good part of that.
+        """
+        waiting = deque(enumerate(items))
+        results: dict[int, _Result] = {}
+
+        def take_items(take: Callable[[], tuple[int, _Item]]) -> None:
+            try:
+                while item := _next_of(take):
+                    results[item[0]] = work(item[1])
+            finally:
+                waiting.clear()  # after an error or Ctrl-C, the others stop too
+
+        spare = min(self.threads, len(waiting)) - 1
+        # From opposite ends, or two threads would each clear the same fresh page of memory.
+        pool = self._pool
+        helpers = [pool.submit(take_items, waiting.pop) for _ in range(spare)] if pool else []
+        take_items(waiting.popleft)
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+        return [results[index] for index in range(len(results))]
 
     def over_ranges(self, work: Callable[[int, int], object], count: int, most: int) -> None:
         """Call `work(first, stop)` on pieces of range(count), each at most `most` long."""
-        step = max(1, min(most, -(-count // self.threads)))
-        self.run(lambda first: work(first, min(first + step, count)), range(0, count, step))
+        # Pieces differ in cost, so each thread gets several.
+        pieces = 1 if self.threads == 1 else _PIECES_PER_THREAD * self.threads
+        step = max(1, min(most, -(-count // pieces)))
+        self.map(lambda first: work(first, min(first + step, count)), range(0, count, step))
+
+
+def _next_of(take: Callable[[], _Item]) -> _Item | None:
+    try:
+        return take()
+    except IndexError:
+        return None
