@@ -3,7 +3,9 @@
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -52,11 +54,8 @@ def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
         ours = best_time(lambda name=name: tables.generate(name), 10)
         yield speedup(name, ours, "Syzygy", syzygy.solve_seconds(Material.parse(name), 3), least)
 
-    yield speedup(
-        "All 35 endings, two threads", best_time(lambda: generate_all(2)), "one", alone, 1.6
-    )
-    one, two = (best_time(lambda n=n: tables.generate("KQKR", n), 20) for n in (1, 2))
-    yield speedup("KQKR, two threads", two, "one", one, 1.6)
+    yield _two_threads("All 35 endings", generate_all, 20)
+    yield _two_threads("KQKR", lambda threads: tables.generate("KQKR", threads), 100)
 
     program = (
         f"from gamecore.endgame import Tablebase; tables = Tablebase({empty!r}); "
@@ -64,6 +63,13 @@ def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
     )
     peak = peak_megabytes([sys.executable, "-c", program])
     yield ceiling("All 35 tables in memory, whole process", peak, 400, "MB")
+
+
+def _two_threads(name: str, work: Callable[[int], object], rounds: int) -> Figure:
+    # In turns, so that a busy spell on a shared machine slows both alike.
+    times = [[best_time(partial(work, threads), 1) for threads in (1, 2)] for _ in range(rounds)]
+    one, two = map(min, zip(*times, strict=True))
+    return speedup(f"{name}, two threads", two, "one thread", one, 1.6)
 
 
 def _probing(options: Namespace, empty: str) -> Iterator[Figure]:
@@ -79,6 +85,6 @@ def _probing(options: Namespace, empty: str) -> Iterator[Figure]:
     ours = best_time(lambda: table.probe(squares))
     peer = None
     if options.data:
-        gaviota = Gaviota(options.data / "gaviota")
-        peer = best_time(lambda: gaviota.probe("KQkr", squares, True), 3)
+        with closing(Gaviota(options.data / "gaviota")) as gaviota:
+            peer = best_time(lambda: gaviota.probe("KQkr", squares, True), 3)
     yield speedup("A million bulk probes of KQKR", ours, "libgtb", peer, 10)

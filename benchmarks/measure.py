@@ -33,7 +33,14 @@ def speedup(name: str, ours: float, peer_name: str, peer: float | None, least: f
         return Figure(name, seconds_text(ours), target=target)
     peer_text = f"{peer_name} {seconds_text(peer)}"
     ratio = peer / ours
-    return Figure(name, seconds_text(ours), peer_text, f"{ratio:.1f}x", target, ratio >= least)
+    return Figure(
+        name,
+        seconds_text(ours),
+        peer_text,
+        f"{ratio:.{2 if ratio < 2 else 1}f}x",
+        target,
+        ratio >= least,
+    )
 
 
 def slowdown(name: str, ours: float, peer_name: str, peer: float, most: float) -> Figure:

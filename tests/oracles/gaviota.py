@@ -13,7 +13,7 @@ UNANSWERED = 999
 
 
 class Gaviota:
-    """libgtb has one global state, so a process can open only one of these."""
+    """libgtb has one global state, so a process can have only one of these open."""
 
     def __init__(self, folder, cache_bytes=1 << 30):
         source = Path(__file__).with_name("gaviota_rows.c")
@@ -24,6 +24,9 @@ class Gaviota:
             self._shim = ctypes.CDLL(shim)
         self._folder = str(folder).encode()
         self._shim.open_tables(self._folder, ctypes.c_size_t(cache_bytes))
+
+    def close(self):
+        self._shim.close_tables()
 
     def probe(self, men, rows, white_to_move):
         """Outcomes and plies as Table.probe gives them; UNANSWERED marks an illegal position."""

@@ -10,6 +10,11 @@ void open_tables(const char *folder, size_t cache_bytes) {
     tbcache_init(cache_bytes, 0);
 }
 
+void close_tables(void) {
+    tbcache_done();
+    tb_done();
+}
+
 /* `men` has a FEN letter for each column. Outcomes are for the side to move. */
 void probe_rows(const char *men, const uint8_t *rows, size_t count, int white_to_move,
                 int16_t *outcomes, int16_t *plies) {

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 MOST_THREADS = 256
 _PIECES_PER_THREAD = 4
+_LEAST_PIECE = 64  # anything shorter is done before another thread has woken
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -78,7 +79,7 @@ class Workers:
         """Call `work(first, stop)` on pieces of range(count), each at most `most` long."""
         # Pieces differ in cost, so each thread gets several.
         pieces = 1 if self.threads == 1 else _PIECES_PER_THREAD * self.threads
-        step = max(1, min(most, -(-count // pieces)))
+        step = min(most, max(_LEAST_PIECE, -(-count // pieces)))
         self.map(lambda first: work(first, min(first + step, count)), range(0, count, step))
 
 
