@@ -25,6 +25,7 @@ def test_moves_and_san_match_python_chess_in_every_ending():
     rng = random.Random(1)
     boards = [random_board(material.name, rng) for material in select(5) for _ in range(4)]
     boards += [en_passant_pair(name, rng)[1] for name in ("KPKP", "KPPKP", "KRPKP") * 30]
+    boards.append(chess.Board("8/8/8/8/5pPp/8/5K1k/8 b - g3 0 61"))  # two pawns may take
     for board in boards:
         position = assert_same_moves(board)
         for move in board.legal_moves:

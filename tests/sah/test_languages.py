@@ -1,5 +1,6 @@
 """Real programs in each language, under the judge."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -74,6 +75,7 @@ def test_verdicts_of_a_process(puppet, steps, verdict):
     assert result.verdict is verdict
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a Windows pipe cannot be opened a second time")
 def test_prints_before_a_call_outlive_a_killed_program(puppet, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     # A garbled call ends the game, and the loop keeps the program from flushing at its exit.
