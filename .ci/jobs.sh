@@ -14,7 +14,8 @@ lint() {
     "$bin/pip" install --quiet -r <(extra lint)
     "$bin/ruff" check
     "$bin/ruff" format --check
-    git ls-files -z '*.pyx' '*.pxd' '*.pxi' | xargs -0 "$bin/cython-lint"
+    # cython-lint looks for pycodestyle on PATH.
+    git ls-files -z '*.pyx' '*.pxd' '*.pxi' | PATH="$PWD/$bin:$PATH" xargs -0 cython-lint
     "$bin/mypy" --strict
     for platform in linux macos windows; do
         "$WORK/tools/bin/cibuildwheel" --print-build-identifiers --platform "$platform" | xargs
