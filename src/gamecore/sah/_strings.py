@@ -3,6 +3,7 @@
 import re
 
 from gamecore.endgame._board import Position
+from gamecore.endgame._notation import fen_of
 from gamecore.errors import InputError
 
 EXAMPLE = "RA1DE3RD7"
@@ -32,12 +33,8 @@ def read_start(text: str) -> Position:
     men = {_NUMBERS[name]: letter for name, letter in zip(match.groups(), "KQk", strict=True)}
     if len(men) < 3:
         raise InputError(f"position {text}: two pieces share a square")
-    # The FEN reader takes "1" for each empty square, so runs need not be counted.
-    rows = [["1"] * 8 for _ in range(8)]
-    for square, letter in men.items():
-        rows[7 - square // 8][square % 8] = letter
     try:
-        return Position.parse("/".join(map("".join, rows)))
+        return Position.parse(fen_of(men, white_to_move=True))
     except InputError as error:
         cause = str(error).removeprefix("illegal position: ")
         raise InputError(f"position {text}: {cause}") from None
