@@ -35,7 +35,7 @@ def kernel(source: Path) -> Extension:
     return Extension(
         ".".join(source.relative_to(SOURCES).with_suffix("").parts),
         [source.as_posix()],
-        include_dirs=[source.parent.as_posix()],
+        include_dirs=[SOURCES.as_posix(), source.parent.as_posix()],
         depends=[header.as_posix() for header in sorted(source.parent.glob("*.h"))],
         extra_compile_args=compiler_flags() + vector_flags(source),
     )

@@ -38,7 +38,7 @@ arm_compile() {
     for source in $(git ls-files 'src/*.pyx' | grep -v _avx); do
         package=$(dirname "$source")
         aarch64-linux-gnu-gcc -c -O1 -Werror=implicit-function-declaration -I"$headers" \
-            -I"$package" "build/fast/cython/${source%.pyx}.c" -o "$WORK/arm.o"
+            -Isrc -I"$package" "build/fast/cython/${source%.pyx}.c" -o "$WORK/arm.o"
     done
 }
 

@@ -11,7 +11,7 @@ import chess
 import chess.gaviota
 
 from benchmarks.measure import best_time
-from gamecore.endgame._material import Material, children, endings, with_descendants
+from gamecore.endgame._chess.material import Material, children, endings, with_descendants
 from tests.oracles.chess_rules import random_board
 from tests.oracles.gaviota import LIBRARY
 

@@ -12,8 +12,9 @@ import numpy as np
 
 from benchmarks.chess_peers import Syzygy, mixed_boards, python_chess_seconds
 from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
-from gamecore.endgame import Tablebase, _generator
-from gamecore.endgame._material import Material, select, with_descendants
+from gamecore.endgame import Tablebase
+from gamecore.endgame._chess.material import Material, select, with_descendants
+from gamecore.endgame._solve import generator as _generator
 from tests.oracles.gaviota import Gaviota
 
 ALL = select(4)

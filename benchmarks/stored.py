@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.chess_peers import Syzygy, mixed_boards, python_chess_seconds
 from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
 from gamecore.endgame import Tablebase, build
-from gamecore.endgame._material import Material, endings, select
+from gamecore.endgame._chess.material import Material, endings, select
 
 # The sizes that the Prophet project publishes for its depth-to-mate tables.
 PROPHET_SMALL_MB, PROPHET_FIVE_MEN_MB = 26.0, 7100.0

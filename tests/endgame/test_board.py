@@ -5,9 +5,9 @@ import chess
 import pytest
 
 from gamecore import InputError
-from gamecore.endgame._board import Position
-from gamecore.endgame._material import select
-from gamecore.endgame._notation import san
+from gamecore.endgame._chess.material import select
+from gamecore.endgame._chess.notation import san
+from gamecore.endgame._chess.position import Position
 from tests.oracles.chess_rules import en_passant_pair, random_board
 
 KQK = "8/3k4/8/8/8/4Q3/8/K7"

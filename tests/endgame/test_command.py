@@ -5,8 +5,8 @@ import chess.pgn
 import pytest
 
 from gamecore.cli import main
-from gamecore.endgame._material import Material
-from gamecore.endgame._store import Store
+from gamecore.endgame._chess.material import Material
+from gamecore.endgame._storage.store import Store
 from tests.support import run_gamecore
 
 KQK = "8/3k4/8/8/8/4Q3/8/K7 w"

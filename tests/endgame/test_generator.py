@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from gamecore import InputError, Outcome, Value, endgame
-from gamecore.endgame import _generator
-from gamecore.endgame._material import Material, endings, select
-from gamecore.endgame._store import Store
+from gamecore.endgame._chess.material import Material, endings, select
+from gamecore.endgame._solve import generator as _generator
+from gamecore.endgame._storage.store import Store
 from tests.oracles.chess_rules import best_of_children, en_passant_pair, random_board
 from tests.oracles.gaviota import DEBIAN_TABLES
 from tests.support import ROOT, run_python

@@ -126,7 +126,7 @@ def test_a_child_forked_while_a_table_is_being_made_can_probe():
     program = f"""
 import os, threading
 from gamecore import endgame
-from gamecore.endgame import _store
+from gamecore.endgame._storage import store as _store
 endgame.generate("KRK", threads=2)
 holder = threading.Thread(target=_store._making.acquire)
 holder.start()

@@ -10,8 +10,8 @@ import pytest
 import zstandard
 
 from gamecore import endgame
-from gamecore.endgame._material import Material
-from gamecore.endgame._store import Store
+from gamecore.endgame._chess.material import Material
+from gamecore.endgame._storage.store import Store
 from tests.oracles.chess_rules import random_board
 
 RELEASED = Path(__file__).with_name("format_1")

@@ -4,7 +4,7 @@ import chess
 import chess.engine
 import pytest
 
-from gamecore.endgame._uci import Engine
+from gamecore.endgame._present.uci import Engine
 
 LIMIT = chess.engine.Limit(time=10)
 KQK = "8/3k4/8/8/8/4Q3/8/K7 w - - 0 1"

@@ -4,7 +4,7 @@ import random
 import re
 
 from gamecore import InputError
-from gamecore.graph._edge_list import parse_edges, solve_file
+from gamecore.graph._files.edge_list import parse_edges, solve_file
 from tests.fuzz.mutation import SCALE, mutants
 from tests.graph.test_edge_lists import SAME
 from tests.oracles import graph as oracle

@@ -5,9 +5,9 @@ import chess
 import pytest
 
 from gamecore import InputError, endgame
-from gamecore.endgame._board import Position
-from gamecore.endgame._position_file import tidy
-from gamecore.endgame._uci import Engine
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._chess.position_file import tidy
+from gamecore.endgame._present.uci import Engine
 from tests.fuzz.mutation import mutants
 from tests.oracles.chess_rules import random_board
 

@@ -106,7 +106,7 @@ import itertools
 from scipy.sparse import coo_array
 import numpy as np
 from gamecore import LimitError, graph, heaps
-from gamecore.graph._edge_list import solve_file
+from gamecore.graph._files.edge_list import solve_file
 """
     script = """
 many = np.broadcast_to(0, 3 * 10**9)

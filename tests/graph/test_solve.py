@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from gamecore import InputError, Outcome, Value
-from gamecore.graph import _digraph, solve, solve_batch, solve_edges, solve_scored
+from gamecore.graph import solve, solve_batch, solve_edges, solve_scored
+from gamecore.graph._core import digraph as _digraph
 from tests.oracles import graph as oracle
 
 

@@ -163,7 +163,7 @@ def test_the_examples_in_the_help_run(heaps, command):
     [("period --octal 0.77", " heaps"), ("solve --game kayles --last-loses 9", " moves")],
 )
 def test_progress_shows_on_a_terminal_only(heaps, monkeypatch, line, unit):
-    monkeypatch.setattr("gamecore.cli._heaps_progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("gamecore.cli._heaps.progress._QUIET_SECONDS", 0)
     _, answer, errors = heaps(line)
     assert errors == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

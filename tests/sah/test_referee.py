@@ -11,7 +11,7 @@ import chess.pgn
 import pytest
 
 from gamecore import InputError, LimitError
-from gamecore.endgame._board import Position
+from gamecore.endgame._chess.position import Position
 from gamecore.sah import GameOver, Referee, Verdict, _defences, _referee, player, random_positions
 from gamecore.sah._strings import SQUARES, from_uci
 from tests.oracles.sah import board_of, move_of, replay

@@ -8,8 +8,8 @@ import json
 import sys
 from pathlib import Path
 
-from gamecore.endgame import _generator
-from gamecore.endgame._material import Material, with_descendants
+from gamecore.endgame._chess.material import Material, with_descendants
+from gamecore.endgame._solve import generator as _generator
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_text())
 

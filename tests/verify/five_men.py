@@ -9,7 +9,7 @@ import sys
 import warnings
 
 from gamecore import Outcome, Value, endgame
-from gamecore.endgame._material import endings, select
+from gamecore.endgame._chess.material import endings, select
 from tests.oracles.chess_rules import best_of_children, en_passant_pair, random_board
 
 SAMPLES = 10_000

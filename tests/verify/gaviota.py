@@ -11,7 +11,7 @@ import chess.gaviota
 import numpy as np
 
 from gamecore import endgame
-from gamecore.endgame._material import select
+from gamecore.endgame._chess.material import select
 from tests.oracles.chess_rules import board_of, gaviota_value
 from tests.oracles.gaviota import LIBRARY, UNANSWERED, Gaviota
 

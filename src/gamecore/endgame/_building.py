@@ -11,11 +11,11 @@ from contextlib import suppress
 from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 
+from gamecore._workers import checked_threads
 from gamecore._writing import PARTIAL_SUFFIX
-from gamecore.endgame._material import MOST_MEN, Material, children, select, with_descendants
-from gamecore.endgame._scores import side_size
-from gamecore.endgame._store import SUFFIX, Folder, Progress, Store, no_progress
-from gamecore.endgame._workers import checked_threads
+from gamecore.endgame._chess.material import MOST_MEN, Material, children, select, with_descendants
+from gamecore.endgame._index.scores import side_size
+from gamecore.endgame._storage.store import SUFFIX, Folder, Progress, Store, no_progress
 from gamecore.errors import InputError, LimitError
 
 if TYPE_CHECKING:

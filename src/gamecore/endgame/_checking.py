@@ -5,15 +5,15 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 
-from gamecore.endgame._board import Position
+from gamecore._workers import Workers
 from gamecore.endgame._building import check_memory
-from gamecore.endgame._codec import same_values
-from gamecore.endgame._material import BLACK, WHITE, Material
-from gamecore.endgame._notation import fen_of
-from gamecore.endgame._scores import DRAW, VALUES
-from gamecore.endgame._store import Store, no_progress
+from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._chess.notation import fen_of
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._index.scores import DRAW, VALUES
+from gamecore.endgame._storage.gct.codec import same_values
+from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._tablebase import Tablebase
-from gamecore.endgame._workers import Workers
 from gamecore.errors import InputError
 
 

@@ -8,11 +8,11 @@ from functools import partial
 from math import factorial, prod
 from typing import TYPE_CHECKING
 
-from gamecore.endgame import _layout
-from gamecore.endgame._material import BLACK, WHITE, Material, letters_in
-from gamecore.endgame._notation import fen_of
-from gamecore.endgame._scores import BLOCKS_PER_CALL, DRAW, VALUES, MemoryScores
-from gamecore.endgame._workers import Workers
+from gamecore._workers import Workers
+from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
+from gamecore.endgame._chess.notation import fen_of
+from gamecore.endgame._index import layout as _layout
+from gamecore.endgame._index.scores import BLOCKS_PER_CALL, DRAW, VALUES, MemoryScores
 from gamecore.errors import InputError
 from gamecore.value import Value
 
@@ -59,12 +59,12 @@ class Table:
         The last axis of `squares` has a square for each man in the order of the name, from 0 for
         a1 to 63 for h8. An illegal position raises InputError; `is_legal` finds those.
         """
-        from gamecore.endgame._bulk import probe_all
+        from gamecore.endgame._index.bulk import probe_all
 
         return probe_all(self._letters, self._scores, squares, white_to_move)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
-        from gamecore.endgame._bulk import legal_rows
+        from gamecore.endgame._index.bulk import legal_rows
 
         return legal_rows(self._letters, squares, white_to_move)
 

@@ -6,19 +6,19 @@ import warnings
 from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol
 
-from gamecore.endgame._board import Position
+from gamecore._workers import checked_threads
+from gamecore.endgame._chess.material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
+from gamecore.endgame._chess.notation import game_pgn, san_line
+from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning
-from gamecore.endgame._material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
-from gamecore.endgame._notation import game_pgn, san_line
-from gamecore.endgame._scores import DRAW, VALUES, MemoryScores, value_before
-from gamecore.endgame._store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
+from gamecore.endgame._index.scores import DRAW, VALUES, MemoryScores, value_before
+from gamecore.endgame._storage.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
 from gamecore.endgame._table import Table
-from gamecore.endgame._workers import checked_threads
 from gamecore.errors import InputError
 from gamecore.value import Value
 
 if TYPE_CHECKING:
-    from gamecore.endgame._table_file import StoredScores
+    from gamecore.endgame._storage.gct.table_file import StoredScores
 
 FIFTY_MOVES = 100  # in plies
 

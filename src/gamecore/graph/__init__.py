@@ -1,13 +1,13 @@
 """Solves any finite two-player game from its rules, cycles included."""
 
-from gamecore.graph._batch import solve_batch
-from gamecore.graph._chart import Chart
-from gamecore.graph._claims import Verdict
-from gamecore.graph._edges import solve_edges
-from gamecore.graph._functions import solve
-from gamecore.graph._pattern import Pattern
+from gamecore._teaching.chart import Chart
+from gamecore._teaching.claims import Verdict
+from gamecore._teaching.pattern import Pattern
 from gamecore.graph._scores import Scores, solve_scored
 from gamecore.graph._solution import Solution
+from gamecore.graph._sources.batch import solve_batch
+from gamecore.graph._sources.edges import solve_edges
+from gamecore.graph._sources.functions import solve
 
 __all__ = [
     "Chart",

@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
-from gamecore.errors import InputError
-from gamecore.graph._checks import (
+from gamecore._checks import (
     DEFAULT_LIMIT,
     brief,
     endless_moves,
@@ -16,10 +15,11 @@ from gamecore.graph._checks import (
     position_limit,
     require_function,
 )
-from gamecore.graph._digraph import Rows
-from gamecore.graph._functions import MISSING, explore
-from gamecore.graph._names import Names, P
+from gamecore.errors import InputError
+from gamecore.graph._core.digraph import Rows
+from gamecore.graph._core.names import Names, P
 from gamecore.graph._solution import acyclic_order
+from gamecore.graph._sources.functions import MISSING, explore
 
 
 class Scores(Mapping[P, Any]):

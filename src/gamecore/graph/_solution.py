@@ -6,16 +6,16 @@ from typing import Any, Generic, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._checks import brief
+from gamecore._teaching.chart import Chart, Layout, require_chart_size
+from gamecore._teaching.claims import Verdict, check_claim, read_claim, smallest_first
+from gamecore._teaching.explain import explain_end, explain_loss, explain_move
+from gamecore._teaching.pattern import Pattern, suggest_pattern
+from gamecore._teaching.pictures import MOST_NODES
+from gamecore._teaching.words import words_for
 from gamecore.errors import InputError
-from gamecore.graph._chart import Chart, Layout, require_chart_size
-from gamecore.graph._checks import brief
-from gamecore.graph._claims import Verdict, check_claim, read_claim, smallest_first
-from gamecore.graph._digraph import OPEN, Digraph, Nodes
-from gamecore.graph._explain import explain_end, explain_loss, explain_move
-from gamecore.graph._names import Names, P
-from gamecore.graph._pattern import Pattern, suggest_pattern
-from gamecore.graph._pictures import MOST_NODES
-from gamecore.graph._words import words_for
+from gamecore.graph._core.digraph import OPEN, Digraph, Nodes
+from gamecore.graph._core.names import Names, P
 from gamecore.value import Outcome, Value
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._checks import whole_number
+from gamecore._teaching.formula import Cycle
 from gamecore.graph import Chart, Pattern, Verdict
-from gamecore.graph._checks import whole_number
-from gamecore.graph._formula import Cycle
 from gamecore.heaps import _teaching
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore.errors import InputError, LimitError
-from gamecore.graph._checks import (
+from gamecore._checks import (
     DEFAULT_LIMIT,
     brief,
     moves_allowed,
@@ -16,7 +15,8 @@ from gamecore.graph._checks import (
     require_function,
     whole_number,
 )
-from gamecore.graph._formula import Cycle
+from gamecore._teaching.formula import Cycle
+from gamecore.errors import InputError, LimitError
 from gamecore.heaps._game import Game, Option
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules

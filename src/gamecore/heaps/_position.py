@@ -8,10 +8,10 @@ from functools import cached_property, reduce
 from operator import xor
 from typing import TYPE_CHECKING
 
+from gamecore._checks import brief, position_limit, whole_number
+from gamecore._teaching.explain import explain_end, explain_loss, explain_move
+from gamecore._teaching.words import Words, words_for
 from gamecore.errors import InputError
-from gamecore.graph._checks import brief, position_limit, whole_number
-from gamecore.graph._explain import explain_end, explain_loss, explain_move
-from gamecore.graph._words import Words, words_for
 from gamecore.heaps._search import DEFAULT_LIMIT, Heap, Search
 from gamecore.value import Outcome, Value
 

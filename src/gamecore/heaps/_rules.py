@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from gamecore._checks import brief, whole_number
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._checks import brief, whole_number
 
 MAX_AMOUNTS = 1_000_000
 MAX_OCTAL_DIGITS = 1000

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._checks import whole_number
+from gamecore._teaching.chart import require_chart_size
+from gamecore._teaching.claims import check_claim, read_claim, smallest_first
+from gamecore._teaching.formula import Formula, common_cycle
+from gamecore._teaching.pattern import exact_pattern, suggest_pattern
 from gamecore.errors import LimitError
 from gamecore.graph import Chart, Pattern, Verdict
-from gamecore.graph._chart import require_chart_size
-from gamecore.graph._checks import whole_number
-from gamecore.graph._claims import check_claim, read_claim, smallest_first
-from gamecore.graph._formula import Formula, common_cycle
-from gamecore.graph._pattern import exact_pattern, suggest_pattern
 from gamecore.heaps._search import DEFAULT_LIMIT, Search
 from gamecore.value import Outcome
 

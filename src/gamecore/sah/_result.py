@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from gamecore.endgame._board import Position
-from gamecore.endgame._notation import game_pgn
-from gamecore.endgame._picture import board_svg, diagram
+from gamecore.endgame._chess.notation import game_pgn
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._present.picture import board_svg, diagram
 from gamecore.sah._strings import read_start, to_uci
 
 

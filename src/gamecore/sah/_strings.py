@@ -2,8 +2,8 @@
 
 import re
 
-from gamecore.endgame._board import Position
-from gamecore.endgame._notation import fen_of
+from gamecore.endgame._chess.notation import fen_of
+from gamecore.endgame._chess.position import Position
 from gamecore.errors import InputError
 
 EXAMPLE = "RA1DE3RD7"

@@ -1,0 +1,1 @@
+"""What the kernels need from the compiler and the CPU."""

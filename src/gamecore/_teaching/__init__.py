@@ -1,0 +1,1 @@
+"""Words, charts, pictures, explanations, claims and patterns for solved games."""

@@ -1,0 +1,98 @@
+"""Tests a claimed rule against solved positions."""
+
+import re
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gamecore._checks import brief
+from gamecore._teaching.formula import Formula
+from gamecore._teaching.words import Words, position_name, words_for
+from gamecore.errors import InputError
+from gamecore.value import Outcome
+
+_SUBJECTS = {
+    Outcome.LOSS: "lost|loses|losing|loss|l|p|pierz[ăa]toare|pierde",
+    Outcome.WIN: "won|wins|winning|win|w|c|c[âa][șşs]tig[ăa]toare|c[âa][șşs]tig[ăa]",
+    Outcome.DRAW: "drawn|draw|d|r|remiz[ăa]",
+}
+_LINKS = "(?:exactly )?when|if and only if|iff?|c[âa]nd|dac[ăa]"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The result of testing a claim. It is true when no counterexample was found.
+
+    `counterexample` is the smallest position where the claim fails and `outcome` is the truth
+    there. `proved` says that the answer is final; otherwise it was checked up to `bound`.
+    """
+
+    holds: bool
+    proved: bool
+    bound: Any = None
+    counterexample: Any = None
+    outcome: Outcome | None = None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Verdict: {self}>"
+
+    def text(self, lang: str = "en") -> str:
+        words = words_for(lang)
+        if not self.holds:
+            return words("refuted", position_name(self.counterexample), words(str(self.outcome)))
+        support = certainty(words, self.proved, self.bound)
+        return words("holds" if self.proved else "holds_so_far", support)
+
+
+def certainty(words: Words, proved: bool, bound: object) -> str:
+    return words("proved") if proved else words("checked", position_name(bound))
+
+
+class Claim(NamedTuple):
+    """Positions have `outcome` exactly when they meet `condition`."""
+
+    outcome: Outcome
+    condition: Callable[[Any], object]
+
+
+def read_claim(claim: str | Callable[[Any], object]) -> Claim:
+    if callable(claim):
+        return Claim(Outcome.LOSS, claim)
+    if not isinstance(claim, str):
+        raise InputError(f"a claim is text or a function, not {brief(claim)}")
+    for outcome, subject in _SUBJECTS.items():
+        if opening := re.match(rf"\s*(?:{subject})\s+(?:{_LINKS})\b", claim, re.IGNORECASE):
+            return Claim(outcome, Formula(claim[opening.end() :].strip()))
+    return Claim(Outcome.LOSS, Formula(claim))
+
+
+def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
+    """`labelled` holds (position, Outcome.value), smallest position first."""
+    position, claimed = None, claim.outcome.value
+    for position, outcome in labelled:
+        said = claim.condition(position)
+        if (
+            said.value != outcome
+            if isinstance(said, Outcome)
+            else bool(said) != (outcome == claimed)
+        ):
+            return Verdict(False, True, None, position, Outcome(outcome))
+    return Verdict(True, False, position)
+
+
+def smallest_first(labelled: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:
+    """Tuples of numbers go by their sum; positions that have no order stay as they are."""
+    listed = list(labelled)
+    with suppress(TypeError):
+        if all(isinstance(position, tuple) for position, _ in listed):
+            return sorted(listed, key=lambda item: (sum(item[0]), item[0]))
+    with suppress(TypeError):
+        return sorted(listed, key=lambda item: item[0])
+    return listed

@@ -1,0 +1,169 @@
+"""Arithmetic conditions typed as text, such as "n % 4 == 0" or "a ^ b == 0"."""
+
+import ast
+import math
+import re
+from collections.abc import Iterable
+from string import ascii_lowercase
+from typing import Any, NamedTuple
+
+from gamecore._checks import brief
+from gamecore.errors import InputError, LimitError
+
+MAX_FORMULA_LENGTH = 300
+_FUNCTIONS = {"abs": abs, "min": min, "max": max}
+# There is no ** or <<, so a formula of bounded length takes bounded time.
+_PLAIN_NODES = (
+    *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.BinOp, ast.Add),
+    *(ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitOr, ast.BitXor, ast.RShift),
+)
+# Python's parser would print a warning about an escape, or a number that runs into a word.
+_WARNED_OF = re.compile(r"\\|\d\.?[a-zA-Z]")
+_SPELLINGS = {
+    r"(?<![=!<>])=(?!=)": "==",
+    r"\bmod\b": "%",
+    r"\bxor\b": "^",
+    r"\b(și|si)\b": "and",
+    r"\bsau\b": "or",
+}
+
+
+class Cycle(NamedTuple):
+    """Something repeats every `length` steps of n, from `start` on."""
+
+    start: int
+    length: int
+
+
+def common_cycle(cycles: Iterable[Cycle | None]) -> Cycle | None:
+    start, length = 0, 1
+    for cycle in cycles:
+        if cycle is None:
+            return None
+        start, length = max(start, cycle.start), math.lcm(length, cycle.length)
+    return Cycle(start, length)
+
+
+class Formula:
+    """n is a position that is a number; a, b, c and so on are the parts of a tuple."""
+
+    def __init__(self, text: str) -> None:
+        self._place = f"claim {brief(text)}"
+        if len(text) > MAX_FORMULA_LENGTH:
+            raise LimitError(f"{self._place}: longer than {MAX_FORMULA_LENGTH} characters")
+        for spelling, meaning in _SPELLINGS.items():
+            text = re.sub(spelling, meaning, text)
+        try:
+            if _WARNED_OF.search(text):
+                raise SyntaxError
+            tree = ast.parse(text.strip(), mode="eval")
+        except (SyntaxError, ValueError, MemoryError):
+            raise InputError(f"{self._place}: expected one like 'lost when n % 4 == 0'") from None
+        self._require_arithmetic(tree.body)
+        if not _is_condition(tree.body):
+            raise InputError(f"{self._place}: expected a comparison, as in 'n % 4 == 0'")
+        self._tree = tree.body
+        self._code = compile(tree, "<claim>", "eval")
+
+    def __call__(self, position: Any) -> bool:
+        parts = position if isinstance(position, tuple) else (position,)
+        if not all(hasattr(part, "__index__") for part in parts):
+            raise InputError(
+                f"{self._place}: position {brief(position)} is not made of whole numbers"
+            )
+        letters = "n" if len(parts) == 1 else ascii_lowercase
+        variables = dict(zip(letters, map(int, parts), strict=False))
+        try:
+            # Safe: the tree holds nothing but arithmetic on integers.
+            return bool(eval(self._code, {"__builtins__": _FUNCTIONS}, variables))
+        except NameError as error:
+            known = ", ".join(variables)
+            raise InputError(f"{self._place}: {error.name} is unknown; use {known}") from None
+        except (ArithmeticError, ValueError) as error:
+            raise InputError(f"{self._place}: {error} at {brief(position)}") from None
+
+    def cycle(self) -> Cycle | None:
+        """How the truth of the formula repeats over n >= 0, if its form shows that it does."""
+        return _cycle(self._tree)
+
+    def _require_arithmetic(self, node: ast.AST) -> None:
+        parts: list[ast.AST]
+        match node:
+            case ast.Constant(value=int()) | ast.Name() if not _is_function(node):
+                return
+            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[members]) if isinstance(
+                members, ast.Tuple | ast.List | ast.Set
+            ):
+                parts = [node.left, *members.elts]
+            case ast.Compare() if not any(
+                isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot) for op in node.ops
+            ):
+                parts = [node.left, *node.comparators]
+            case ast.Call(func=ast.Name(id=name), keywords=[]) if name in _FUNCTIONS and (
+                len(node.args) == 1 if name == "abs" else len(node.args) > 1
+            ):
+                parts = list(node.args)
+            case _ if isinstance(node, _PLAIN_NODES):
+                parts = list(ast.iter_child_nodes(node))
+            case _:
+                raise InputError(
+                    f"{self._place}: only whole numbers, + - * // % ^ & | >>, comparisons, "
+                    "in (...), and, or, not, abs, min and max are allowed"
+                )
+        for part in parts:
+            self._require_arithmetic(part)
+
+
+def _is_function(node: ast.AST) -> bool:
+    return isinstance(node, ast.Name) and (node.id in _FUNCTIONS or node.id.startswith("_"))
+
+
+def _is_condition(node: ast.expr) -> bool:
+    match node:
+        case ast.BoolOp(values=values):
+            return all(map(_is_condition, values))
+        case ast.Compare() | ast.UnaryOp(op=ast.Not()) | ast.Constant(value=bool()):
+            return True
+    return False
+
+
+def _cycle(node: ast.AST) -> Cycle | None:
+    """How the value of an expression repeats."""
+    match node:
+        case ast.Name():
+            return None
+        case ast.BinOp(left, ast.Mod(), ast.Constant(int(modulus))) if modulus > 0:
+            return _cycle_modulo(left, modulus)
+        case ast.BinOp(left, ast.BitAnd(), ast.Constant(int(mask))):
+            return _cycle_modulo(left, 1 << mask.bit_length())
+        case ast.Compare() if (numbers := _numbers_compared_with_n(node)) is not None:
+            return Cycle(max(numbers, default=0) + 1, 1)
+        case ast.Call(args=arguments):
+            return common_cycle(map(_cycle, arguments))
+    return common_cycle(map(_cycle, ast.iter_child_nodes(node)))
+
+
+def _cycle_modulo(node: ast.expr, modulus: int) -> Cycle | None:
+    """How the remainder of an expression repeats."""
+    match node:
+        case ast.Name():
+            return Cycle(0, modulus)
+        case ast.BinOp(left, ast.Add() | ast.Sub() | ast.Mult(), right):
+            return common_cycle(_cycle_modulo(side, modulus) for side in (left, right))
+        case ast.BinOp(left, ast.FloorDiv(), ast.Constant(int(divisor))) if divisor > 0:
+            return _cycle_modulo(left, modulus * divisor)
+        case ast.UnaryOp(ast.USub(), operand):
+            return _cycle_modulo(operand, modulus)
+    return _cycle(node)
+
+
+def _numbers_compared_with_n(comparison: ast.Compare) -> list[int] | None:
+    """The constants, if the comparison holds only those and n: past them nothing changes."""
+    numbers = []
+    for side in (comparison.left, *comparison.comparators):
+        for term in getattr(side, "elts", [side]):
+            if isinstance(term, ast.Constant) and isinstance(term.value, int):
+                numbers.append(term.value)
+            elif not isinstance(term, ast.Name):
+                return None
+    return numbers

@@ -1,0 +1,85 @@
+"""Finds the rule on remainders that the lost positions follow."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._teaching.claims import certainty
+from gamecore._teaching.words import words_for
+
+_LARGEST_MODULUS = 1000
+# A guess may fail for one position in this many, and for fewer still among the larger half.
+_POSITIONS_PER_EXCEPTION = 8
+_POSITIONS_PER_LATE_EXCEPTION = 50
+# One exception makes a rule as clumsy as this much more modulus.
+_EXCEPTION_COST = 4
+
+
+@dataclass(frozen=True, repr=False)
+class Pattern:
+    """Position n is lost when `n % modulus in residues`; the `exceptions` go the other way.
+
+    Unless it is `proved`, it was only checked up to `bound`.
+    """
+
+    modulus: int
+    residues: tuple[int, ...]
+    exceptions: tuple[int, ...]
+    proved: bool
+    bound: int | None
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Pattern: {self}>"
+
+    def text(self, lang: str = "en") -> str:
+        words = words_for(lang)
+        if self.modulus == 1:
+            rule = words("always_lost" if self.residues else "never_lost")
+        elif len(self.residues) == 1:
+            rule = words("lost_when", f"n % {self.modulus} == {self.residues[0]}")
+        else:
+            rule = words("lost_when", f"n % {self.modulus} in ({words.listing(self.residues)})")
+        if self.exceptions:
+            rule += words("except", words.listing(self.exceptions))
+        return f"{rule} ({certainty(words, self.proved, self.bound)})"
+
+
+def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Pattern | None:
+    """The simplest rule that nearly fits; `numbers` ascend. Every remainder must show twice."""
+    best, least_cost = None, float("inf")
+    late = len(numbers) // 2
+    rarer = min(np.count_nonzero(lost), np.count_nonzero(~lost))
+    for modulus in range(1, min(late, _LARGEST_MODULUS) + 1):
+        if modulus >= least_cost:
+            break
+        remainders = numbers % modulus
+        # The larger half votes, as games are often irregular at first.
+        votes = np.bincount(remainders[late:], np.where(lost[late:], 1, -1), modulus)
+        wrong = (votes > 0)[remainders] != lost
+        misses = np.count_nonzero(wrong)
+        if (
+            misses * _POSITIONS_PER_EXCEPTION <= len(numbers)
+            and np.count_nonzero(wrong[late:]) * _POSITIONS_PER_LATE_EXCEPTION <= late
+            and (cost := modulus + _EXCEPTION_COST * int(misses)) < least_cost
+            and (not misses or 4 * modulus <= len(numbers))
+            # Where losses are rare, any rule is nearly right, so it has to explain most of them.
+            and (modulus == 1 or 2 * misses < rarer)
+        ):
+            residues, exceptions = np.flatnonzero(votes > 0).tolist(), numbers[wrong].tolist()
+            best = Pattern(modulus, tuple(residues), tuple(exceptions), False, int(numbers[-1]))
+            least_cost = cost
+    return best
+
+
+def exact_pattern(lost: NDArray[np.bool_], start: int) -> Pattern:
+    """The rule for all n >= 0, given that `lost[start:]` is known to repeat for ever."""
+    cycle = np.roll(lost[start:], start).tobytes()
+    modulus = (cycle + cycle).find(cycle, 1)
+    rule = np.frombuffer(cycle, np.bool_, modulus)
+    exceptions = np.flatnonzero(rule[np.arange(start) % modulus] != lost[:start])
+    residues = np.flatnonzero(rule)
+    return Pattern(modulus, tuple(residues.tolist()), tuple(exceptions.tolist()), True, None)

@@ -1,0 +1,109 @@
+"""Every phrase of the teaching tools, in English and in the lesson's Romanian."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from gamecore._checks import brief
+from gamecore.errors import InputError
+from gamecore.value import Outcome
+
+LANGUAGES = ("en", "ro")
+_MOST_LISTED = 12
+
+Phrases = dict[str, tuple[str, str]]
+
+_PHRASES: Phrases = {
+    "letter_win": ("W", "C"),
+    "letter_loss": ("L", "P"),
+    "letter_draw": ("D", "R"),
+    "win": ("won", "câștigătoare"),
+    "loss": ("lost", "pierzătoare"),
+    "draw": ("drawn", "remiză"),
+    "winner_win": ("The first player wins.", "A1 câștigă."),
+    "winner_loss": ("The second player wins.", "A2 câștigă."),
+    "winner_draw": ("It is a draw.", "Este remiză."),
+    "is": ("{0} is {1} ({2}): ", "{0} este {1} ({2}): "),
+    "no_move": ("there is no move (rule 1).", "nu există nicio mutare (regula 1)."),
+    "no_move_misere": (
+        "there is no move, and whoever moved last loses (rule 1, reversed).",
+        "nu există nicio mutare, iar cine a mutat ultimul pierde (regula 1, inversată).",
+    ),
+    "ending": ("the game ends here.", "jocul se încheie aici."),
+    "move_win": (
+        "the move to {0} leaves a lost position (rule 2).",
+        "mutarea la {0} duce la o poziție P (regula 2).",
+    ),
+    "move_draw": (
+        "no move leaves a lost position, and the move to {0} holds the draw.",
+        "nicio mutare nu duce la o poziție P, iar mutarea la {0} păstrează remiza.",
+    ),
+    "every_move": (
+        "every move leaves a won position (rule 3).",
+        "orice mutare duce la o poziție C (regula 3).",
+    ),
+    "reply": ("  after {0}, the opponent moves to {1}", "  după {0}, adversarul mută la {1}"),
+    "no_reply": ("  after {0}, the opponent has won", "  după {0}, adversarul a câștigat"),
+    "more_moves": ("  and so on for the other moves", "  și la fel pentru celelalte mutări"),
+    "nim_sum": (
+        "The heaps' Grundy values are {0}; their XOR is {1}, and 0 means lost.",
+        "Valorile Grundy ale grămezilor sunt {0}; XOR-ul lor este {1}, iar 0 înseamnă P.",
+    ),
+    "length": ("Plies with best play: {0}.", "Mutări în jocul optim: {0}."),
+    "grundy_is": ("Grundy value: {0}.", "Valoare Grundy: {0}."),
+    "position": ("position", "poziție"),
+    "outcome": ("outcome", "rezultat"),
+    "plies": ("plies", "mutări"),
+    "grundy": ("grundy", "grundy"),
+    "best_move": ("best_move", "mutare_optimă"),
+    "chart": ("Won and lost positions", "Poziții câștigătoare și pierzătoare"),
+    "and_more": ("{0} and {1:,} more", "{0} și încă {1}"),
+    "refuted": (
+        "False: the smallest counterexample is {0}, which is {1}.",
+        "Fals: cel mai mic contraexemplu este poziția {0}, care este {1}.",
+    ),
+    "holds": ("True: {0}.", "Adevărat: {0}."),
+    "holds_so_far": ("No counterexample: {0}.", "Niciun contraexemplu: {0}."),
+    "proved": ("proved for every position", "demonstrat pentru orice poziție"),
+    "checked": ("checked up to {0}, not proved", "verificat până la {0}, nedemonstrat"),
+    "lost_when": ("lost when {0}", "P când {0}"),
+    "never_lost": ("never lost", "niciodată P"),
+    "always_lost": ("always lost", "mereu P"),
+    "except": (", except for n = {0}", ", în afară de n = {0}"),
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    """One language. A command adds its own phrases with `including`."""
+
+    _column: int
+    _phrases: Phrases
+
+    def __call__(self, key: str, *details: object) -> str:
+        return self._phrases[key][self._column].format(*details)
+
+    def including(self, phrases: Phrases) -> "Words":
+        return Words(self._column, self._phrases | phrases)
+
+    def letter(self, outcome: Outcome) -> str:
+        return self(f"letter_{outcome}")
+
+    def listing(self, items: Iterable[object]) -> str:
+        listed = list(items)
+        shown = ", ".join(map(str, listed[:_MOST_LISTED]))
+        hidden = len(listed) - _MOST_LISTED
+        return self("and_more", shown, hidden) if hidden > 0 else shown
+
+
+def words_for(lang: str) -> Words:
+    if lang not in LANGUAGES:
+        raise InputError(f"lang must be 'en' or 'ro', not {brief(lang)}")
+    return Words(LANGUAGES.index(lang), _PHRASES)
+
+
+def position_name(position: object) -> str:
+    """A position on one line, with nothing that a terminal would act on."""
+    name = str(position)
+    if name.isprintable():
+        return name
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)

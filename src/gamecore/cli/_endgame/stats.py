@@ -1,0 +1,35 @@
+"""gamecore endgame stats: an ending's positions by depth."""
+
+import argparse
+
+from gamecore._writing import write_file
+from gamecore.cli._exit import OK
+from gamecore.cli._output import print_json, value_fields
+from gamecore.endgame import Tablebase
+from gamecore.endgame._present.chart import chart_svg, chart_text
+
+
+def run(arguments: argparse.Namespace) -> int:
+    table = Tablebase(arguments.dir, keep=True).table(arguments.ending)
+    counts = {"white": table.counts(True), "black": table.counts(False)}
+    mates = table.longest_mates()
+    if arguments.json:
+        print_json(
+            {
+                "ending": table.name,
+                "counts": {
+                    side: [{**value_fields(value), "count": n} for value, n in by_value.items()]
+                    for side, by_value in counts.items()
+                },
+                "longest_mates": {
+                    side: {"plies": plies, "fen": fen} for side, (plies, fen) in mates.items()
+                },
+            }
+        )
+    else:
+        print(chart_text(table.name, counts))
+        for side, (plies, fen) in mates.items():
+            print(f"{side.title()}'s longest mate is in {(plies + 1) // 2} ({plies} plies): {fen}")
+    if arguments.svg:
+        write_file(arguments.svg, chart_svg(table.name, counts))
+    return OK

@@ -1,0 +1,183 @@
+"""The lesson's five examples and five homework problems, worked out from their rules."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from gamecore import heaps
+from gamecore._teaching.words import Words, words_for
+from gamecore._writing import write_file
+from gamecore.cli._charts import add_language
+from gamecore.cli._exit import OK, run_guarded
+from gamecore.cli._heaps.question import Question
+from gamecore.cli._lesson.words import PHRASES
+from gamecore.cli._options import Parser
+from gamecore.cli._output import print_json
+from gamecore.errors import InputError
+from gamecore.graph import Chart, Solution, solve
+from gamecore.value import Outcome
+
+Counts = tuple[int, int]  # the odd and the even numbers on the board
+
+NAMES = ("E1", "E2", "E3", "E4", "E5", "H1", "H2", "H3", "H4", "H5")
+# The winners that the lesson prints, for the side that starts.
+_PRINTED = dict.fromkeys(("E2", "E5", "H1", "H2", "H5"), Outcome.LOSS) | dict.fromkeys(
+    ("E4", "H3", "H4"), Outcome.WIN
+)
+_SMALL_BOARDS = 12
+
+
+@dataclass
+class Answer:
+    """`outcome` is None where the question is about every size of heap."""
+
+    statement: str
+    chart: Chart
+    outcome: Outcome | None
+    paragraphs: list[str] = field(default_factory=list)
+
+
+def parity_moves(counts: Counts) -> Iterator[Counts]:
+    """Two numbers of the same parity give way to their sum, which is even."""
+    odd, even = counts
+    if odd >= 2:
+        yield odd - 2, even + 1
+    if even >= 2:
+        yield odd, even - 1
+
+
+def parity_start(last: int) -> Counts:
+    return (last + 1) // 2, last // 2
+
+
+def solve_parity(last: int, *, lone_number_draws: bool = False) -> Solution[Counts]:
+    """The board 1..last. The lesson does not say who wins when a single number is left."""
+
+    def ending(counts: Counts) -> Outcome | None:
+        return Outcome.DRAW if lone_number_draws and sum(counts) < 2 else None
+
+    return solve(parity_start(last), parity_moves, terminal=ending)
+
+
+def work_out(name: str, lang: str) -> Answer:
+    match name:
+        case "E1" | "E3":
+            return _stones(2, None, name == "E3", lang)
+        case "H1":
+            return _stones(3, 12, False, lang)
+        case "H3":
+            return _stones(3, 10, True, lang)
+        case "E2" | "H2":
+            return _race(20 if name == "E2" else 30, lang)
+        case "E4" | "H4":
+            return _two_heaps((5, 3) if name == "E4" else (7, 4), lang)
+    return _parity(50 if name == "E5" else 100, lang)
+
+
+def _words(lang: str) -> Words:
+    return words_for(lang).including(PHRASES)
+
+
+def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
+    words, game = _words(lang), heaps.subtraction(range(1, most + 1))
+    ending = words("last_loses" if misere else "last_wins")
+    statement = words("stones", size or "n", most, ending)
+    answer = Answer(statement, game.chart(size or 9, misere=misere, lang=lang), None)
+    if pattern := game.pattern(misere=misere):
+        answer.paragraphs += [words("pattern", pattern.text(lang)), words("strategy", most + 1)]
+    if size is None:
+        reasons = (game.position(n, misere=misere).explain(lang=lang) for n in range(5))
+        answer.paragraphs.insert(0, "\n".join(reasons))
+        answer.paragraphs.append(words("for_every_n"))
+    else:
+        position = game.position(size, misere=misere)
+        answer.outcome = position.outcome
+        answer.paragraphs.append(Question.about(game, lang, misere=misere).answer(position))
+    return answer
+
+
+def _race(target: int, lang: str) -> Answer:
+    words = _words(lang)
+    question = Question.about(heaps.subtraction([1, 2, 3]), lang, target=target)
+    totals = question.race()
+    answer = Answer(words("race", target), totals.chart(lang=lang), totals[0].outcome)
+    if pattern := totals.pattern():
+        rule = replace(pattern, proved=True).text(lang)
+        answer.paragraphs += [words("pattern", rule), words("strategy", pattern.modulus)]
+    answer.paragraphs.append(question.answer(question.position([])))
+    if not (verdict := totals.check("lost when n % 4 == 0")):
+        multiple = target - target % 4
+        reason = totals.explain(multiple, lang=lang)
+        answer.paragraphs.append(words("wrong_race", verdict.text(lang), target, reason))
+    return answer
+
+
+def _two_heaps(sizes: tuple[int, int], lang: str) -> Answer:
+    words, game = _words(lang), heaps.nim()
+    position = game.position(*sizes)
+    verdict = game.check("lost when a == b", heaps=2)
+    paragraphs = [
+        words("equal_heaps", verdict.text(lang)),
+        Question.about(game, lang).answer(position),
+    ]
+    chart = game.chart(*sizes, lang=lang)
+    return Answer(words("two_heaps", *sizes), chart, position.outcome, paragraphs)
+
+
+def _parity(last: int, lang: str) -> Answer:
+    words, start, solution = _words(lang), parity_start(last), solve_parity(last)
+    value = solution[start]
+    ends = [counts for counts in solution if solution[counts].plies == 0]
+    small = [(odd, even) for odd in range(_SMALL_BOARDS) for even in range(_SMALL_BOARDS - odd)]
+    chart = solve(starts=small, moves=parity_moves).chart(lang=lang)
+    paragraphs = [
+        words("counts", start, len(solution)),
+        words("parity_length", value.plies, words.listing(ends)),
+        words(f"winner_{value.outcome}") + "\n" + solution.explain(start, lang=lang),
+    ]
+    other = solve_parity(last, lone_number_draws=True)[start].outcome
+    if other is value.outcome:
+        paragraphs.append(words("stuck"))
+    else:
+        winners = (words(f"winner_{outcome}") for outcome in (value.outcome, other))
+        paragraphs.append(words("wrong_parity", last * (last + 1) // 2, *winners))
+    return Answer(words("parity", last), chart, value.outcome, paragraphs)
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = Parser(
+        prog="lesson.py",
+        description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",
+        example="python scripts/lesson.py --lang ro E1 H2",
+    )
+    parser.add_argument("names", nargs="*", type=str.upper, metavar="PROBLEM", help="default: all")
+    parser.add_argument("--pictures", metavar="FOLDER", help="draw each table into FOLDER")
+    add_language(parser)
+    parser.add_json()
+    return run_guarded(lambda: _run(parser.parse_args(argv)))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    words = _words(arguments.lang)
+    if unknown := [name for name in arguments.names if name not in NAMES]:
+        raise InputError(f"no problem is named {unknown[0]!r}; choose from {', '.join(NAMES)}")
+    for name in arguments.names or NAMES:
+        answer = work_out(name, arguments.lang)
+        if arguments.pictures:
+            Path(arguments.pictures).mkdir(parents=True, exist_ok=True)
+            write_file(Path(arguments.pictures, f"{name}.svg"), answer.chart.svg())
+        if arguments.json:
+            fields = {"problem": name, "outcome": answer.outcome and str(answer.outcome)}
+            agrees = answer.outcome is _PRINTED.get(name)
+            print_json(fields | {"as_printed": agrees, "positions": answer.chart._records()})
+        else:
+            title = name if name[0] == "E" else words("homework", name[1])
+            print(
+                f"== {title} ==\n{answer.statement}",
+                answer.chart,
+                *answer.paragraphs,
+                sep="\n\n",
+                end="\n\n",
+            )
+    return OK

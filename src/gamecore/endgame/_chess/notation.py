@@ -1,0 +1,97 @@
+"""Positions and moves as chess players write them: FEN, SAN and PGN."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable, Mapping
+
+from gamecore.endgame._chess.position import Position
+from gamecore.value import Outcome, Value
+
+_ROSTER = {
+    "Event": "?",
+    "Site": "?",
+    "Date": "????.??.??",
+    "Round": "?",
+    "White": "?",
+    "Black": "?",
+}
+
+
+def square_name(square: int) -> str:
+    return "abcdefgh"[square % 8] + str(square // 8 + 1)
+
+
+def move_squares(move: str) -> tuple[int, int]:
+    start, end = ("abcdefgh".index(move[at]) + 8 * (int(move[at + 1]) - 1) for at in (0, 2))
+    return start, end
+
+
+def fen_of(men: Mapping[int, str], white_to_move: bool) -> str:
+    ranks = (
+        "".join(men.get(8 * rank + file, "1") for file in range(8)) for rank in range(7, -1, -1)
+    )
+    placement = re.sub("11+", lambda run: str(len(run[0])), "/".join(ranks))
+    return f"{placement} {'w' if white_to_move else 'b'} - - 0 1"
+
+
+def moves_to_mate(value: Value) -> int:
+    """Full moves, as chess players count them: negative for the side that is mated."""
+    return ((value.plies or 0) + 1) // 2 * (-1 if value.outcome is Outcome.LOSS else 1)
+
+
+def san(position: Position, move: str) -> str:
+    """Standard algebraic notation of a legal UCI move other than castling."""
+    after = position.after(move)
+    men = position.men()
+    start, end = move_squares(move)
+    if men[start] in "Pp":
+        text = move[2:4] if move[0] == move[2] else f"{move[0]}x{move[2:4]}"
+        text += f"={move[4].upper()}" if move[4:] else ""
+    else:
+        rivals = [
+            other[:2]
+            for other in position.legal_moves()
+            if other != move and other[2:] == move[2:] and men[move_squares(other)[0]] == men[start]
+        ]
+        marks = ("", move[0], move[1], move[:2])
+        mark = next(mark for mark in marks if not any(mark in rival for rival in rivals))
+        text = f"{men[start].upper()}{mark}{'x' if end in men else ''}{move[2:4]}"
+    return text + ("" if not after.in_check else "+" if after.legal_moves() else "#")
+
+
+def san_line(position: Position, moves: Iterable[str]) -> list[str]:
+    line = []
+    for move in moves:
+        line.append(san(position, move))
+        position = position.after(move)
+    return line
+
+
+def numbered(position: Position, line: Iterable[str]) -> str:
+    """SAN moves with their numbers, as in "12... Kh8 13. Qg7#"."""
+    words: list[str] = []
+    for ply, move in enumerate(line, 2 * position.move_number + (not position.white_to_move)):
+        if ply % 2 == 0 or not words:
+            words.append(f"{ply // 2}{'...' if ply % 2 else '.'}")
+        words.append(move)
+    return " ".join(words)
+
+
+def game_pgn(
+    position: Position, moves: Iterable[str], tags: Mapping[str, str], comment: str = ""
+) -> str:
+    fields = {**_ROSTER, "Result": "*", **tags, "SetUp": "1", "FEN": position.fen()}
+    head = "".join(f'[{name} "{_tag_text(text)}"]\n' for name, text in fields.items())
+    # Some readers take a "%" at the start of a line as an escape, even inside a comment.
+    remark = "{" + re.sub(r"[}%\s]+", " ", comment) + "}" if comment else ""
+    parts = numbered(position, san_line(position, moves)), remark, fields["Result"]
+    body = textwrap.fill(
+        " ".join(filter(None, parts)), 79, break_long_words=False, break_on_hyphens=False
+    )
+    return f"{head}\n{body}\n"
+
+
+def _tag_text(text: str) -> str:
+    return " ".join(text.split()).replace("\\", "\\\\").replace('"', '\\"')

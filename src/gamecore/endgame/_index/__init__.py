@@ -1,0 +1,1 @@
+"""Where a position lies in a table, and what its score means."""

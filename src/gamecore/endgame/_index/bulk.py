@@ -1,0 +1,106 @@
+"""Probes of numpy arrays of squares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gamecore.endgame._chess.material import BLACK, WHITE, Material, match_men
+from gamecore.endgame._chess.notation import fen_of
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._index import layout as _layout
+from gamecore.endgame._index.scores import VALUES, MemoryScores, layout_of
+from gamecore.errors import InputError
+
+_ROWS_PER_CALL = 1 << 15
+_OUTCOMES = np.array([value.outcome.value for value in VALUES], np.int8)
+_PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUES], np.int16)
+
+
+def probe_all(
+    letters: str, table: MemoryScores, squares: ArrayLike, white_to_move: ArrayLike
+) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    positions = _Positions(letters, squares, white_to_move)
+    found = np.empty(len(positions.rows), np.uint8)
+    for span, offsets in positions.offsets():
+        if offsets.min() < 0:
+            raise positions.refusal(span.start + int(offsets.argmin()))
+        for side in (WHITE, BLACK):
+            chosen = positions.sides[span] == side
+            if chosen.any():
+                scores = np.frombuffer(table.whole(side), np.uint8)
+                np.copyto(found[span], scores.take(offsets), where=chosen)
+    return _OUTCOMES.take(found).reshape(positions.shape), _PLIES.take(found).reshape(
+        positions.shape
+    )
+
+
+def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
+    positions = _Positions(letters, squares, white_to_move)
+    legal = np.empty(len(positions.rows), np.bool_)
+    for span, offsets in positions.offsets():
+        legal[span] = offsets >= 0
+    return legal.reshape(positions.shape)
+
+
+class _Positions:
+    """Checked rows of squares, with the side to move in the canonical table's colours."""
+
+    def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:
+        self._letters = letters
+        self._canonical = Material.of(letters).canonical
+        self._swapped = Material.of(letters) != self._canonical
+        given = _whole_numbers(squares, "squares", "iu", 63)
+        if given.shape[-1:] != (len(letters),):
+            raise InputError(
+                f"squares: the last axis must have {len(letters)} squares, not shape {given.shape}"
+            )
+        self.shape = given.shape[:-1]
+        self.rows = np.ascontiguousarray(given.reshape(-1, len(letters)))
+        turns = _whole_numbers(white_to_move, "white_to_move", "biu", 1)
+        try:
+            turns = np.broadcast_to(turns, self.shape)
+        except ValueError:
+            raise InputError(
+                f"white_to_move: shape {turns.shape} does not fit {self.shape}"
+            ) from None
+        self.sides = turns.reshape(-1) ^ np.uint8(not self._swapped)
+
+    def offsets(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        canonical, letters = self._canonical, self._letters
+        columns = match_men(
+            canonical.indexed + "k", letters.swapcase() if self._swapped else letters
+        )
+        for first in range(0, len(self.rows), _ROWS_PER_CALL):
+            span = slice(first, first + _ROWS_PER_CALL)
+            rows, sides = self.rows[span], self.sides[span]
+            offsets = np.empty(len(rows), np.int64)
+            _layout.find_offsets(layout_of(canonical), rows, sides, columns, self._swapped, offsets)
+            yield span, offsets
+
+    def refusal(self, row: int) -> InputError:
+        men = dict(zip(self.rows[row].tolist(), self._letters, strict=True))
+        cause = "illegal position: two men on one square"
+        if len(men) == len(self._letters):
+            try:
+                Position.parse(fen_of(men, self.sides[row] == self._swapped))
+            except InputError as error:
+                cause = str(error)
+        return InputError(f"squares, row {row}: {cause}")
+
+
+def _whole_numbers(given: ArrayLike, name: str, kinds: str, most: int) -> NDArray[np.uint8]:
+    if np.ma.is_masked(given):
+        raise InputError(f"{name}: some entries are masked")
+    try:
+        numbers = np.asarray(given)
+    except (ValueError, TypeError):
+        raise InputError(f"{name}: not a rectangular array") from None
+    if numbers.size and numbers.dtype.kind not in kinds:
+        raise InputError(f"{name}: needs integers, not {numbers.dtype}")
+    if numbers.size and not 0 <= numbers.min() <= numbers.max() <= most:
+        stray = numbers.min() if numbers.min() < 0 else numbers.max()
+        raise InputError(f"{name}: {stray} is not between 0 and {most}")
+    return numbers.astype(np.uint8, copy=False)

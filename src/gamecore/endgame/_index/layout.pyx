@@ -1,0 +1,144 @@
+"""Where each position of an ending lies in its table."""
+
+from cpython.mem cimport PyMem_Calloc, PyMem_Free
+from libc.stdint cimport int64_t
+from libc.string cimport memchr, memcpy
+
+from gamecore.endgame._chess.position cimport Position
+
+include "gamecore/endgame/_chess/geometry.pxi"
+include "gamecore/endgame/_index/indexing.pxi"
+include "gamecore/endgame/_index/scans.pxi"
+include "gamecore/endgame/_storage/gct/packing.pxi"
+
+
+cdef extern from "gamecore/_native/intrinsics.h":
+    int cpu_vector_level()
+
+
+def vector_level():
+    return cpu_vector_level()
+
+
+cdef int pawn_key(const Shape* shape, const int* squares, int symmetry, int* order) noexcept:
+    """Sort like pawns by file, then rank. Files lead, so a push seldom changes the mirroring."""
+    cdef int pawn, earlier, key = 0
+    for pawn in range(shape.pawns):
+        order[pawn] = IMAGE[symmetry | TRANSPOSE][squares[pawn]]
+        earlier = pawn
+        while earlier and shape.piece[earlier - 1] == shape.piece[pawn]:
+            if order[earlier - 1] > order[earlier]:
+                order[earlier - 1], order[earlier] = order[earlier], order[earlier - 1]
+            earlier -= 1
+    for pawn in range(shape.pawns):
+        order[pawn], key = IMAGE[TRANSPOSE][order[pawn]], key * 64 + order[pawn]
+    return key
+
+
+cdef bint unpack_pawns(int pawns, int placement, int* squares) noexcept:
+    """Returns False if pawns cannot stand so."""
+    cdef uint64_t taken = 0xFF000000000000FFULL
+    cdef int pawn
+    for pawn in range(pawns - 1, -1, -1):
+        squares[pawn] = placement & 63
+        placement >>= 6
+        if taken & bit(squares[pawn]):
+            return False
+        taken |= bit(squares[pawn])
+    return True
+
+
+cdef class Layout:
+    def __cinit__(self, str men not None):
+        cdef Shape* shape = &self.shape
+        shape.men, shape.pawns = len(men), men.index("K")
+        if shape.men > MOST_INDEXED or men.upper().rfind("P") != shape.pawns - 1:
+            raise ValueError(f"no layout for {men}")
+        for man, letter in enumerate(men):
+            shape.piece[man] = "PNBRQKpnbrq".index(letter)
+        shape.folded = shape.pawns == 0 and shape.men > 1
+        shape.slice_blocks = 1 << 6 * (shape.men - shape.pawns - 1)
+        if shape.folded:
+            shape.slice_blocks = shape.slice_blocks // 64 * 10
+        self.number_slices()
+
+    def __dealloc__(self):
+        PyMem_Free(self.shape.slice_of)
+        PyMem_Free(self.shape.pawn_squares)
+
+    cdef int number_slices(self) except -1:
+        cdef Shape* shape = &self.shape
+        cdef int placements = 1 << 6 * shape.pawns, placement, key, kept, pawn, mirror
+        cdef int[MOST_PAWNS] squares
+        cdef int[2][MOST_PAWNS] order
+        cdef bint numbering
+        shape.slice_of = <int32_t*>PyMem_Calloc(placements, sizeof(int32_t))
+        shape.pawn_squares = <uint8_t*>PyMem_Calloc(placements, MOST_PAWNS)
+        if shape.slice_of == NULL or shape.pawn_squares == NULL:
+            raise MemoryError
+        # The first pass numbers the placements that are kept; the second points the rest at them.
+        for numbering in range(1, -1, -1):
+            for placement in range(placements):
+                if not unpack_pawns(shape.pawns, placement, squares):
+                    continue
+                key = pawn_key(shape, squares, 0, order[0])
+                mirror = pawn_key(shape, squares, FLIP_FILES, order[1]) < key
+                kept = 0
+                for pawn in range(shape.pawns):
+                    kept = kept * 64 + order[mirror][pawn]
+                if not numbering:
+                    shape.slice_of[placement] = shape.slice_of[kept] | mirror
+                elif kept == placement:
+                    shape.slice_of[placement] = 2 * shape.slices
+                    for pawn in range(shape.pawns):
+                        shape.pawn_squares[MOST_PAWNS * shape.slices + pawn] = squares[pawn]
+                    shape.slices += 1
+        return 0
+
+    @property
+    def blocks(self):
+        return self.shape.slices * self.shape.slice_blocks
+
+    @property
+    def slice_blocks(self):
+        return self.shape.slice_blocks
+
+    @property
+    def axes(self):
+        return axis_count(&self.shape)
+
+    def stages(self):
+        cdef int number, pawn, steps_left
+        stages = {}
+        for number in range(self.shape.slices):
+            steps_left = 0
+            for pawn in range(self.shape.pawns):
+                steps_left += 7 - own_rank(
+                    colour_of(self.shape.piece[pawn]),
+                    self.shape.pawn_squares[MOST_PAWNS * number + pawn],
+                )
+            stages.setdefault(steps_left, []).append(number)
+        return [stages[key] for key in sorted(stages)]
+
+    def offset(self, Position position not None, bint swap_colours):
+        cdef uint64_t left = position.board.men[WHITE] | position.board.men[BLACK], candidates
+        cdef int flip = 56 if swap_colours else 0, man, piece, symmetry
+        cdef int[MOST_INDEXED] squares
+        for man in range(self.shape.men):
+            piece = (self.shape.piece[man] + KINDS * swap_colours) % (2 * KINDS)
+            candidates = left
+            while candidates and position.board.piece[lowest_bit(candidates)] != piece:
+                candidates &= candidates - 1
+            if not candidates:
+                raise ValueError("the position has other men than the layout")
+            left ^= bit(lowest_bit(candidates))
+            squares[man] = lowest_bit(candidates) ^ flip
+        cdef Py_ssize_t word = locate(&self.shape, squares, &symmetry)
+        return 64 * word + IMAGE[symmetry][position.board.king[BLACK ^ swap_colours] ^ flip]
+
+    def squares(self, Py_ssize_t offset):
+        cdef int[MOST_INDEXED] squares
+        cdef int man
+        check_blocks(&self.shape, offset >> 12, (offset >> 12) + 1)
+        place_block(&self.shape, offset >> 12, squares)
+        return [squares[man] for man in range(self.shape.men - 1)] + [offset >> 6 & 63, offset & 63]

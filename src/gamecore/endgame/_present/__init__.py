@@ -1,0 +1,1 @@
+"""Answers as people and chess programs read them."""

@@ -1,0 +1,74 @@
+"""A position as text and as a picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+
+from gamecore.endgame._chess.notation import move_squares
+from gamecore.endgame._chess.position import Position
+
+_CELL, _MARGIN = 40, 20
+# The solid glyphs, filled by colour. The selector keeps the pawn from becoming an emoji.
+_GLYPHS = dict(zip("kqrbnp", [*"\u265a\u265b\u265c\u265d\u265e", "\u265f\ufe0e"], strict=True))
+_ARROW = "#15781b"
+
+
+def diagram(position: Position) -> str:
+    men = position.men()
+    rows = [
+        f"{rank + 1}  " + " ".join(men.get(8 * rank + file, ".") for file in range(8))
+        for rank in range(7, -1, -1)
+    ]
+    return "\n".join([*rows, "   a b c d e f g h"])
+
+
+def board_svg(position: Position, moves: Iterable[str], caption: str = "") -> str:
+    """The board, with an arrow for each UCI move."""
+    from gamecore._svg import document, element
+
+    side = 8 * _CELL + 2 * _MARGIN
+    parts = []
+    for square in range(64):
+        x, y = _centre(square)
+        shade = "#f0d9b5" if (square + square // 8) % 2 else "#b58863"
+        half = _CELL / 2
+        parts.append(element("rect", x=x - half, y=y - half, width=_CELL, height=_CELL, fill=shade))
+    label = {"font_size": 12, "text_anchor": "middle", "fill": "#444"}
+    for line in range(8):
+        x, y = _centre(9 * line)
+        parts.append(element("text", "abcdefgh"[line], x=x, y=side - 6, **label))
+        parts.append(element("text", str(line + 1), x=_MARGIN / 2, y=y + 4, **label))
+    parts.append(element("text", caption, x=side / 2, y=14, **label))
+    for square, letter in position.men().items():
+        x, y = _centre(square)
+        style = {"fill": "white" if letter.isupper() else "black", "stroke": "black"}
+        glyph = _GLYPHS[letter.lower()]
+        parts.append(
+            element("text", glyph, x=x, y=y + 13, font_size=36, text_anchor="middle", **style)
+        )
+    for move in moves:
+        points = " ".join(f"{x:.1f},{y:.1f}" for x, y in _arrow(*move_squares(move)))
+        parts.append(element("polygon", points=points, fill=_ARROW, opacity=0.7))
+    return document(side, side, position.fen(), parts)
+
+
+def _centre(square: int) -> tuple[float, float]:
+    return _MARGIN + _CELL * (square % 8 + 0.5), _MARGIN + _CELL * (7.5 - square // 8)
+
+
+def _arrow(start: int, end: int) -> Iterator[tuple[float, float]]:
+    (x, y), (end_x, end_y) = _centre(start), _centre(end)
+    length = math.hypot(end_x - x, end_y - y)
+    dx, dy = (end_x - x) / length, (end_y - y) / length
+    neck = length - 14
+    for along, across in (
+        (12, 3),
+        (neck, 3),
+        (neck, 9),
+        (length, 0),
+        (neck, -9),
+        (neck, -3),
+        (12, -3),
+    ):
+        yield x + along * dx - across * dy, y + along * dy + across * dx

@@ -1,3 +1,0 @@
-"""The retrograde kernel for AVX2."""
-
-include "_retro.pxi"

@@ -1,3 +1,0 @@
-"""The retrograde kernel for AVX-512."""
-
-include "_retro.pxi"

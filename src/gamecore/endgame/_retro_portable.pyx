@@ -1,3 +1,0 @@
-"""The retrograde kernel in plain C."""
-
-include "_retro.pxi"

@@ -1,0 +1,1 @@
+"""The solver compiled for each instruction set, with a header of primitives for each."""

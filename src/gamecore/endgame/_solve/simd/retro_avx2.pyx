@@ -1,0 +1,3 @@
+"""The retrograde kernel for AVX2."""
+
+include "gamecore/endgame/_solve/retro.pxi"

@@ -1,0 +1,1 @@
+"""The file of depths to mate (docs/table-format.md)."""

@@ -1,0 +1,1 @@
+"""Numbered positions, their moves, and retrograde analysis."""

@@ -1,0 +1,267 @@
+"""Passes over a game graph in CSR form. Each call does one slice; see the stub for contracts."""
+
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
+
+
+cdef extern from "gamecore/_native/prefetch.h" nogil:
+    void prefetch(const void *address)
+
+
+# A position's state is one number, so that a move costs one cache miss. While it is positive it
+# counts the moves not yet known to lose. After that it is -(2 * plies + 1) for a win and
+# -(2 * plies) for a loss.
+cdef enum:
+    DRAWN = -0x7FFFFFFE  # even, and below every loss
+    AHEAD = 16  # how many steps early memory is asked for
+    OPEN = 2  # in `endings`: the game goes on
+
+
+cdef inline int32_t ending_state(int8_t ending) noexcept nogil:
+    return DRAWN if ending == 0 else -(ending > 0)
+
+
+cdef inline int32_t state_before(int32_t state) noexcept nogil:
+    """The state of a position whose best move leads to `state`."""
+    return -((-state + 2) ^ 1)
+
+
+def count(const int32_t[::1] nodes, int32_t[::1] counts):
+    cdef Py_ssize_t i, size = nodes.shape[0]
+    with nogil:
+        for i in range(size):
+            if i + 2 * AHEAD < size:
+                prefetch(&counts[nodes[i + 2 * AHEAD]])
+            counts[nodes[i]] += 1
+
+
+def count_blocks(const int32_t[::1] keys, int shift, int32_t[::1] counts):
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(keys.shape[0]):
+            counts[keys[i] >> shift] += 1
+
+
+def scatter_blocks(
+    const int32_t[::1] keys, const int32_t[::1] items, int shift, int32_t[::1] cursors,
+    int32_t[::1] moved_keys, int32_t[::1] moved_items,
+):
+    cdef Py_ssize_t i, slot, last = moved_keys.shape[0] - 1
+    cdef int32_t key
+    with nogil:
+        for i in range(keys.shape[0]):
+            key = keys[i]
+            slot = cursors[key >> shift]
+            cursors[key >> shift] = <int32_t>slot + 1
+            moved_keys[slot] = key
+            moved_items[slot] = items[i]
+            prefetch(&moved_keys[min(slot + AHEAD, last)])
+            prefetch(&moved_items[min(slot + AHEAD, last)])
+
+
+def scatter(
+    const int32_t[::1] keys, const int32_t[::1] items, int32_t[::1] cursors, int32_t[::1] grouped
+):
+    cdef Py_ssize_t i, size = keys.shape[0]
+    cdef int32_t slot
+    with nogil:
+        for i in range(size):
+            if i + 3 * AHEAD < size:
+                prefetch(&cursors[keys[i + 3 * AHEAD]])
+                prefetch(&grouped[cursors[keys[i + AHEAD]]])
+            slot = cursors[keys[i]]
+            cursors[keys[i]] = slot + 1
+            grouped[slot] = items[i]
+
+
+def seed(
+    const int8_t[::1] endings, bint misere, int32_t[::1] states, int32_t[::1] queue,
+    Py_ssize_t begin, Py_ssize_t end, Py_ssize_t tail,
+):
+    cdef Py_ssize_t node
+    with nogil:
+        for node in range(begin, end):
+            if endings[node] != OPEN:
+                states[node] = ending_state(endings[node])
+            elif states[node] == 0:
+                states[node] = -<int32_t>misere
+            queue[tail] = <int32_t>node
+            tail += DRAWN < states[node] <= 0
+    return tail
+
+
+def propagate(
+    const int32_t[::1] offsets, const int32_t[::1] parents, int32_t[::1] states,
+    int32_t[::1] queue, Py_ssize_t head, Py_ssize_t tail, Py_ssize_t most_work,
+):
+    cdef Py_ssize_t edge, first, last, work = 0
+    cdef int32_t node, parent, earlier, state, settled, wins
+    with nogil:
+        while head < tail and work < most_work:
+            if head + 3 * AHEAD < tail:
+                prefetch(&offsets[queue[head + 3 * AHEAD]])
+                prefetch(&states[queue[head + 3 * AHEAD]])
+                first = offsets[queue[head + 2 * AHEAD]]
+                if first < parents.shape[0]:
+                    prefetch(&parents[first])
+                node = queue[head + AHEAD]
+                for edge in range(offsets[node], offsets[node + 1]):
+                    prefetch(&states[parents[edge]])
+            node = queue[head]
+            head += 1
+            # The queue is in order of plies: a win is the fastest and a loss the slowest.
+            earlier = state_before(states[node])
+            wins = earlier & 1
+            first, last = offsets[node], offsets[node + 1]
+            for edge in range(first, last):
+                parent = parents[edge]
+                state = states[parent]
+                settled = (state > 0) & (wins | (state == 1))
+                state -= state > 0
+                states[parent] = state ^ ((state ^ earlier) & -settled)
+                queue[tail] = parent
+                tail += settled
+            work += 1 + last - first
+    return head, tail
+
+
+def sweep(
+    const int32_t[::1] offsets, const int32_t[::1] children, const int8_t[::1] endings,
+    bint misere, int32_t[::1] states, Py_ssize_t begin, Py_ssize_t end,
+):
+    cdef Py_ssize_t node, edge
+    cdef int32_t state, nearest_loss, furthest_win
+    cdef bint forward = True, draws
+    with nogil:
+        for node in range(end - 1, begin - 1, -1):
+            if endings[node] != OPEN:
+                states[node] = ending_state(endings[node])
+                continue
+            nearest_loss, furthest_win, draws = DRAWN, 0, False
+            for edge in range(offsets[node], offsets[node + 1]):
+                if children[edge] <= node:
+                    forward = False
+                    break
+                state = states[children[edge]]
+                draws |= state == DRAWN
+                nearest_loss = max(nearest_loss, <int32_t>DRAWN if state & 1 else state)
+                furthest_win = min(furthest_win, state if state & 1 else 0)
+            if not forward:
+                break
+            if nearest_loss != DRAWN:
+                states[node] = state_before(nearest_loss)
+            elif draws:
+                states[node] = DRAWN
+            else:
+                states[node] = state_before(furthest_win) if furthest_win else -<int32_t>misere
+    return forward
+
+
+def decode(int32_t[::1] states, int8_t[::1] outcomes):
+    cdef Py_ssize_t node
+    cdef int32_t state
+    with nogil:
+        for node in range(states.shape[0]):
+            state = states[node]
+            if DRAWN < state <= 0:
+                outcomes[node] = 2 * (state & 1) - 1
+                states[node] = -state >> 1
+            else:
+                outcomes[node] = 0
+                states[node] = -1
+
+
+def peel(
+    const int32_t[::1] offsets, const int32_t[::1] parents, int32_t[::1] degrees,
+    int32_t[::1] queue, Py_ssize_t head, Py_ssize_t tail, Py_ssize_t most_work,
+):
+    cdef Py_ssize_t edge, work = 0
+    cdef int32_t node
+    with nogil:
+        while head < tail and work < most_work:
+            node = queue[head]
+            head += 1
+            for edge in range(offsets[node], offsets[node + 1]):
+                degrees[parents[edge]] -= 1
+                if degrees[parents[edge]] == 0:
+                    queue[tail] = parents[edge]
+                    tail += 1
+            work += 1 + offsets[node + 1] - offsets[node]
+    return head, tail
+
+
+def mex(
+    const int32_t[::1] offsets, const int32_t[::1] children, const int32_t[::1] order,
+    int32_t[::1] values, uint8_t[::1] reached, Py_ssize_t head, Py_ssize_t most_work,
+):
+    cdef Py_ssize_t edge, work = 0
+    cdef int32_t node, value
+    with nogil:
+        while head < order.shape[0] and work < most_work:
+            node = order[head]
+            head += 1
+            for edge in range(offsets[node], offsets[node + 1]):
+                reached[values[children[edge]]] = True
+            value = 0
+            while reached[value]:
+                value += 1
+            values[node] = value
+            for edge in range(offsets[node], offsets[node + 1]):
+                reached[values[children[edge]]] = False
+            work += 1 + offsets[node + 1] - offsets[node]
+    return head
+
+
+cdef inline uint64_t home_slot(uint64_t key, uint64_t mask) noexcept nogil:
+    # Positions are often bitboards or multiples, so every bit must stir every other.
+    key = (key ^ (key >> 32)) * 0x9E3779B97F4A7C15ULL
+    key = (key ^ (key >> 29)) * 0xBF58476D1CE4E5B9ULL
+    return (key >> 32) & mask
+
+
+cdef inline uint64_t probe(
+    const int32_t *slots, uint64_t mask, const uint64_t *keys, uint64_t key
+) noexcept nogil:
+    """The slot that holds `key`, or else the empty one where it belongs."""
+    cdef uint64_t slot = home_slot(key, mask)
+    while slots[slot] and keys[slots[slot] - 1] != key:
+        slot = (slot + 1) & mask
+    return slot
+
+
+def intern_keys(
+    const uint64_t[::1] batch, int32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t size,
+    int32_t[::1] nodes,
+):
+    cdef uint64_t slot, mask = slots.shape[0] - 1
+    cdef Py_ssize_t i, length = batch.shape[0]
+    cdef int32_t held
+    with nogil:
+        for i in range(length):
+            if i + 2 * AHEAD < length:
+                prefetch(&slots[home_slot(batch[i + 2 * AHEAD], mask)])
+                held = slots[home_slot(batch[i + AHEAD], mask)]
+                prefetch(&keys[held - (held > 0)])
+            slot = probe(&slots[0], mask, &keys[0], batch[i])
+            if not slots[slot]:
+                keys[size] = batch[i]
+                size += 1
+                slots[slot] = <int32_t>size
+            nodes[i] = slots[slot] - 1
+    return size
+
+
+def rehash(const uint64_t[::1] keys, int32_t[::1] slots, Py_ssize_t begin, Py_ssize_t end):
+    cdef uint64_t slot, mask = slots.shape[0] - 1
+    cdef Py_ssize_t node
+    with nogil:
+        for node in range(begin, end):
+            if node + 2 * AHEAD < end:
+                prefetch(&slots[home_slot(keys[node + 2 * AHEAD], mask)])
+            slot = home_slot(keys[node], mask)
+            while slots[slot]:
+                slot = (slot + 1) & mask
+            slots[slot] = <int32_t>node + 1
+
+
+def find_key(uint64_t key, const int32_t[::1] slots, const uint64_t[::1] keys):
+    return slots[probe(&slots[0], slots.shape[0] - 1, &keys[0], key)] - 1

@@ -1,0 +1,1 @@
+"""Games in files: a parser for each format."""

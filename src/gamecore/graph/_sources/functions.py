@@ -1,0 +1,74 @@
+"""Games whose rules are plain Python functions."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from gamecore._checks import (
+    DEFAULT_LIMIT,
+    brief,
+    position_limit,
+    require_function,
+    unhashable,
+)
+from gamecore.errors import InputError
+from gamecore.graph._core import walk as _walk
+from gamecore.graph._core.digraph import Digraph, Rows
+from gamecore.graph._core.names import ObjectNames, P
+from gamecore.graph._solution import Solution, Symmetry
+from gamecore.value import Outcome
+
+
+class _Missing:
+    def __repr__(self) -> str:
+        return "<not given>"
+
+
+# None can be a position, so it cannot stand for an argument that was left out.
+MISSING: Any = _Missing()
+
+
+def solve(
+    start: P = MISSING,
+    moves: Callable[[P], Iterable[P]] = MISSING,
+    *,
+    starts: Iterable[P] | None = None,
+    misere: bool = False,
+    terminal: Callable[[P], Outcome | None] | None = None,
+    canonical: Callable[[P], P] | None = None,
+    limit: int = DEFAULT_LIMIT,
+) -> Solution[P]:
+    """Solve every position that can be reached from `start`, or from any of `starts`.
+
+    `moves(position)` yields the next positions, which are any hashable objects. A player with no
+    move loses, or wins if `misere`. Play that never ends is a draw. `terminal(position)` may end
+    the game first, with an Outcome for the side to move. `canonical(position)` gives one form for
+    all the positions that are the same by symmetry. More than `limit` positions raise LimitError.
+    """
+    graph, names = explore(start, starts, moves, terminal, canonical, limit)
+    return Solution(graph, names, misere, None if canonical is None else Symmetry(canonical, moves))
+
+
+def explore(
+    start: P,
+    starts: Iterable[P] | None,
+    moves: Callable[[P], Iterable[P]],
+    terminal: Callable[[P], Outcome | None] | None,
+    canonical: Callable[[P], P] | None,
+    limit: int,
+) -> tuple[Digraph, ObjectNames[P]]:
+    if (start is MISSING) == (starts is None):
+        raise InputError("give either one start, or several as starts=[...] with moves=...")
+    if starts is not None and not isinstance(starts, Iterable):
+        raise InputError(f"starts must be a list of positions, not {brief(starts)}")
+    if isinstance(start, list | set) and canonical is None:
+        raise InputError(f"{unhashable(start)}, or give several starts as starts=[...]")
+    require_function(moves, "moves")
+    require_function(terminal, "terminal", optional=True)
+    require_function(canonical, "canonical", optional=True)
+    numbering, offsets, children, endings = _walk.walk(
+        [start] if starts is None else starts, moves, terminal, canonical, position_limit(limit)
+    )
+    rows = Rows(np.frombuffer(offsets, np.int32), np.frombuffer(children, np.int32))
+    return Digraph(rows, np.frombuffer(endings, np.int8)), ObjectNames(numbering)
