@@ -3,6 +3,7 @@
 from gamecore._teaching.chart import Chart
 from gamecore._teaching.claims import Verdict
 from gamecore._teaching.pattern import Pattern
+from gamecore.graph._moved import register_old_names as _register_old_names
 from gamecore.graph._scores import Scores, solve_scored
 from gamecore.graph._solution import Solution
 from gamecore.graph._sources.batch import solve_batch
@@ -20,3 +21,5 @@ __all__ = [
     "solve_edges",
     "solve_scored",
 ]
+
+_register_old_names()

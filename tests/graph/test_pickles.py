@@ -1,0 +1,36 @@
+"""What users pickled opens again, whole."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+from gamecore import InputError
+from gamecore.graph import Chart, Scores, Solution
+from tests.graph.stored_objects import objects
+from tests.support import ROOT, run_python
+
+SAMPLE = Path(__file__).parent / "samples" / "0.1.0.pickle"
+FRESH = objects()
+
+
+def answers(thing):
+    if isinstance(thing, Solution):
+        return [(p, value, thing.best_moves(p), thing.explain(p)) for p, value in thing.items()]
+    if isinstance(thing, Scores):
+        return [(p, score, thing.best_moves(p)) for p, score in thing.items()]
+    if isinstance(thing, Chart):
+        return thing.text(), thing.csv(), thing.svg()
+    return str(thing) if isinstance(thing, InputError) else (thing, thing.text("ro"))
+
+
+@pytest.mark.parametrize("name", FRESH)
+def test_a_pickle_of_the_release_answers_as_a_fresh_object_does(name):
+    old = pickle.loads(SAMPLE.read_bytes())[name]
+    assert type(old) is type(FRESH[name])
+    assert answers(old) == answers(FRESH[name]) == answers(pickle.loads(pickle.dumps(old)))
+
+
+def test_a_pickle_of_the_release_needs_no_import_first():
+    script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb'))['folded'][-4])"
+    assert run_python("-c", script, SAMPLE, cwd=ROOT).stdout == "win in 3 plies\n"
