@@ -7,7 +7,7 @@ import pytest
 
 from gamecore import InputError, LimitError, Outcome, Value
 from gamecore._reading import read_text
-from gamecore._writing import write_file
+from gamecore._writing import PARTIAL_SUFFIX, WholeFile, write_file
 
 
 def test_values_compare_pickle_and_stay_fixed():
@@ -65,3 +65,15 @@ def test_a_write_keeps_links_and_permissions(tmp_path):
     write_file(tmp_path / "link", "new")
     assert (tmp_path / "real").read_text() == "new"
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows limits the whole path")
+@pytest.mark.parametrize("name", ["n" * 255, "\U0001f600" * 63], ids=["ASCII", "wide"])
+def test_a_file_of_the_longest_name_appears_only_when_whole(name, tmp_path):
+    with WholeFile(tmp_path / name) as file:
+        file.write(b"..body")
+        file.seek(0)
+        file.write(b"ok")
+        (partial,) = os.listdir(tmp_path)
+        assert partial.startswith(name[:20]) and partial.endswith(PARTIAL_SUFFIX)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(name, "okbody")]

@@ -59,12 +59,51 @@ def test_a_missing_file_or_a_folder_is_named(command, tmp_path, capsys):
         assert capsys.readouterr().err.startswith(f"gamecore: {path}: ")
 
 
-@pytest.mark.parametrize("flag", ["--csv", "--svg"])
-def test_an_edge_list_is_not_overwritten_by_its_own_output(flag, tmp_path):
-    path = tmp_path / "edges.csv"
-    path.write_text("a,b\n")
-    assert main(["graph", str(path), flag, str(path)]) == 2
-    assert path.read_text() == "a,b\n"
+@pytest.fixture
+def shell(tmp_path):
+    """Runs a line of sh in a folder that holds a game, g, and a log."""
+    if os.name != "posix":
+        pytest.skip("needs a POSIX shell")
+    (tmp_path / "g").write_text("a,b\n")
+    (tmp_path / "log").write_text("old\n")
+
+    def run(line):
+        command = ["sh", "-c", f'gamecore() {{ "$0" -m gamecore "$@"; }}; {line}', sys.executable]
+        return subprocess.run(
+            command, cwd=tmp_path, stdin=subprocess.DEVNULL, capture_output=True, text=True
+        )
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["/dev/stdout >> log", "/dev/stderr 2>> log", "/dev/fd/3 3>> log", "log >> log"],
+)
+def test_a_log_is_appended_to(ending, shell, tmp_path):
+    assert shell(f"gamecore graph g --csv {ending}").returncode == 0
+    assert (tmp_path / "log").read_text().startswith("old\nposition,outcome,plies,best_move\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("gamecore graph g --csv g", "that is the input file"),
+        ("gamecore graph - --svg g < g", "that is the input file"),
+        ("gamecore graph g --csv /dev/stdout >> g", "that is the input file"),
+        ("gamecore graph g --csv y --svg ./y", "two outputs name this file"),
+        ("ln log y; gamecore graph g --csv log --svg y", "two outputs name this file"),
+        ("chmod 444 log; gamecore graph g --csv log", "it is read-only"),
+        ("gamecore graph g --csv log --svg no/y", "its folder does not exist"),
+        ("gamecore graph g --csv log --svg .", "it is a folder"),
+        (f"gamecore graph g --csv log --svg {'y' * 300}", "too long"),
+    ],
+    ids=lambda text: text[:50],
+)
+def test_an_output_that_would_lose_data_is_refused_first(line, cause, shell, tmp_path):
+    result = shell(line)
+    assert (result.returncode, result.stdout, cause in result.stderr) == (2, "", True)
+    assert [(tmp_path / name).read_text() for name in ("g", "log")] == ["a,b\n", "old\n"]
 
 
 @needs_memory_cap

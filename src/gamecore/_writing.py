@@ -1,55 +1,179 @@
-"""Writes a file whole or not at all."""
+"""Writes a file whole or not at all, and never over something that was not meant to go."""
 
 from __future__ import annotations
 
 import os
 import stat
+import sys
 
 from gamecore.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
+    from typing import IO
 
 PARTIAL_SUFFIX = ".partial"
+_PARTIAL_STEM = 48  # characters, which leave room for the suffix in any encoding
+_SPOOL_BYTES = 1 << 24
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes | Iterable[bytes]) -> None:
     """Replace `path` with `content`. After any failure the old file is as it was."""
-    if path == "-" or not os.path.basename(path):
-        raise InputError(f"{os.fspath(path)!r} is not the name of a file to write")
     if isinstance(content, str):
         content = content.encode()
-    chunks = [content] if isinstance(content, bytes) else content
-    try:
-        if os.path.exists(path) and not os.path.isfile(path):
-            # A device or a pipe, such as /dev/stdout, must not be renamed over.
-            with open(path, "wb") as stream:
-                stream.writelines(chunks)
-        else:
-            _replace(os.path.realpath(path), chunks)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"{os.fspath(path)}: cannot write: {error.strerror}") from error
+    with WholeFile(path) as file:
+        for chunk in [content] if isinstance(content, bytes) else content:
+            file.write(chunk)
+
+
+class WholeFile:
+    """In a `with`: a file to write, read and seek in, which becomes `path` if the block ends well.
+
+    A stream, such as /dev/stdout or a pipe, is then appended to instead.
+    """
+
+    # Not by contextlib, whose import would slow the start of the contest program.
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._path = os.fspath(path)
+        self._partial: str | None = None
+        self._file: IO[bytes]
+
+    def __enter__(self) -> IO[bytes]:
+        _require_writable(self._path)
+        if _is_stream(self._path):
+            from tempfile import SpooledTemporaryFile
+
+            self._file = SpooledTemporaryFile(_SPOOL_BYTES)
+            return self._file
+        self._target = os.path.realpath(self._path)
+        folder, name = os.path.split(self._target)
+        name = f"{name[:_PARTIAL_STEM]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}"
+        self._partial = os.path.join(folder, name)
+        try:
+            self._file = open(self._partial, "x+b")
+        except OSError as error:
+            raise _cannot_write(self._path, error.strerror) from error
+        return self._file
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            with self._file:
+                if error is None and self._partial:
+                    self._replace(self._partial)
+                elif error is None:
+                    self._append()
+        except OSError as failure:
+            error = error or failure
+        finally:
+            if self._partial and os.path.exists(self._partial):
+                os.remove(self._partial)
+        # An error of the block's that names a file is about some other file.
+        if isinstance(error, OSError) and not (kind and error.filename):
+            if isinstance(error, BrokenPipeError):
+                raise error
+            raise _cannot_write(self._path, error.strerror or error) from error
+
+    def _replace(self, partial: str) -> None:
+        self._file.flush()
+        os.fsync(self._file.fileno())
+        self._file.close()
+        if os.path.exists(self._target):
+            os.chmod(partial, stat.S_IMODE(os.stat(self._target).st_mode))
+        os.replace(partial, self._target)
+
+    def _append(self) -> None:
+        # Our own descriptor shares its place in the file with what is printed before and after.
+        descriptor = _standard_descriptor(self._path)
+        if descriptor and sys.stdout is not None:
+            sys.stdout.flush()
+        self._file.seek(0)
+        with open(descriptor or self._path, "ab", closefd=not descriptor) as stream:
+            while chunk := self._file.read(_SPOOL_BYTES):
+                stream.write(chunk)
+
+
+def check_files(inputs: Iterable[str], outputs: Iterable[str]) -> None:
+    """Refuse, before any work, outputs that cannot be written or would destroy another file.
+
+    Standard input always counts as an input. Inputs that name no file are passed over.
+    """
+    read = {_identity(path) for path in (0, *inputs) if path != "-"}
+    written: dict[object, str] = {}
+    for path in outputs:
+        _require_writable(path)
+        identity = _identity(path)
+        if identity and identity in read:
+            raise InputError(f"{path}: that is the input file; name another for the output")
+        if not _is_stream(path):
+            key = identity or os.path.normcase(os.path.realpath(path))
+            if key in written:
+                raise InputError(f"{path}: two outputs name this file; give each its own")
+            written[key] = path
 
 
 def refuse_to_overwrite(path: str, output: str) -> None:
-    files = "-" not in (path, output) and os.path.isfile(path) and os.path.isfile(output)
-    if files and os.path.samefile(path, output):
-        raise InputError(f"{output}: that is the input file; name another for the output")
+    check_files([path], [output] if output != "-" else [])
 
 
-def _replace(path: str, chunks: Iterable[bytes]) -> None:
-    partial = f"{path}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}"
+def _cannot_write(path: str, cause: object) -> InputError:
+    return InputError(f"{path}: cannot write: {cause}")
+
+
+def _identity(path: str | int) -> tuple[int, int] | None:
+    """What all the names of one regular file have in common."""
     try:
-        with open(partial, "xb") as file:
-            file.writelines(chunks)
-            file.flush()
-            os.fsync(file.fileno())
-        if os.path.exists(path):
-            os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(partial, path)
-    finally:
-        if os.path.exists(partial):
-            os.remove(partial)
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    regular = stat.S_ISREG(status.st_mode) and status.st_ino
+    return (status.st_dev, status.st_ino) if regular else None
+
+
+def _require_writable(path: str) -> None:
+    if path == "-" or not os.path.basename(path) or "\0" in path:
+        raise InputError(f"{path!r} is not the name of a file to write")
+    if os.path.isdir(path):
+        raise _cannot_write(path, "it is a folder")
+    if _is_stream(path):
+        return
+    try:
+        # A rename would get past the file's own mode, and so would the superuser.
+        if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise _cannot_write(path, "it is read-only")
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise _cannot_write(path, error.strerror) from None
+    folder = os.path.dirname(os.path.realpath(path))
+    if not os.path.isdir(folder):
+        raise _cannot_write(path, "its folder does not exist")
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise _cannot_write(path, "its folder is read-only")
+
+
+def _standard_descriptor(path: str) -> int | None:
+    for descriptor in 1, 2:
+        try:
+            status = os.stat(path)
+            if status.st_ino and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+        except OSError:
+            continue
+    return None
+
+
+def _is_stream(path: str) -> bool:
+    """Whether `path` is a device, a pipe or a file that the shell has opened for us."""
+    if not os.path.exists(path):
+        return False
+    if not os.path.isfile(path) or _standard_descriptor(path):
+        return True
+    while True:
+        folder = os.path.realpath(os.path.dirname(path))
+        if folder.startswith(("/dev/", "/proc/")) and folder.endswith("/fd"):
+            return True
+        if not os.path.islink(path):
+            return False
+        path = os.path.join(folder, os.readlink(path))

@@ -17,8 +17,8 @@ def add_language(parser: Parser) -> None:
 
 
 def add_chart_files(parser: Parser) -> None:
-    parser.add_argument("--csv", metavar="FILE", help="write the table of positions into FILE")
-    parser.add_svg("the positions")
+    parser.add_output("--csv", dash=True, help="write the table of positions into FILE")
+    parser.add_svg("the positions", dash=True)
 
 
 def write_chart_files(chart: Chart, arguments: argparse.Namespace) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from gamecore._writing import check_files
 from gamecore.cli._exit import BAD_INPUT
 
 TYPE_CHECKING = False
@@ -21,6 +22,8 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **options
         )
         self._actions_group: argparse._SubParsersAction[Parser] | None = None
+        self._inputs: list[str] = []
+        self._outputs: dict[str, bool] = {}
         self.set_example(example)
 
     def set_example(self, example: str) -> None:
@@ -40,15 +43,35 @@ class Parser(argparse.ArgumentParser):
     def add_json(self) -> None:
         self.add_argument("--json", action="store_true", help="print JSON instead of text")
 
-    def add_svg(self, subject: str) -> None:
-        self.add_argument("--svg", metavar="FILE", help=f"draw {subject} into FILE")
+    def add_input(self, *names: str, metavar: str = "FILE", **options: Any) -> None:
+        """An argument, of one word or many, that may name files which the command reads."""
+        self._inputs.append(self.add_argument(*names, metavar=metavar, **options).dest)
+
+    def add_output(self, *flags: str, dash: bool = False, **options: Any) -> None:
+        """A file that the command writes. With `dash`, the command takes "-" as standard output."""
+        self._outputs[self.add_argument(*flags, metavar="FILE", **options).dest] = dash
+
+    def add_svg(self, subject: str, dash: bool = False) -> None:
+        self.add_output("--svg", dash=dash, help=f"draw {subject} into FILE")
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         # Refused here, so that the message points to this subcommand's help and not the top one.
         options, unknown = super().parse_known_args(args, namespace)
         if unknown:
             self.error(f"unrecognized arguments: {' '.join(unknown)}")
+        self._check_files(vars(options))
         return options, unknown
+
+    def _check_files(self, given: dict[str, Any]) -> None:
+        inputs = [given[name] for name in self._inputs if given.get(name)]
+        check_files(
+            [word for one in inputs for word in (one if isinstance(one, list) else [one])],
+            [
+                path
+                for name, dash in self._outputs.items()
+                if (path := given.get(name)) and not (dash and path == "-")
+            ],
+        )
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"gamecore: {message} (see '{self.prog} --help')\n")

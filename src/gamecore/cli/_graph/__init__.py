@@ -1,19 +1,10 @@
-"""gamecore graph: solves a game that is written down as an edge list."""
+"""gamecore graph: the flags that every kind of game file takes, and who reads which."""
 
 import argparse
-from typing import get_args
 
-from gamecore._checks import brief
-from gamecore._reading import display_name
-from gamecore._teaching.words import words_for
-from gamecore._writing import refuse_to_overwrite
-from gamecore.cli._charts import add_chart_files, add_language, write_chart_files
-from gamecore.cli._exit import OK, report
+from gamecore.cli._charts import add_chart_files, add_language
+from gamecore.cli._graph import edges
 from gamecore.cli._options import Parser
-from gamecore.cli._output import print_json, value_fields
-from gamecore.errors import InputError
-from gamecore.graph import Solution
-from gamecore.graph._files.edge_list import RowKind, clean_name, lookalikes, solve_file
 
 
 def configure(parser: Parser) -> None:
@@ -21,9 +12,7 @@ def configure(parser: Parser) -> None:
         "gamecore graph game.csv --svg game.svg\n"
         "printf 'a b\\nb c\\nc a\\nc d\\n' | gamecore graph - --start b"
     )
-    parser.add_argument(
-        "file", metavar="FILE", help="one move on each line: 'a b', 'a,b' or 'a -> b'"
-    )
+    parser.add_input("file", help="one move on each line: 'a b', 'a,b' or 'a -> b'")
     parser.add_argument(
         "--start", action="append", metavar="NAME", help="explain this position; may be repeated"
     )
@@ -31,62 +20,12 @@ def configure(parser: Parser) -> None:
         "--misere", "--last-loses", action="store_true", help="whoever makes the last move loses"
     )
     parser.add_argument("--grundy", action="store_true", help="add Grundy values (no cycles)")
-    parser.add_argument(
-        "--header",
-        action=argparse.BooleanOptionalAction,
-        help="whether the first row is a header, where the file does not show it",
-    )
-    parser.add_argument(
-        "--rows",
-        choices=get_args(RowKind),
-        help="rows of three or more fields are an edge with extra columns, "
-        "or a position with a list of next positions",
-    )
     add_chart_files(parser)
     add_language(parser)
     parser.add_json()
+    edges.add_options(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    for output in filter(None, (arguments.csv, arguments.svg)):
-        refuse_to_overwrite(arguments.file, output)
-    solution = solve_file(arguments.file, arguments.misere, arguments.header, arguments.rows)
-    if pair := lookalikes(solution):
-        names = " and ".join(map(brief, pair))
-        report(f"{display_name(arguments.file)}: note: {names} are taken as two positions")
-    starts = [clean_name(name).strip() for name in arguments.start or ()]
-    for name in starts:
-        if name not in solution:
-            raise InputError(f"{display_name(arguments.file)}: no position is named {brief(name)}")
-    grundy = solution.grundy_values if arguments.grundy else None
-    chart = None
-    if arguments.svg or arguments.csv or not (starts or arguments.json):
-        chart = solution.chart(layout="graph", grundy=grundy is not None, lang=arguments.lang)
-        if write_chart_files(chart, arguments):
-            return OK
-    if arguments.json:
-        entries = [_entry(solution, name, arguments.grundy) for name in starts or solution]
-        print_json({"positions": entries})
-    elif starts:
-        print("\n\n".join(_account(solution, name, arguments) for name in starts))
-    else:
-        print(chart)
-    return OK
-
-
-def _entry(solution: Solution[str], name: str, grundy: bool) -> dict[str, object]:
-    entry = {"position": name, **value_fields(solution[name])}
-    if grundy:
-        entry["grundy"] = solution.grundy(name)
-    return entry | {"best_moves": solution.best_moves(name)}
-
-
-def _account(solution: Solution[str], name: str, arguments: argparse.Namespace) -> str:
-    words, value = words_for(arguments.lang), solution[name]
-    lines = [words(f"winner_{value.outcome}"), solution.explain(name, lang=arguments.lang)]
-    if value.plies:
-        lines.append(words("length", value.plies))
-    if arguments.grundy:
-        lines.append(words("grundy_is", solution.grundy(name)))
-    return "\n".join(lines)
+    return edges.run(arguments)
