@@ -1,14 +1,15 @@
-"""Every phrase of the teaching tools, in English and in the lesson's Romanian."""
+"""Phrases in English and in the lesson's Romanian. Joc11 uses them, so the imports stay light."""
 
+import math
+import reprlib
 from collections.abc import Iterable
-from dataclasses import dataclass
 
-from gamecore._checks import brief
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
 LANGUAGES = ("en", "ro")
 _MOST_LISTED = 12
+_ENDS_SHOWN = 10
 
 Phrases = dict[str, tuple[str, str]]
 
@@ -69,18 +70,38 @@ _PHRASES: Phrases = {
     "never_lost": ("never lost", "niciodată P"),
     "always_lost": ("always lost", "mereu P"),
     "except": (", except for n = {0}", ", în afară de n = {0}"),
+    "refuted_grundy": (
+        "False: the smallest counterexample is {0}, whose Grundy value is {1}.",
+        "Fals: cel mai mic contraexemplu este poziția {0}, cu valoarea Grundy {1}.",
+    ),
+    "held_out": (
+        "{0}; fitted on {1:,} positions and tested on {2:,} more",
+        "{0}; dedus din {1} poziții și testat pe încă {2}",
+    ),
+    "no_formula": (
+        "No formula was found (checked up to {0}).",
+        "Nu s-a găsit nicio formulă (verificat până la {0}).",
+    ),
+    "seen_lost": ("Lost: {0}.", "Poziții P: {0}."),
+    "seen_no_loss": ("No position is lost.", "Nicio poziție nu este P."),
+    "seen_grundy": ("Grundy values from {0} on: {1}.", "Valori Grundy începând de la {0}: {1}."),
+    "heap_number": ("heap {0}", "grămada {0}"),
 }
 
 
-@dataclass(frozen=True)
 class Words:
-    """One language. A command adds its own phrases with `including`."""
+    """One language. A package adds its own phrases with `including`."""
 
-    _column: int
-    _phrases: Phrases
+    def __init__(self, column: int, phrases: Phrases) -> None:
+        self._column, self._phrases = column, phrases
 
     def __call__(self, key: str, *details: object) -> str:
-        return self._phrases[key][self._column].format(*details)
+        # A pickled chart holds only the phrases of the release that made it.
+        phrase = (self._phrases.get(key) or _PHRASES[key])[self._column]
+        try:
+            return phrase.format(*details)
+        except ValueError:
+            return phrase.format(*map(printable, details))
 
     def including(self, phrases: Phrases) -> "Words":
         return Words(self._column, self._phrases | phrases)
@@ -88,22 +109,43 @@ class Words:
     def letter(self, outcome: Outcome) -> str:
         return self(f"letter_{outcome}")
 
-    def listing(self, items: Iterable[object]) -> str:
+    def listing(self, items: Iterable[object], count: int | None = None) -> str:
+        """The first few items; `count` is how many there are, if only some are given."""
         listed = list(items)
-        shown = ", ".join(map(str, listed[:_MOST_LISTED]))
-        hidden = len(listed) - _MOST_LISTED
-        return self("and_more", shown, hidden) if hidden > 0 else shown
+        shown = listed[:_MOST_LISTED]
+        hidden = (len(listed) if count is None else count) - len(shown)
+        text = ", ".join(map(printable, shown))
+        return self("and_more", text, hidden) if hidden else text
 
 
 def words_for(lang: str) -> Words:
     if lang not in LANGUAGES:
-        raise InputError(f"lang must be 'en' or 'ro', not {brief(lang)}")
+        raise InputError(f"lang must be 'en' or 'ro', not {_Abridged().repr(lang)}")
     return Words(LANGUAGES.index(lang), _PHRASES)
+
+
+class _Abridged(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        try:
+            return repr(x)
+        except ValueError:
+            skipped = int(math.log10(abs(x))) - _ENDS_SHOWN
+            first, last = str(abs(x) // 10**skipped), abs(x) % 10**_ENDS_SHOWN
+            digits = f"{first[0]}.{first[1:_ENDS_SHOWN]}...{last:0{_ENDS_SHOWN}}"
+            return f"{'-' * (x < 0)}{digits}e{skipped + len(first) - 1}"
+
+
+def printable(thing: object) -> str:
+    """Like str, but a number too long for Python to print loses its middle digits."""
+    try:
+        return str(thing)
+    except ValueError:
+        return _Abridged().repr(thing)
 
 
 def position_name(position: object) -> str:
     """A position on one line, with nothing that a terminal would act on."""
-    name = str(position)
+    name = printable(position)
     if name.isprintable():
         return name
     return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in name)
