@@ -11,11 +11,12 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "joc11": "the board race Joc11",
-    "endgame": "chess endings of up to five men",
+    "endgame": "chess endings: probe, build, annotate, find and play",
     "uci": "a chess engine that plays those endings perfectly",
     "sah": "the king-and-queen contest Sah and its referee",
     "heaps": "games on heaps of stones",
-    "graph": "any finite game, given as an edge list",
+    "graph": "any finite game, given as rules or as a file of moves",
+    "lesson": "the lesson on won and lost positions, worked out",
 }
 
 

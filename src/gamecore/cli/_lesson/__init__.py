@@ -145,16 +145,23 @@ def _parity(last: int, lang: str) -> Answer:
     return Answer(words("parity", last), chart, value.outcome, paragraphs)
 
 
-def main(argv: list[str] | None = None) -> int:
-    parser = Parser(
-        prog="lesson.py",
-        description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",
-        example="python scripts/lesson.py --lang ro E1 H2",
-    )
+def configure(parser: Parser) -> None:
+    parser.set_example("gamecore lesson --lang ro E1 H2")
     parser.add_argument("names", nargs="*", type=str.upper, metavar="PROBLEM", help="default: all")
     parser.add_argument("--pictures", metavar="FOLDER", help="draw each table into FOLDER")
     add_language(parser)
     parser.add_json()
+    parser.set_defaults(run=_run)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """What scripts/lesson.py runs."""
+    parser = Parser(
+        prog="lesson.py",
+        description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",
+    )
+    configure(parser)
+    parser.set_example("python scripts/lesson.py --lang ro E1 H2")
     return run_guarded(lambda: _run(parser.parse_args(argv)))
 
 
