@@ -1,0 +1,156 @@
+"""Limits on memory, cores and threads."""
+
+import _thread
+import os
+import sys
+import threading
+import weakref
+from types import SimpleNamespace
+
+import psutil
+import pytest
+
+from gamecore import _machine, _workers
+from gamecore._workers import Workers
+from tests.support import needs_memory_cap, run_capped
+
+MB = 1 << 20
+NO_LIMIT = 9223372036854771712  # as version 1 writes it
+V2 = ["/ {}/v2 rw shared:4 - cgroup2 cgroup2 rw,nsdelegate"]
+V1 = [
+    "/ {}/cpuset rw - cgroup cgroup rw,cpuset",
+    "/ {}/cpu,cpuacct rw - cgroup cgroup rw,cpu,cpuacct",
+    "/ {}/memory rw shared:9 master:2 - cgroup cgroup rw,memory",
+]
+# The process's groups, the mounts, their files, and the megabytes and cores that are left.
+MACHINES = {
+    "no control groups": ("", [], {}, 1000, 16),
+    "no limits": ("0::/a", V2, {"v2/a/memory.max": "max", "v2/a/cpu.max": "max 100000"}, 1000, 16),
+    "a container": (
+        "0::/",
+        V2,
+        {
+            "v2/memory.max": 500 * MB,
+            "v2/memory.current": 400 * MB,
+            "v2/memory.stat": f"anon 1\nactive_file {100 * MB}\ninactive_file {200 * MB}",
+            "v2/cpu.max": "250000 100000",
+        },
+        400,
+        3,
+    ),
+    "systemd, with a neighbour in the slice": (
+        "0::/user.slice/run:1.scope",
+        V2,
+        {
+            "v2/user.slice/memory.high": 600 * MB,
+            "v2/user.slice/memory.current": 450 * MB,
+            "v2/user.slice/cpu.max": "20000 100000",
+            "v2/user.slice/run:1.scope/memory.max": 300 * MB,
+            "v2/user.slice/run:1.scope/memory.current": 10 * MB,
+            "v2/other.slice/memory.max": MB,
+        },
+        150,
+        1,
+    ),
+    "Slurm on version 1": (
+        "5:cpuset:/\n4:memory:/slurm/job_7/step_0\n2:cpu,cpuacct:/slurm/job_7\n0::/",
+        V1 + V2,
+        {
+            "memory/slurm/job_7/step_0/memory.limit_in_bytes": NO_LIMIT,
+            "memory/slurm/job_7/memory.limit_in_bytes": 200 * MB,
+            "memory/slurm/job_7/memory.usage_in_bytes": 150 * MB,
+            "memory/slurm/job_7/memory.stat": f"inactive_file 0\ntotal_inactive_file {100 * MB}",
+            "cpu,cpuacct/slurm/job_7/cpu.cfs_quota_us": -1,
+            "cpu,cpuacct/slurm/job_7/cpu.cfs_period_us": 100000,
+            "cpu,cpuacct/slurm/cpu.cfs_quota_us": 200000,
+            "cpu,cpuacct/slurm/cpu.cfs_period_us": 50000,
+        },
+        150,
+        4,
+    ),
+    "a container on version 1, limited from above": (
+        "4:memory:/pod/a b",
+        [r"/pod/a\040b {}/my\040memory ro - cgroup cgroup rw,memory"],
+        {
+            "my memory/memory.limit_in_bytes": NO_LIMIT,
+            "my memory/memory.stat": f"hierarchical_memory_limit {64 * MB}",
+        },
+        64,
+        16,
+    ),
+    "outside the mounted group": ("0::/../b", V2, {"v2/memory.max": MB}, 1000, 16),
+    "over the limit": ("0::/", V2, {"v2/memory.high": MB, "v2/memory.current": 2 * MB}, 0, 16),
+    "garbage": ("?\n0::/", ["?", *V2], {"v2/memory.max": "", "v2/cpu.max": "a b c"}, 1000, 16),
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the mock folders have Linux's names")
+@pytest.mark.parametrize("machine", MACHINES)
+def test_control_groups_limit_memory_and_cores(machine, tmp_path, monkeypatch):
+    groups, mounts, files, megabytes, cores = MACHINES[machine]
+    mountinfo = "\n".join(f"30 20 0:26 {mount.format(tmp_path)}" for mount in mounts)
+    for name, text in {"cgroup": groups, "mountinfo": mountinfo, **files}.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"{text}\n")
+    monkeypatch.setattr(_machine, "_PROCESS", str(tmp_path))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000 * MB))
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16), raising=False)
+    assert (_machine.free_memory(), _machine.usable_cores()) == (megabytes * MB, cores)
+
+
+@needs_memory_cap
+def test_a_cap_on_address_space_limits_memory():
+    setup = "import psutil\nfrom gamecore._machine import free_memory"
+    assert 45 * MB < int(run_capped(50 * MB, setup, "print(free_memory())").stdout) <= 50 * MB
+
+
+def refuse(*_):
+    raise RuntimeError("can't start new thread")
+
+
+def die_at_once(*_):
+    return 0
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+@pytest.mark.parametrize("failure", [refuse, die_at_once])
+def test_the_threads_that_start_do_all_the_work(allowed, failure, monkeypatch):
+    starts = iter([_thread.start_new_thread] * allowed + [failure])
+    monkeypatch.setattr(_thread, "start_new_thread", lambda *call: next(starts)(*call))
+    monkeypatch.setattr(_workers, "_SECONDS_TO_START", 0.05)
+    with Workers(8) as workers:
+        for _ in range(3):
+            assert workers.map(abs, range(-99, 0)) == list(range(99, 0, -1))
+
+
+@needs_memory_cap
+def test_a_table_is_solved_with_no_room_for_a_thread():
+    setup = """
+import threading
+from tests.verify.checksums import PINNED, checksums
+checksums(["KQK"])
+threading.stack_size(1 << 28)
+"""
+    code = "print(checksums(['KRK', 'KPK'], threads=8).items() <= PINNED.items())"
+    result = run_capped(100 * MB, setup, code, cwd=os.path.dirname(os.path.dirname(__file__)))
+    assert (result.stdout, result.stderr) == ("True\n", "")
+
+
+def test_another_threads_error_reaches_the_caller():
+    both = threading.Barrier(2, timeout=30)
+
+    def divide(number):
+        both.wait()
+        return 1 / number
+
+    with Workers(2) as workers, pytest.raises(ZeroDivisionError):
+        workers.map(divide, [1, 0])
+
+
+def test_idle_threads_let_go_of_their_work():
+    both, freed = threading.Barrier(2, timeout=30), threading.Event()
+    with Workers(2) as workers:
+        weakref.finalize(work := lambda _: both.wait(), freed.set)
+        workers.map(work, range(2))
+        del work
+        assert freed.wait(30)
