@@ -1,6 +1,10 @@
-"""Compiles every Cython kernel under src/. GAMECORE_CHECKED=1 turns bounds checks on."""
+"""Compiles the Cython kernels under src/. GAMECORE_CHECKED=1 turns bounds checks on.
+
+A kernel whose name ends in an instruction set is built only for targets that may have that set.
+"""
 
 import os
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -11,41 +15,69 @@ from setuptools import Extension, setup
 CHECKED = os.environ.get("GAMECORE_CHECKED") == "1"
 SOURCES = Path("src")
 JOBS = str(os.cpu_count() or 1)
-AVX2 = ["-mavx2", "-mbmi", "-mbmi2"]
-VECTOR_FLAGS = {"avx2": AVX2, "avx512": [*AVX2, "-mavx512dq", "-mavx512vbmi", "-mgfni"]}
+# A cross build names its target in _PYTHON_HOST_PLATFORM, or in VSCMD_ARG_TGT_ARCH on Windows.
+PLATFORM = sysconfig.get_platform()
+MSVC = PLATFORM.startswith("win")
+VECTOR_SETS = ("avx2", "avx512", "neon")
 
 
-def compiler_flags() -> list[str]:
-    # Setting CFLAGS drops Python's own -O3, so the level is given here.
-    if sys.platform == "win32":
-        return ["/O2"]
-    return ["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]
-
-
-def vector_flags(source: Path) -> list[str]:
-    """A kernel named after an instruction set is imported only on a CPU that has it."""
-    flags = VECTOR_FLAGS.get(source.stem.rpartition("_")[2], [])
-    if sys.platform == "darwin":
+def target_sets() -> dict[str, list[str]]:
+    """The instruction sets to build for, each with its flags."""
+    if MSVC:
+        default = "x64" if PLATFORM == "win-amd64" else ""
+        is_x64 = os.environ.get("VSCMD_ARG_TGT_ARCH", default) == "x64"
+        return {"avx2": ["/arch:AVX2"]} if is_x64 else {}
+    if sys.maxsize < 2**32:
+        return {}  # PLATFORM may name the 64-bit system under this Python
+    machines = {PLATFORM.rpartition("-")[2]}
+    avx2 = ["-mavx2", "-mbmi", "-mbmi2"]
+    intel = {"avx2": avx2, "avx512": [*avx2, "-mavx512dq", "-mavx512vbmi", "-mgfni"]}
+    if PLATFORM.startswith("macosx"):
+        machines = set(os.environ.get("ARCHFLAGS", "").split()) or machines
         # One command may compile for Intel and Arm at once.
-        return [word for flag in flags for word in ("-Xarch_x86_64", flag)]
-    return flags if sysconfig.get_platform().endswith("x86_64") else []
+        intel = {
+            name: [word for flag in flags for word in ("-Xarch_x86_64", flag)]
+            for name, flags in intel.items()
+        }
+    sets = intel if machines & {"x86_64", "universal2"} else {}
+    return {**sets, "neon": []} if machines & {"aarch64", "arm64", "universal2"} else sets
 
 
-def kernel(source: Path) -> Extension:
+def kernel(source: Path, sets: dict[str, list[str]]) -> Extension | None:
+    # Setting CFLAGS drops Python's own -O3, so the level is given here.
+    flags = ["/O2"] if MSVC else ["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]
+    suffix = source.stem.rpartition("_")[2]
+    if suffix in VECTOR_SETS:
+        if suffix not in sets:
+            return None
+        flags += [*sets[suffix], f"-DKERNEL_{suffix.upper()}"]
+    if source.parent.name == "_native":
+        flags += [f"-DBUILT_{name.upper()}={int(name in sets)}" for name in VECTOR_SETS]
     return Extension(
         ".".join(source.relative_to(SOURCES).with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[SOURCES.as_posix(), source.parent.as_posix()],
-        depends=[header.as_posix() for header in sorted(source.parent.glob("*.h"))],
-        extra_compile_args=compiler_flags() + vector_flags(source),
+        extra_compile_args=flags,
     )
 
 
-# A folder for each mode, so that a checked build never reuses unchecked C or the reverse.
-build_folder = "build/checked" if CHECKED else "build/fast"
-setup(
-    ext_modules=cythonize(
-        [kernel(source) for source in sorted(SOURCES.rglob("*.pyx"))],
+def watch_headers(extension: Extension) -> Extension:
+    """Rebuild after a change to any header in use. Cython sees only those that it names itself."""
+    files = [Path(source) for source in extension.sources]
+    for file in files:
+        for name in re.findall(r'#include "(.+)"', file.read_text("utf-8")):
+            headers = (Path(folder, name) for folder in extension.include_dirs)
+            files += [header for header in headers if header.is_file() and header not in files]
+    extension.depends = [file.as_posix() for file in files[1:]]
+    return extension
+
+
+if __name__ == "__main__":
+    # A folder for each mode, so that a checked build never reuses unchecked C or the reverse.
+    build_folder = "build/checked" if CHECKED else "build/fast"
+    kernels = [kernel(source, target_sets()) for source in sorted(SOURCES.rglob("*.pyx"))]
+    extensions = cythonize(
+        list(filter(None, kernels)),
         build_dir=f"{build_folder}/cython",
         include_path=[SOURCES.as_posix()],
         compiler_directives={
@@ -57,6 +89,8 @@ setup(
             "auto_pickle": False,
             "autotestdict": False,
         },
-    ),
-    options={"build": {"build_base": build_folder}, "build_ext": {"parallel": JOBS}},
-)
+    )
+    setup(
+        ext_modules=list(map(watch_headers, extensions)),
+        options={"build": {"build_base": build_folder}, "build_ext": {"parallel": JOBS}},
+    )

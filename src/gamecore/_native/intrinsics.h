@@ -1,4 +1,4 @@
-/* Bit scans, atomics and CPU detection, for GCC, clang and MSVC. */
+/* The functions of intrinsics.pxd, for GCC, clang and MSVC. */
 #ifndef GAMECORE_INTRINSICS_H
 #define GAMECORE_INTRINSICS_H
 #include <stdint.h>
@@ -20,20 +20,40 @@ static inline int lowest_bit(uint64_t word) {
     _BitScanForward64(&index, word);
     return (int)index;
 }
+static inline int highest_bit(uint64_t word) {
+    unsigned long index;
+    _BitScanReverse64(&index, word);
+    return (int)index;
+}
+static inline int count_bits(uint64_t word) {
+#ifdef __AVX2__
+    return (int)__popcnt64(word);
+#else /* the oldest x86-64 CPUs have no such instruction */
+    word -= word >> 1 & 0x5555555555555555;
+    word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
+    return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
+#endif
+}
 static inline long shared_load(long *cell) { return _InterlockedOr(cell, 0); }
 static inline void shared_increment(long *cell) { _InterlockedIncrement(cell); }
 static inline int shared_replace(long *cell, long old, long next) {
     return _InterlockedCompareExchange(cell, next, old) == old;
 }
-static inline void prefetch(const void *address) { (void)address; }
+#ifdef _M_X64
+#define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
+#define prefetch(address) __prefetch(address)
+#endif
 #else
 static inline int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+static inline int highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }
+static inline int count_bits(uint64_t word) { return __builtin_popcountll(word); }
 static inline long shared_load(long *cell) { return __atomic_load_n(cell, __ATOMIC_ACQUIRE); }
 static inline void shared_increment(long *cell) { __atomic_fetch_add(cell, 1, __ATOMIC_ACQ_REL); }
 static inline int shared_replace(long *cell, long old, long next) {
     return __atomic_compare_exchange_n(cell, &old, next, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
-static inline void prefetch(const void *address) { __builtin_prefetch(address); }
+#define prefetch(address) __builtin_prefetch(address)
 #endif
 
 /* 0: portable code only; 1: AVX2; 2: AVX-512 with VBMI and GFNI. */

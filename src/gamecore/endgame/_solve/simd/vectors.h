@@ -2,13 +2,16 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX512VBMI__) && defined(__GFNI__)
-#include "avx512.h"
+/* setup.py names the set. One half of a universal build for macOS is for the other CPU. */
+#if defined(KERNEL_AVX512) && defined(__AVX512VBMI__)
+#include "gamecore/endgame/_solve/simd/avx512.h"
+#elif defined(KERNEL_NEON) && defined(__aarch64__)
+#include "gamecore/endgame/_solve/simd/neon.h"
 #else
-#ifdef __AVX2__
-#include "avx2.h"
+#if defined(KERNEL_AVX2) && defined(__AVX2__)
+#include "gamecore/endgame/_solve/simd/avx2.h"
 #else
-#include "portable.h"
+#include "gamecore/endgame/_solve/simd/portable.h"
 #endif
 
 static inline Lanes swap_bits(Lanes words, uint64_t low_bits, int distance) {

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint64_t
 
 
-cdef extern from "vectors.h" nogil:
+cdef extern from "gamecore/endgame/_solve/simd/vectors.h" nogil:
     # Eight words: one rank of the block's man, a lane for each file.
     ctypedef struct Lanes:
         pass

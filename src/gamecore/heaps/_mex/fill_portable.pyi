@@ -19,7 +19,6 @@ def fill(
     sparse: bool,
     marks: NDArray[np.uint8],
     wanted: NDArray[np.uint16],
-    portable: bool,
     most_work: int,
 ) -> tuple[int, int, int]:
     """Fill `values` from `heap` on; return the next heap, the rare count and the work done.

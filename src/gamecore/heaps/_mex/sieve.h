@@ -5,8 +5,6 @@
 #include <stdint.h>
 
 #define SIEVE_WIDTH 256
-/* The vector form saturates to bytes, so it cannot tell this value from larger ones. */
-#define SIEVE_BYTE_LIMIT 255
 
 /* Removes from `wanted` each value that equals some left[i] ^ right[i], keeping the order.
    Returns how many are left. Compilers turn both inner loops into baseline vector code. */
@@ -27,12 +25,11 @@ static inline int sieve_portable(
     return kept;
 }
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
+/* The vector forms saturate to bytes, so they cannot tell 255 from larger values. */
+#if defined(KERNEL_AVX2) && defined(__AVX2__)
 #include <immintrin.h>
+#define SIEVE_BYTE_LIMIT 255
 
-static inline int sieve_has_vectors(void) { return __builtin_cpu_supports("avx2") != 0; }
-
-__attribute__((target("avx2")))
 static int sieve_vector(const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
 {
     const __m256i *a = (const __m256i *)left, *b = (const __m256i *)right;
@@ -52,8 +49,29 @@ static int sieve_vector(const uint16_t *left, const uint16_t *right, uint16_t *w
     }
     return kept;
 }
+#elif defined(KERNEL_NEON) && defined(__aarch64__)
+#include <arm_neon.h>
+#define SIEVE_BYTE_LIMIT 255
+
+static int sieve_vector(const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
+{
+    uint8x16_t sums[SIEVE_WIDTH / 16];
+    int kept = 0;
+    for (int i = 0; i < SIEVE_WIDTH / 16; i++, left += 16, right += 16)
+        sums[i] = vqmovn_high_u16(vqmovn_u16(veorq_u16(vld1q_u16(left), vld1q_u16(right))),
+                                  veorq_u16(vld1q_u16(left + 8), vld1q_u16(right + 8)));
+    for (int j = 0; j < count; j++) {
+        uint16_t value = wanted[j];
+        uint8x16_t copies = vdupq_n_u8((uint8_t)value), hits = vdupq_n_u8(0);
+        for (int i = 0; i < SIEVE_WIDTH / 16; i++)
+            hits = vorrq_u8(hits, vceqq_u8(sums[i], copies));
+        wanted[kept] = value;
+        kept += vmaxvq_u32(vreinterpretq_u32_u8(hits)) == 0;
+    }
+    return kept;
+}
 #else
-static inline int sieve_has_vectors(void) { return 0; }
+#define SIEVE_BYTE_LIMIT 0
 #define sieve_vector sieve_portable
 #endif
 

@@ -1,20 +1,12 @@
-"""Grundy values of take-and-break games, one slice of heaps at a time.
-
-A value is "rare" for a heap when two common heaps can XOR to it. Any other value can only come
-from a split with a rare part, so the short list of rare heaps shows the least common value that
-is no option. The rare values below that one are then struck off as splits that give them turn up,
-which as a rule takes a tiny share of all the splits.
-"""
-
+# The heap kernel. Each fill_*.pyx compiles it for one instruction set.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memchr, memcpy, memset
 
 
-cdef extern from "_sieve.h" nogil:
+cdef extern from "gamecore/heaps/_mex/sieve.h" nogil:
     enum:
         SIEVE_WIDTH
-        SIEVE_BYTE_LIMIT
-    bint sieve_has_vectors()
+        SIEVE_BYTE_LIMIT  # sieve_vector is for values below this
     int sieve_portable(const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
     int sieve_vector(const uint16_t *left, const uint16_t *right, uint16_t *wanted, int count)
 
@@ -42,7 +34,6 @@ cdef struct Table:
     uint16_t *mirror_end  # mirror_end[-n] is values[n]: both parts of a split then run upwards
     Amounts splits
     bint unequal
-    bint vectors
     int32_t *rare_heaps
     uint16_t *rare_heap_values
     Py_ssize_t rare_count
@@ -131,11 +122,7 @@ cdef inline int strike_off(
     cdef const uint16_t *large = table.mirror_end - (stones - first)
     table.work += SIEVE_COST
     if run == SIEVE_WIDTH:
-        if (
-            table.vectors
-            and count <= MOST_FOR_VECTORS
-            and table.wanted[count - 1] < SIEVE_BYTE_LIMIT
-        ):
+        if count <= MOST_FOR_VECTORS and table.wanted[count - 1] < SIEVE_BYTE_LIMIT:
             return sieve_vector(small, large, table.wanted, count)
         if count <= MOST_FOR_PORTABLE:
             return sieve_portable(small, large, table.wanted, count)
@@ -202,13 +189,11 @@ def fill(
     bint sparse,
     uint8_t[::1] marks,
     uint16_t[::1] wanted,
-    bint portable,
     int64_t most_work,
 ):
     cdef Table table = Table(
         &values[0], &mirror[mirror.shape[0] - 1], amounts_of(splits), unequal,
-        not portable and sieve_has_vectors(), &rare_heaps[0], &rare_heap_values[0], rare_count,
-        &marks[0], &wanted[0], 0,
+        &rare_heaps[0], &rare_heap_values[0], rare_count, &marks[0], &wanted[0], 0,
     )
     cdef Amounts take_amounts = amounts_of(takes), clear_amounts = amounts_of(clears)
     # Every value so far, and so every option, is below `width`, a power of two.

@@ -1,0 +1,1 @@
+INSTRUCTION_SETS: tuple[str, ...]

@@ -1,0 +1,17 @@
+from libc.stdint cimport uint64_t
+
+
+cdef extern from "gamecore/_native/intrinsics.h" nogil:
+    # These two need a word that is not 0.
+    int lowest_bit(uint64_t word)
+    int highest_bit(uint64_t word)
+    int count_bits(uint64_t word)
+
+    # A thread that sees another's change of a cell also sees what that one wrote before.
+    long shared_load(long* cell)
+    void shared_increment(long* cell)
+    bint shared_replace(long* cell, long old, long new)
+    void yield_thread()
+
+    # A hint that memory will be needed soon.
+    void prefetch(const void* address)

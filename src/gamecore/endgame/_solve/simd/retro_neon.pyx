@@ -1,0 +1,3 @@
+"""The retrograde kernel for NEON."""
+
+include "gamecore/endgame/_solve/retro.pxi"

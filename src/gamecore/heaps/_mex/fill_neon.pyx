@@ -1,0 +1,3 @@
+"""The heap kernel for NEON."""
+
+include "gamecore/heaps/_mex/fill.pxi"

@@ -1,0 +1,3 @@
+"""The heap kernel in plain C."""
+
+include "gamecore/heaps/_mex/fill.pxi"
