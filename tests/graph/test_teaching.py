@@ -49,7 +49,8 @@ def test_numbers_make_a_strip():
         "0,L,0,0,",
         "1,W,1,1,0",
     ]
-    assert "".join(texts_in(chart.svg())[:15]) == "0L01W12W23L04W1"
+    assert texts_in(chart.svg())[:3] == ["position", "outcome", "grundy"]
+    assert "".join(texts_in(chart.svg())[3:18]) == "0L01W12W23L04W1"
 
 
 def test_pairs_make_a_grid():

@@ -3,13 +3,14 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from numbers import Integral
 from typing import Any, Literal, get_args
 
 from gamecore._checks import brief
 from gamecore._teaching import pictures as _pictures
-from gamecore._teaching.words import position_name, words_for
+from gamecore._teaching.words import position_name, printable, words_for
 from gamecore.errors import InputError, LimitError
 from gamecore.value import Outcome
 
@@ -19,8 +20,16 @@ MAX_CHART_POSITIONS = 5_000_000
 _TEXT_WIDTH = 80
 _MOST_POSITIONS_IN_REPR = 2000
 _WIDEST_COLUMN = 40
-# Spreadsheets run a cell that starts like this, unless it is just a number.
-_FORMULA = re.compile(r"(?![-+]?\d+(\.\d+)?\Z)(\s*[-=+@]|[\t\r\n])")
+# One long name pads every row, so a count of positions does not bound the text.
+_MOST_CHARACTERS = 300_000_000
+# Spreadsheets run a cell that starts like this, unless it is just a number. Where they split at
+# semicolons or tabs, our quotes mean nothing, and a cell can start in the middle of a name.
+_FORMULA = re.compile(
+    r"""(?: \A | (?<=[;\t\r\n]) )
+        (?! [-+]?\d+(?:\.\d+)?(?:;|\Z) )
+        (?= [\s"]*[-=+@\uff0d\uff1d\uff0b\uff20] | \A[\t\r\n] )""",
+    re.VERBOSE,
+)
 
 
 def require_chart_size(count: int) -> None:
@@ -34,6 +43,10 @@ class Chart:
     The `chart` methods make one. A notebook shows its picture.
     """
 
+    # What a chart pickled without these gets.
+    _axes: tuple[str, str] = ("a", "b")
+    _grundy_in_grid = False
+
     def __init__(
         self,
         positions: Sequence[Any],
@@ -42,7 +55,14 @@ class Chart:
         arrows: Sequence[_pictures.Arrow],
         layout: Layout | None,
         lang: str,
+        *,
+        axes: tuple[str, str] = _axes,
+        grundy_in_grid: bool | None = None,
     ) -> None:
+        self._axes, self._grundy_in_grid = (
+            axes,
+            "plies" in columns if grundy_in_grid is None else grundy_in_grid,
+        )
         self._positions, self._outcomes, self._columns = positions, outcomes, columns
         self._arrows, self._words = arrows, words_for(lang)
         self._layout = _choose_layout(positions, layout)
@@ -68,24 +88,23 @@ class Chart:
 
     def text(self) -> str:
         if self._layout == "strip":
-            return "\n\n".join(self._strip_blocks())
+            return _joined("\n\n", self._strip_blocks())
         if self._layout == "grid":
-            return _aligned(self._grid_rows(), right=True)
-        rows = [[_cell(item) for item in row] for row in self._rows()]
-        return _aligned(rows, right=False)
+            return self._grid_text()
+        return _aligned(lambda: (list(map(_cell, row)) for row in self._rows()), right=False)
 
     def csv(self) -> str:
-        """One row for each position. A name that a spreadsheet would run gets a leading '."""
+        """One row for each position. A ' goes before whatever a spreadsheet would run."""
         output = io.StringIO()
         writer = csv.writer(output, lineterminator="\r\n")
         for row in self._rows():
-            cells = ("" if item is None else str(item) for item in row)
-            writer.writerow(f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells)
+            cells = ("" if item is None else printable(item) for item in row)
+            writer.writerow(cell if cell.isalnum() else _FORMULA.sub("'", cell) for cell in cells)
         return output.getvalue()
 
     def svg(self) -> str:
         _pictures.require_drawable(self._layout, len(self._positions))
-        notes = self._columns.get("grundy")
+        notes = self._grundy_shown()
         cells = [
             _pictures.Cell(
                 self._positions[i], Outcome(self._outcomes[i]), notes[i] if notes else ""
@@ -94,8 +113,13 @@ class Chart:
         ]
         if self._layout == "graph":
             return _pictures.draw_graph(cells, self._arrows, self._words)
-        draw = _pictures.draw_strip if self._layout == "strip" else _pictures.draw_grid
-        return draw(cells, self._words)
+        if self._layout == "grid":
+            return _pictures.draw_grid(cells, self._axes, self._words)
+        return _pictures.draw_strip(cells, self._words)
+
+    def _grundy_shown(self) -> list[int] | None:
+        hidden = self._layout == "grid" and not self._grundy_in_grid
+        return None if hidden else self._columns.get("grundy")
 
     def _records(self) -> list[dict[str, Any]]:
         """The rows for JSON, which is the same in every language."""
@@ -117,29 +141,37 @@ class Chart:
 
     def _strip_blocks(self) -> Iterator[str]:
         """The lesson's horizontal table, folded to the width of a terminal."""
-        lines = {
-            "position": [str(self._positions[i]) for i in self._order],
-            "outcome": [self._letters[self._outcomes[i]] for i in self._order],
+        lines: dict[str, Callable[[int], str]] = {
+            "position": lambda i: printable(self._positions[i]),
+            "outcome": lambda i: self._letters[self._outcomes[i]],
         }
-        if notes := self._columns.get("grundy"):
-            lines["grundy"] = [str(notes[i]) for i in self._order]
+        if notes := self._grundy_shown():
+            lines["grundy"] = lambda i: str(notes[i])
         margin = max(len(self._words(key)) for key in lines)
-        width = 1 + max(len(cell) for cells in lines.values() for cell in cells)
+        width = 1 + max(max(map(len, map(cell, self._order))) for cell in lines.values())
         count = max(1, (_TEXT_WIDTH - margin) // width)
         for first in range(0, len(self._order), count):
+            block = self._order[first : first + count]
             yield "\n".join(
-                self._words(key).ljust(margin)
-                + "".join([cell.rjust(width) for cell in cells[first : first + count]])
-                for key, cells in lines.items()
+                self._words(key).ljust(margin) + "".join([cell(i).rjust(width) for i in block])
+                for key, cell in lines.items()
             )
 
-    def _grid_rows(self) -> list[list[str]]:
-        letters = {self._positions[i]: self._letters[self._outcomes[i]] for i in self._order}
-        rows, columns = _pictures.grid_axes(letters)
-        return [
-            ["", *map(str, columns)],
-            *([str(a), *(letters.get((a, b), ".") for b in columns)] for a in rows),
-        ]
+    def _grid_text(self) -> str:
+        """The letters, and below them a second grid of any Grundy values."""
+        _, columns = _pictures.grid_axes(self._positions)
+
+        def rows(label: Callable[[int], str]) -> Iterator[list[str]]:
+            yield ["", *map(printable, columns)]
+            for a, row in groupby(self._order, lambda i: self._positions[i][0]):
+                labels = {self._positions[i][1]: label(i) for i in row}
+                yield [printable(a), *(labels.get(b, ".") for b in columns)]
+
+        text = _aligned(lambda: rows(lambda i: self._letters[self._outcomes[i]]), right=True)
+        if notes := self._grundy_shown():
+            values = _aligned(lambda: rows(lambda i: str(notes[i])), right=True)
+            return f"{text}\n\n{self._words('grundy')}\n{values}"
+        return text
 
 
 def _choose_layout(positions: Sequence[Any], wanted: Layout | None) -> Layout:
@@ -171,7 +203,21 @@ def _cell(item: object) -> str:
     return "-" if item is None else position_name(item)
 
 
-def _aligned(rows: list[list[str]], right: bool) -> str:
-    widths = [min(_WIDEST_COLUMN, max(map(len, column))) for column in zip(*rows, strict=True)]
+def _aligned(rows: Callable[[], Iterator[list[str]]], right: bool) -> str:
+    """`rows` is called twice, so that no more than one row is held at a time."""
+    widths = [0] * len(next(rows()))
+    for row in rows():
+        widths = list(map(max, widths, map(len, row)))
+    widths = [min(_WIDEST_COLUMN, width) for width in widths]
     pad, gap = (str.rjust, " ") if right else (str.ljust, "  ")
-    return "\n".join(gap.join(map(pad, row, widths)).rstrip() for row in rows)
+    return _joined("\n", (gap.join(map(pad, row, widths)).rstrip() for row in rows()))
+
+
+def _joined(separator: str, pieces: Iterable[str]) -> str:
+    kept, size = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        size += len(piece)
+        if size > _MOST_CHARACTERS:
+            raise LimitError(f"a table's text is limited to {_MOST_CHARACTERS:,} characters")
+    return separator.join(kept)

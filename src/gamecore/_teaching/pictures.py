@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from gamecore._svg import document, element
-from gamecore._teaching.words import Words, position_name
+from gamecore._teaching.words import Words, position_name, printable
 from gamecore.errors import LimitError
 from gamecore.value import Outcome
 
@@ -48,31 +48,45 @@ def grid_axes(pairs: Iterable[tuple[int, int]]) -> tuple[list[int], list[int]]:
 
 
 def draw_strip(cells: Sequence[Cell], words: Words) -> str:
-    width = _width_for(cell.position for cell in cells)
+    width = _width_for(label for cell in cells for label in (cell.position, cell.note))
     across = min(len(cells), max(1, int(_STRIP_WIDTH // width)))
-    pitch = _CELL + (40 if cells[0].note != "" else 24)
+    lines = {words("position"): -23j, words("outcome"): 0j}
+    if cells[0].note != "":
+        lines[words("grundy")] = 24j
+    left, pitch = _width_for(lines), _CELL + 16 * len(lines) - 2
     shapes = []
     for index, cell in enumerate(cells):
         row, column = divmod(index, across)
-        centre = Point(_MARGIN + (column + 0.5) * width, _MARGIN + row * pitch + 16 + _CELL / 2)
+        start = Point(_MARGIN, _MARGIN + row * pitch + 16 + _CELL / 2)
+        if not column:
+            shapes += [_label(name, start + offset, "start") for name, offset in lines.items()]
+        centre = start + left + (column + 0.5) * width
         shapes += [
             _text(cell.position, centre - 23j),
-            *_box(centre, width, cell.outcome, words),
+            *_box(centre, width, cell.outcome, words.letter(cell.outcome)),
             *([_text(cell.note, centre + 24j, size=11)] if cell.note != "" else []),
         ]
-    return _framed(shapes, across * width, math.ceil(len(cells) / across) * pitch, cells, words)
+    height = math.ceil(len(cells) / across) * pitch
+    return _framed(shapes, left + across * width, height, cells, words)
 
 
-def draw_grid(cells: Sequence[Cell], words: Words) -> str:
+def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str:
+    """`axes` names what the rows and the columns count."""
     rows, columns = grid_axes(cell.position for cell in cells)
-    width = _width_for([*rows, *columns])
-    x = {b: _MARGIN + (index + 1.5) * width for index, b in enumerate(columns)}
-    y = {a: _MARGIN + (index + 1.2) * _CELL for index, a in enumerate(rows)}
-    shapes = [_text(b, Point(x[b], _MARGIN + 8)) for b in columns]
-    shapes += [_text(a, Point(_MARGIN + width / 2, y[a])) for a in rows]
-    for (a, b), outcome, _ in cells:
-        shapes += _box(Point(x[b], y[a]), width, outcome, words)
-    return _framed(shapes, (len(columns) + 1) * width, (len(rows) + 1) * _CELL, cells, words)
+    labels = [f"{words.letter(cell.outcome)} {cell.note}".strip() for cell in cells]
+    width, left = _width_for([*rows, *columns, *labels]), _width_for(axes[:1])
+    x = {b: _MARGIN + left + (index + 1.5) * width for index, b in enumerate(columns)}
+    y = {a: _MARGIN + (index + 1.9) * _CELL for index, a in enumerate(rows)}
+    shapes = [
+        _label(axes[0], Point(_MARGIN + left, y[rows[0]]), "end"),
+        _label(axes[1], Point(x[columns[0]] - 4, _MARGIN + 8), "start"),
+    ]
+    shapes += [_text(b, Point(x[b], _MARGIN + _CELL)) for b in columns]
+    shapes += [_text(a, Point(_MARGIN + left + width / 2, y[a])) for a in rows]
+    for ((a, b), outcome, _), label in zip(cells, labels, strict=True):
+        shapes += _box(Point(x[b], y[a]), width, outcome, label)
+    across = left + width + max(len(columns) * width, _width_for(axes[1:]) + width / 2)
+    return _framed(shapes, across, (len(rows) + 1.7) * _CELL, cells, words)
 
 
 def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> str:
@@ -207,9 +221,13 @@ def _node(centre: Point, width: float, name: str, cell: Cell, words: Words) -> I
     yield _text(label, centre + 9j, size=11, font_weight="bold")
 
 
-def _box(centre: Point, width: float, outcome: Outcome, words: Words) -> Iterator[str]:
+def _box(centre: Point, width: float, outcome: Outcome, label: str) -> Iterator[str]:
     yield _rectangle(centre, width, _CELL, fill=_FILLS[outcome], stroke="white")
-    yield _text(words.letter(outcome), centre, font_weight="bold")
+    yield _text(label, centre, font_weight="bold")
+
+
+def _label(text: str, place: Point, anchor: str) -> str:
+    return _text(text, place, text_anchor=anchor, font_style="italic")
 
 
 def _rectangle(centre: Point, width: float, height: float, **style: Any) -> str:
@@ -219,7 +237,7 @@ def _rectangle(centre: Point, width: float, height: float, **style: Any) -> str:
 
 def _text(text: object, centre: Point, size: int = 12, **style: Any) -> str:
     style = {"font_size": size, "text_anchor": "middle", "fill": _INK} | style
-    return element("text", str(text), x=centre.real, y=centre.imag + 0.35 * size, **style)
+    return element("text", printable(text), x=centre.real, y=centre.imag + 0.35 * size, **style)
 
 
 def _framed(
@@ -238,7 +256,7 @@ def _framed(
 
 
 def _width_for(labels: Iterable[object]) -> float:
-    return max(_CELL, 6 + _LETTER_WIDTH * max((len(str(label)) for label in labels), default=0))
+    return max(_CELL, 6 + _LETTER_WIDTH * max(map(len, map(printable, labels)), default=0))
 
 
 def _shortened(name: str) -> str:
