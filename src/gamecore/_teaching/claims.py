@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -51,15 +50,29 @@ class Verdict:
         return words("holds" if self.proved else "holds_so_far", support)
 
 
+@dataclass(frozen=True, repr=False)
+class GrundyVerdict(Verdict):
+    """A claim about Grundy values is false; `grundy` is the true value at the counterexample."""
+
+    grundy: int = 0
+
+    def text(self, lang: str = "en") -> str:
+        return words_for(lang)("refuted_grundy", position_name(self.counterexample), self.grundy)
+
+
 def certainty(words: Words, proved: bool, bound: object) -> str:
     return words("proved") if proved else words("checked", position_name(bound))
 
 
 class Claim(NamedTuple):
-    """Positions have `outcome` exactly when they meet `condition`."""
+    """Positions have `outcome` exactly when they meet `condition`; if it is None, all meet it."""
 
-    outcome: Outcome
-    condition: Callable[[Any], object]
+    outcome: Outcome | None
+    condition: Callable[..., object]
+
+    @property
+    def uses_grundy(self) -> bool:
+        return isinstance(self.condition, Formula) and self.condition.uses_grundy
 
 
 def read_claim(claim: str | Callable[[Any], object]) -> Claim:
@@ -70,12 +83,18 @@ def read_claim(claim: str | Callable[[Any], object]) -> Claim:
     for outcome, subject in _SUBJECTS.items():
         if opening := re.match(rf"\s*(?:{subject})\s+(?:{_LINKS})\b", claim, re.IGNORECASE):
             return Claim(outcome, Formula(claim[opening.end() :].strip()))
-    return Claim(Outcome.LOSS, Formula(claim))
+    formula = Formula(claim)
+    return Claim(None if formula.uses_grundy else Outcome.LOSS, formula)
 
 
 def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
-    """`labelled` holds (position, Outcome.value), smallest position first."""
-    position, claimed = None, claim.outcome.value
+    """`labelled` holds positions, smallest first, each with its `Outcome.value`.
+
+    For a claim that uses Grundy values, it holds those instead.
+    """
+    if claim.uses_grundy:
+        return _check_grundy(claim, labelled)
+    position, claimed = None, claim.outcome and claim.outcome.value
     for position, outcome in labelled:
         said = claim.condition(position)
         if (
@@ -87,12 +106,17 @@ def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
     return Verdict(True, False, position)
 
 
-def smallest_first(labelled: Iterable[tuple[Any, int]]) -> list[tuple[Any, int]]:
-    """Tuples of numbers go by their sum; positions that have no order stay as they are."""
+def _check_grundy(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
+    position = None
+    for position, grundy in labelled:
+        outcome = Outcome.WIN if grundy else Outcome.LOSS
+        if claim.condition(position, grundy) != (claim.outcome in (None, outcome)):
+            return GrundyVerdict(False, True, None, position, outcome, grundy)
+    return Verdict(True, False, position)
+
+
+def smallest_first(labelled):  # type: ignore[no-untyped-def]
+    from gamecore._teaching.solved import _smallest_first
+
     listed = list(labelled)
-    with suppress(TypeError):
-        if all(isinstance(position, tuple) for position, _ in listed):
-            return sorted(listed, key=lambda item: (sum(item[0]), item[0]))
-    with suppress(TypeError):
-        return sorted(listed, key=lambda item: item[0])
-    return listed
+    return [listed[i] for i in _smallest_first([position for position, _ in listed])]

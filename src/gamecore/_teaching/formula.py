@@ -1,9 +1,11 @@
-"""Arithmetic conditions typed as text, such as "n % 4 == 0" or "a ^ b == 0"."""
+"""Arithmetic conditions typed as text, such as "n % 4 == 0" or "grundy == n & -n"."""
 
 import ast
+import copy
 import math
 import re
 from collections.abc import Iterable
+from operator import index
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -11,11 +13,14 @@ from gamecore._checks import brief
 from gamecore.errors import InputError, LimitError
 
 MAX_FORMULA_LENGTH = 300
-_FUNCTIONS = {"abs": abs, "min": min, "max": max}
-# There is no ** or <<, so a formula of bounded length takes bounded time.
+_MOST_SHIFTED_BITS = 4096
+_ONE_ARGUMENT = {"abs": abs, "isqrt": math.isqrt, "popcount": int.bit_count}
+_FUNCTIONS = _ONE_ARGUMENT | {"min": min, "max": max}
+# There is no **, and << is capped, so a formula of bounded length takes bounded time.
 _PLAIN_NODES = (
     *(ast.BoolOp, ast.And, ast.Or, ast.UnaryOp, ast.Not, ast.USub, ast.UAdd, ast.BinOp, ast.Add),
     *(ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.BitAnd, ast.BitOr, ast.BitXor, ast.RShift),
+    ast.LShift,
 )
 # Python's parser would print a warning about an escape, or a number that runs into a word.
 _WARNED_OF = re.compile(r"\\|\d\.?[a-zA-Z]")
@@ -44,8 +49,16 @@ def common_cycle(cycles: Iterable[Cycle | None]) -> Cycle | None:
     return Cycle(start, length)
 
 
+def letters(count: int) -> str:
+    """The names of a position's parts."""
+    return "n" if count == 1 else ascii_lowercase[:count]
+
+
 class Formula:
-    """n is a position that is a number; a, b, c and so on are the parts of a tuple."""
+    """n is a position that is a number; a, b, c and so on are the parts of a tuple.
+
+    `grundy` is the position's Grundy value.
+    """
 
     def __init__(self, text: str) -> None:
         self._place = f"claim {brief(text)}"
@@ -63,27 +76,45 @@ class Formula:
         if not _is_condition(tree.body):
             raise InputError(f"{self._place}: expected a comparison, as in 'n % 4 == 0'")
         self._tree = tree.body
-        self._code = compile(tree, "<claim>", "eval")
+        names = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        self.uses_grundy = "grundy" in names
+        self._ignores_position = names - _FUNCTIONS.keys() == {"grundy"}
+        capped = _CapShifts().visit(copy.deepcopy(tree))
+        self._code = compile(ast.fix_missing_locations(capped), "<claim>", "eval")
+        self._globals = {"__builtins__": _FUNCTIONS | {"_shift": _shift}}
 
-    def __call__(self, position: Any) -> bool:
-        parts = position if isinstance(position, tuple) else (position,)
-        if not all(hasattr(part, "__index__") for part in parts):
-            raise InputError(
-                f"{self._place}: position {brief(position)} is not made of whole numbers"
-            )
-        letters = "n" if len(parts) == 1 else ascii_lowercase
-        variables = dict(zip(letters, map(int, parts), strict=False))
+    def __call__(self, position: Any, grundy: int | None = None) -> bool:
+        variables = {} if self._ignores_position else self._variables(position)
+        if grundy is not None:
+            variables["grundy"] = grundy
         try:
             # Safe: the tree holds nothing but arithmetic on integers.
-            return bool(eval(self._code, {"__builtins__": _FUNCTIONS}, variables))
+            return bool(eval(self._code, self._globals, variables))
         except NameError as error:
             known = ", ".join(variables)
             raise InputError(f"{self._place}: {error.name} is unknown; use {known}") from None
-        except (ArithmeticError, ValueError) as error:
-            raise InputError(f"{self._place}: {error} at {brief(position)}") from None
+        except (ArithmeticError, ValueError, IndexError) as error:
+            kind = LimitError if isinstance(error, LimitError) else InputError
+            raise kind(f"{self._place}: {error} at {brief(position)}") from None
+
+    def _variables(self, position: Any) -> dict[str, int]:
+        if type(position) is int:
+            return {"n": position}
+        parts = position if isinstance(position, tuple) else (position,)
+        try:
+            return dict(
+                zip(letters(len(parts)), [int(index(part)) for part in parts], strict=False)
+            )
+        except TypeError:
+            raise InputError(
+                f"{self._place}: position {brief(position)} is not made of whole numbers"
+            ) from None
 
     def cycle(self) -> Cycle | None:
-        """How the truth of the formula repeats over n >= 0, if its form shows that it does."""
+        """How the truth of the formula repeats over n >= 0, if its form shows that it does.
+
+        `grundy` counts as a constant: the caller brings in the cycle of the game.
+        """
         return _cycle(self._tree)
 
     def _require_arithmetic(self, node: ast.AST) -> None:
@@ -94,24 +125,50 @@ class Formula:
             case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[members]) if isinstance(
                 members, ast.Tuple | ast.List | ast.Set
             ):
-                parts = [node.left, *members.elts]
+                items = [node.left, *members.elts]
+                parts = [part for item in items for part in _parts_like(item, node.left)]
+            case ast.Subscript(value=ast.Tuple(elts=table) | ast.List(elts=table), slice=place):
+                parts = [*table, place]
             case ast.Compare() if not any(
                 isinstance(op, ast.In | ast.NotIn | ast.Is | ast.IsNot) for op in node.ops
             ):
                 parts = [node.left, *node.comparators]
             case ast.Call(func=ast.Name(id=name), keywords=[]) if name in _FUNCTIONS and (
-                len(node.args) == 1 if name == "abs" else len(node.args) > 1
+                len(node.args) == 1 if name in _ONE_ARGUMENT else len(node.args) > 1
             ):
                 parts = list(node.args)
             case _ if isinstance(node, _PLAIN_NODES):
                 parts = list(ast.iter_child_nodes(node))
             case _:
                 raise InputError(
-                    f"{self._place}: only whole numbers, + - * // % ^ & | >>, comparisons, "
-                    "in (...), and, or, not, abs, min and max are allowed"
+                    f"{self._place}: only whole numbers, + - * // % ^ & | << >>, comparisons, "
+                    "in (...), (...)[...], and, or, not, abs, min, max, isqrt and popcount "
+                    "are allowed"
                 )
         for part in parts:
             self._require_arithmetic(part)
+
+
+class _CapShifts(ast.NodeTransformer):
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.LShift):
+            return ast.Call(ast.Name("_shift", ast.Load()), [node.left, node.right], [])
+        return node
+
+
+def _shift(number: int, places: int) -> int:
+    if number and number.bit_length() + places > _MOST_SHIFTED_BITS:
+        raise LimitError(f"<< passes the limit of {_MOST_SHIFTED_BITS:,} bits")
+    return number << places
+
+
+def _parts_like(item: ast.expr, model: ast.expr) -> list[ast.expr]:
+    """In `(a, b) in ((0, 1), (2, 2))`, every item must be a tuple of the same length."""
+    match item, model:
+        case ast.Tuple(elts=parts), ast.Tuple(elts=others) if len(parts) == len(others):
+            return parts
+    return [item, model]
 
 
 def _is_function(node: ast.AST) -> bool:
@@ -130,8 +187,8 @@ def _is_condition(node: ast.expr) -> bool:
 def _cycle(node: ast.AST) -> Cycle | None:
     """How the value of an expression repeats."""
     match node:
-        case ast.Name():
-            return None
+        case ast.Name(id=name):
+            return Cycle(0, 1) if name == "grundy" else None
         case ast.BinOp(left, ast.Mod(), ast.Constant(int(modulus))) if modulus > 0:
             return _cycle_modulo(left, modulus)
         case ast.BinOp(left, ast.BitAnd(), ast.Constant(int(mask))):
@@ -164,6 +221,6 @@ def _numbers_compared_with_n(comparison: ast.Compare) -> list[int] | None:
         for term in getattr(side, "elts", [side]):
             if isinstance(term, ast.Constant) and isinstance(term.value, int):
                 numbers.append(term.value)
-            elif not isinstance(term, ast.Name):
+            elif not isinstance(term, ast.Name) or term.id == "grundy":
                 return None
     return numbers

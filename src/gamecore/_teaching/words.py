@@ -49,6 +49,10 @@ _PHRASES: Phrases = {
         "The heaps' Grundy values are {0}; their XOR is {1}, and 0 means lost.",
         "Valorile Grundy ale grămezilor sunt {0}; XOR-ul lor este {1}, iar 0 înseamnă P.",
     ),
+    "parts_sum": (
+        "The parts' Grundy values are {0}; their XOR is {1}, and 0 means lost.",
+        "Valorile Grundy ale părților sunt {0}; XOR-ul lor este {1}, iar 0 înseamnă P.",
+    ),
     "length": ("Plies with best play: {0}.", "Mutări în jocul optim: {0}."),
     "grundy_is": ("Grundy value: {0}.", "Valoare Grundy: {0}."),
     "position": ("position", "poziție"),
@@ -84,7 +88,7 @@ _PHRASES: Phrases = {
     ),
     "seen_lost": ("Lost: {0}.", "Poziții P: {0}."),
     "seen_no_loss": ("No position is lost.", "Nicio poziție nu este P."),
-    "seen_grundy": ("Grundy values from {0} on: {1}.", "Valori Grundy începând de la {0}: {1}."),
+    "seen_grundy": ("The first Grundy values: {0}.", "Primele valori Grundy: {0}."),
     "heap_number": ("heap {0}", "grămada {0}"),
 }
 

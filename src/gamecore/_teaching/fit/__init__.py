@@ -1,0 +1,114 @@
+"""Finds the simplest formula for the lost positions or the Grundy values, from a small grammar."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from operator import index
+from typing import Any
+
+import numpy as np
+
+from gamecore._checks import brief
+from gamecore._teaching.claims import Verdict, certainty, check_claim, read_claim
+from gamecore._teaching.fit.search import MOST_READ, candidates
+from gamecore._teaching.fit.terms import Numbers
+from gamecore._teaching.words import position_name, words_for
+from gamecore.errors import InputError
+from gamecore.value import Outcome
+
+_MOST_PARTS = 12
+_MOST_SEEN = 12
+
+
+@dataclass(frozen=True, repr=False)
+class Fit:
+    """The result of a search for a formula. It is false when nothing fits.
+
+    `claim` is text that `check` accepts, or None. It was `fitted` on that many of the smallest
+    positions and `tested` on the rest; unless it is `proved`, it was only checked up to `bound`.
+    `seen` holds the first lost positions, or with `grundy` the first Grundy values, of `count`.
+    """
+
+    claim: str | None
+    proved: bool
+    bound: Any
+    fitted: int
+    tested: int
+    grundy: bool
+    seen: tuple[Any, ...]
+    count: int
+
+    def __bool__(self) -> bool:
+        return self.claim is not None
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"<Fit: {self}>"
+
+    def text(self, lang: str = "en") -> str:
+        words = words_for(lang)
+        if self.claim is None:
+            kind = "seen_grundy" if self.grundy else "seen_lost" if self.seen else "seen_no_loss"
+            seen = words(kind, words.listing(self.seen, self.count))
+            return f"{words('no_formula', position_name(self.bound))} {seen}"
+        support = certainty(words, self.proved, self.bound)
+        if not self.proved:
+            support = words("held_out", support, self.fitted, self.tested)
+        condition = self.claim.removeprefix("lost when ")
+        return f"{self.claim if self.grundy else words('lost_when', condition)} ({support})"
+
+
+def find_formula(
+    labelled: Callable[[], Iterator[tuple[Any, int]]],
+    grundy: bool,
+    prove: Callable[[str], Verdict] | None = None,
+) -> Fit:
+    """`labelled()` gives the positions, smallest first, with Grundy values or `Outcome.value`.
+
+    `prove` checks a claim beyond those positions, where the game allows it.
+    """
+    first = list(islice(labelled(), MOST_READ))
+    labels = np.array([label for _, label in first], np.int64)
+    rows = _as_rows([position for position, _ in first])
+    seen: list[Any] = []
+    bound, total, count = None, 0, 0
+    for bound, label in labelled():
+        total += 1
+        if grundy or label == Outcome.LOSS.value:
+            count += 1
+            if count <= _MOST_SEEN:
+                seen.append(label if grundy else bound)
+    for _, claim, fitted in candidates(rows, labels if grundy else labels == Outcome.LOSS.value):
+        try:
+            verdict = check_claim(read_claim(claim), labelled())
+            verdict = verdict and prove(claim) if prove else verdict
+        except InputError:
+            continue  # it is undefined somewhere, as by a division by zero
+        if verdict:
+            proved, tested = verdict.proved, total - fitted
+            return Fit(claim, proved, verdict.bound, fitted, tested, grundy, tuple(seen), count)
+    return Fit(None, False, bound, 0, 0, grundy, tuple(seen), count)
+
+
+def _as_rows(positions: list[Any]) -> Numbers:
+    rows: list[list[int]] = []
+    for position in positions:
+        parts = position if isinstance(position, tuple) else (position,)
+        try:
+            row = list(map(index, parts))
+        except TypeError:
+            row = []
+        if not 0 < len(row) <= _MOST_PARTS or max(map(abs, row)) >= 2**63:
+            raise InputError(
+                f"a formula needs whole numbers below 2**63, or tuples of up to {_MOST_PARTS} of "
+                f"them, not position {brief(position)}"
+            )
+        if rows and len(row) != len(rows[0]):
+            raise InputError(
+                "a formula needs positions of one length, not both "
+                f"{brief(positions[0])} and {brief(position)}"
+            )
+        rows.append(row)
+    return np.array(rows, np.int64)

@@ -1,0 +1,127 @@
+"""Splits the positions, and turns the guesses that fit the smaller part into claims."""
+
+import math
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._teaching.fit.bank import Bank
+from gamecore._teaching.fit.conditions import guess_conditions
+from gamecore._teaching.fit.shapes import membership, periodic
+from gamecore._teaching.fit.terms import Guess, Numbers, Variables, tuple_text
+from gamecore._teaching.fit.values import guess_values
+from gamecore._teaching.formula import MAX_FORMULA_LENGTH, letters
+
+MOST_READ = 6000
+_FEWEST_POSITIONS = 6
+# The first round tries only formulas so short that little evidence is needed.
+_SHORT = 5
+_MOST_COST = 7
+_MOST_WORK = 1_500_000
+_BITS_FOR_A_SYMBOL = 3
+_SAMPLE = 40
+# Games are often irregular at first, so some of the first positions may be exceptions.
+_LONGEST_HEAD = 32
+_MOST_EXCEPTIONS = 8
+_EXCEPTION_COST = 3
+# If every guess were tried on the other part, it would no longer be a test.
+_MOST_TESTED = 20
+
+
+class Candidate(NamedTuple):
+    cost: int
+    claim: str
+    fitted: int  # how many positions it was fitted on
+
+
+def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[Candidate]:
+    """Claims to test, simplest first. `target` holds Grundy values, or whether each row is lost."""
+    if len(target) < _FEWEST_POSITIONS:
+        return
+    cut = 2 * len(target) // 3
+    yield from _round(positions[:cut], target[:cut], _SHORT, _SHORT)
+    values, counts = np.unique(target, return_counts=True)
+    unusual = np.flatnonzero(target != values[counts.argmax()])
+    if len(unusual) >= _FEWEST_POSITIONS:
+        # Where losses are rare, a third of them must still be left for the test.
+        cut = min(cut, int(unusual[2 * len(unusual) // 3]))
+        # With enough symbols anything fits, so a formula must be shorter than the data.
+        most = _information(counts.tolist()) / _BITS_FOR_A_SYMBOL
+        yield from _round(positions[:cut], target[:cut], _MOST_COST, most)
+
+
+def _information(counts: list[int]) -> float:
+    """The bits that it takes to say in which order labels with these counts come."""
+    nats = math.lgamma(sum(counts) + 1) - sum(math.lgamma(count + 1) for count in counts)
+    return nats / math.log(2)
+
+
+def _round(positions: Numbers, target: NDArray[Any], depth: int, most: float) -> list[Candidate]:
+    variables = dict(zip(letters(positions.shape[1]), positions.T.copy(), strict=True))
+    sample = _sample(target)
+    found: dict[str, int] = {}
+    with np.errstate(all="ignore"):
+        bank = Bank({name: part[sample] for name, part in variables.items()}, depth, _MOST_WORK)
+        guess: Any = guess_conditions if target.dtype == bool else guess_values
+        heads = {0} if depth == _SHORT else {0, _head(target)}
+        guesses = [guess(bank, sample, variables, target, head) for head in sorted(heads)]
+        for each in chain(*guesses, periodic(variables, target)):
+            if written := _write(each, positions, variables, target):
+                cost, claim = written
+                if cost <= most and len(claim) <= MAX_FORMULA_LENGTH:
+                    found[claim] = min(cost, found.get(claim, cost))
+    simplest = sorted(found, key=found.__getitem__)[:_MOST_TESTED]
+    return [Candidate(found[claim], claim, len(target)) for claim in simplest]
+
+
+def _sample(target: NDArray[Any]) -> NDArray[Any]:
+    """The first position, the last, and others at random: as many lost as not."""
+    random = np.random.default_rng(0)
+    kinds = [target, ~target] if target.dtype == bool else [np.ones(len(target), bool)]
+    chosen = [random.permutation(np.flatnonzero(kind))[: _SAMPLE // len(kinds)] for kind in kinds]
+    return np.unique(np.concatenate([[0, len(target) - 1], *chosen]))
+
+
+def _head(target: NDArray[Any]) -> int:
+    """How many of the first positions may be exceptions; most of the evidence lies past them."""
+    head = min(_LONGEST_HEAD, len(target) // 6)
+    if target.dtype == bool and len(rare := np.flatnonzero(target != (target.mean() > 0.5))):
+        head = min(head, int(rare[len(rare) // 3]))
+    return head
+
+
+def _write(
+    guess: Guess, positions: Numbers, variables: Variables, target: NDArray[Any]
+) -> tuple[int, str] | None:
+    """The cost and text of the claim, with its exceptions; None if they are too many or late."""
+    wrong = np.flatnonzero(guess.values != target)
+    is_tail = len(wrong) > 2 and "n" in variables and target.dtype != bool
+    if len(wrong) and (
+        wrong[-1] >= len(target) // 2 or (len(wrong) > _MOST_EXCEPTIONS and not is_tail)
+    ):
+        return None
+    cost = guess.cost + _EXCEPTION_COST * len(wrong)
+
+    def among(rows: NDArray[Any], negated: bool = False) -> str:
+        if "n" in variables:
+            return membership("n", variables["n"][rows].tolist(), negated)
+        return membership(
+            tuple_text(variables), list(map(tuple, positions[rows].tolist())), negated
+        )
+
+    if target.dtype != bool:
+        claim = f"grundy == {guess.text}"
+        if is_tail:
+            return cost, f"n <= {variables['n'][wrong[-1]]} or {claim}"
+        return cost, f"{among(wrong)} or {claim}" if len(wrong) else claim
+    condition = guess.text
+    if len(not_lost := wrong[~target[wrong]]):
+        condition = f"({condition})" if " or " in condition else condition
+        condition += f" and {among(not_lost, negated=True)}"
+    if len(lost := wrong[target[wrong]]):
+        condition = f"({condition})" if " and " in condition else condition
+        condition += f" or {among(lost)}"
+    return cost, f"lost when {condition}"

@@ -1,0 +1,86 @@
+"""Guesses at a term that equals the Grundy values."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._teaching.fit.bank import Bank, fingerprints
+from gamecore._teaching.fit.shapes import MULTIPLE_COST, irrational_multiples, multiple
+from gamecore._teaching.fit.terms import (
+    BINARY,
+    Guess,
+    Numbers,
+    Term,
+    Variables,
+    evaluate,
+    side,
+    text,
+    tuple_text,
+)
+
+_MOST_OF_A_KIND = 30
+
+
+def guess_values(
+    bank: Bank, sample: NDArray[Any], variables: Variables, target: Numbers, head: int
+) -> Iterator[Guess]:
+    """`sample` holds the position of each of the bank's columns; the first `head` may differ."""
+    columns = sample >= head
+    values, wanted = bank.values[:, columns], target[sample[columns]]
+    for kind in _whole, _two_halves, _leaf_and_rest:
+        for cost, term in islice(kind(bank, values, wanted), 3 * _MOST_OF_A_KIND):
+            yield Guess(cost, side(term), evaluate(term, variables))
+    for index in bank.up_to(3):
+        x = bank.term(index)
+        for surd in irrational_multiples(evaluate(x, variables)[head:], target[head:]):
+            term = multiple(x, *surd)
+            cost = int(bank.costs[index]) + MULTIPLE_COST + 2
+            yield Guess(cost, side(term), evaluate(term, variables))
+    if "n" in variables:
+        for modulus in 2, 3, 4:
+            remainders = variables["n"] % modulus
+            cases = [remainders[sample[columns]] == each for each in range(modulus)]
+            found = [next(_whole(bank, values[:, case], wanted[case]), None) for case in cases]
+            if all(found):
+                costs, terms = zip(*filter(None, found), strict=True)
+                chosen = np.choose(remainders, [evaluate(term, variables) for term in terms])
+                yield Guess(
+                    5 + sum(costs), f"{tuple_text(map(text, terms))}[n % {modulus}]", chosen
+                )
+
+
+def _whole(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+    for index in np.flatnonzero(fingerprints(values) == fingerprints(wanted))[:_MOST_OF_A_KIND]:
+        yield int(bank.costs[index]), bank.term(index)
+
+
+def _two_halves(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+    """x + y, x - y and x ^ y: y tells what x must be, so this reaches twice the bank's cost."""
+    hashes, goal = fingerprints(values), fingerprints(wanted)
+    known, cheapest = np.unique(hashes, return_index=True)
+    needs = {"+": goal - hashes, "-": goal + hashes, "^": fingerprints(values ^ wanted)}
+    for operator, needed in needs.items():
+        places = known.searchsorted(needed) % len(known)
+        rights = np.flatnonzero(known[places] == needed)
+        lefts = cheapest[places[rights]]
+        costs = bank.costs[lefts] + bank.costs[rights] + 1
+        # Of equal sums, the one with the larger term first reads best.
+        for i in np.lexsort((-np.abs(values[lefts, -1]), costs))[:_MOST_OF_A_KIND]:
+            yield int(costs[i]), (operator, bank.term(lefts[i]), bank.term(rights[i]))
+
+
+def _leaf_and_rest(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+    """Any operator between a leaf and a term of the bank. One column weeds out most."""
+    telling = int(wanted.argmax())
+    column = values[:, telling].copy()
+    for operator, function in BINARY.items():
+        for leaf in bank.up_to(1):
+            for step in 1, -1:
+                rest = np.flatnonzero(function(*(column, column[leaf])[::step]) == wanted[telling])
+                rest = rest[(function(*(values[rest], values[leaf])[::step]) == wanted).all(axis=1)]
+                for index in rest[:1]:
+                    operands = (bank.term(index), bank.term(leaf))[::step]
+                    yield int(bank.costs[index]) + 2, (operator, *operands)
