@@ -39,6 +39,7 @@ static inline void shared_increment(long *cell) { _InterlockedIncrement(cell); }
 static inline int shared_replace(long *cell, long old, long next) {
     return _InterlockedCompareExchange(cell, next, old) == old;
 }
+static inline void shared_flag(uint8_t *flag) { *(volatile uint8_t *)flag = 1; }
 #ifdef _M_X64
 #define prefetch(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
 #else
@@ -53,6 +54,7 @@ static inline void shared_increment(long *cell) { __atomic_fetch_add(cell, 1, __
 static inline int shared_replace(long *cell, long old, long next) {
     return __atomic_compare_exchange_n(cell, &old, next, 0, __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
 }
+static inline void shared_flag(uint8_t *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
 #define prefetch(address) __builtin_prefetch(address)
 #endif
 

@@ -1,4 +1,4 @@
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 
 cdef extern from "gamecore/_native/intrinsics.h" nogil:
@@ -12,6 +12,8 @@ cdef extern from "gamecore/_native/intrinsics.h" nogil:
     void shared_increment(long* cell)
     bint shared_replace(long* cell, long old, long new)
     void yield_thread()
+    # Sets a byte to 1 that other threads may be setting too. It orders nothing.
+    void shared_flag(uint8_t* flag)
 
     # A hint that memory will be needed soon.
     void prefetch(const void* address)
