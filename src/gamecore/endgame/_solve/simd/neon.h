@@ -77,10 +77,8 @@ static inline Lanes lanes_flip_files(Lanes x) { return EACH(vrbitq_u8, x); }
 static inline Lanes lanes_flip_ranks(Lanes x) { return EACH(vrev64q_u8, x); }
 
 static inline Quarter swap_bits(Quarter q, uint64_t low_bits, int distance) {
-    q = vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits | low_bits << distance)),
-                 vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits)), shifted(q, -distance),
-                          shifted(q, distance)), q);
-    return q;
+    Quarter raised = vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits << distance)), shifted(q, distance), q);
+    return vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits)), shifted(q, -distance), raised);
 }
 static inline Quarter transposed(Quarter q) {
     q = swap_bits(q, 0x00AA00AA00AA00AA, 7);
