@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from random import Random
 
 from gamecore import InputError
-from gamecore.joc11 import _families as families
+from gamecore.joc11._classroom import families
 from gamecore.joc11 import solve
-from gamecore.joc11._families import Draft
-from gamecore.joc11._generate import draft_rows
+from gamecore.joc11._classroom.families import Draft
+from gamecore.joc11._classroom.generate import draft_rows
 
 KINDS = ("open-corners", "random-3pct", "maze", "snake", "pools-64", "pools-twin")
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from gamecore.cli import main
-from gamecore.joc11._families import FAMILIES
-from gamecore.joc11._generate import generate
+from gamecore.joc11._classroom.families import FAMILIES
+from gamecore.joc11._classroom.generate import generate
 from tests.joc11.boards import SAMPLE, contest_file
 from tests.oracles.joc11_pairs import Pairs
 from tests.support import ROOT, run_python

@@ -15,8 +15,8 @@ from gamecore.cli._output import print_json
 from gamecore.errors import InputError
 from gamecore.joc11 import Solution, solve
 from gamecore.joc11._contest import STATEMENT_BOARDS, STATEMENT_SIDE, read_file
-from gamecore.joc11._families import FAMILIES
-from gamecore.joc11._generate import generate
+from gamecore.joc11._classroom.families import FAMILIES
+from gamecore.joc11._classroom.generate import generate
 from gamecore.joc11._search import decide
 
 _PLAY_SIDE = 9

@@ -5,7 +5,7 @@ from random import Random
 
 from gamecore.errors import InputError, LimitError
 from gamecore.joc11._contest import MAX_BOARDS, MAX_FILE_BYTES
-from gamecore.joc11._families import FAMILIES, Draft, transposed
+from gamecore.joc11._classroom.families import FAMILIES, Draft, transposed
 from gamecore.joc11._solver import winner
 
 MAX_GENERATED_SIDE = 10_000

@@ -1,0 +1,1 @@
+"""Test files for a contest, and the judge that runs a program on them."""
