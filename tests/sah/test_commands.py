@@ -50,16 +50,25 @@ def test_json_and_pgn_of_the_chosen_positions(sah):
         assert record.end().board().fen() == game["fen"]
 
 
+def shape(start):
+    """What a start shares with its reflections and rotations."""
+    men = [complex(ord(start[at]) - 68.5, int(start[at + 1]) - 4.5) for at in (1, 4, 7)]
+    sides = men, [man.conjugate() for man in men]
+    return frozenset(
+        tuple(man * turn for man in side) for side in sides for turn in (1, 1j, -1, -1j)
+    )
+
+
 def test_the_default_set(sah, build):
     program = build("c", PUPPET.with_suffix(".c"))
     status, out, _ = sah(*JUDGE, "--defence", "traps", "--json", "--", *program, "init")
     games = json.loads(out)["games"]
     assert status == 1
-    assert [game["output"].strip()[:9] for game in games] == [
-        EXAMPLE,
-        *hardest_positions(),
-        *random_positions(11),
-    ]
+    starts = [game["output"].strip()[:9] for game in games]
+    assert starts[0] == EXAMPLE and starts[1] in hardest_positions()
+    assert [game["optimum"] for game in games[1:20]] == [10] + [9] * 18
+    assert len({shape(start) for start in starts}) == len(starts) == 120
+    assert 0.96 ** len(starts) < 0.01
     assert {game["defence"] for game in games} == {"traps"}
 
 
@@ -94,6 +103,7 @@ def test_arguments_reach_the_program_and_its_output_is_tamed(sah):
         (["judge", "--random", 144_509, "--", SCRIPT], "only 144,508"),
         (["judge", "--time-limit", "nan", "--", SCRIPT], "time limit"),
         (["judge", "--pgn", "absent/all.pgn", "--", SCRIPT], "absent/all.pgn: cannot write"),
+        (["judge", "--pgn", "same", "--svg", "same", "--", SCRIPT], "two outputs"),
         (["play", "--svg", "."], "it is a folder"),
         (["play", "e4"], "expected the white king"),
         (["play", CORNER, "--position", EXAMPLE], "not allowed with"),

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from gamecore import InputError, LimitError
+from gamecore._running import program
 from gamecore.sah import Verdict, judge
 from tests.sah.cases import CORNER, EXAMPLE, PATIENT
 from tests.support import needs_memory_cap, run_capped
@@ -96,6 +97,38 @@ def test_crashes_are_named():
     assert (result.reason, result.output) == ("the program ended with status 7", "oops\n")
 
 
+@on_linux
+def test_no_core_is_written_even_to_a_pipe():
+    import resource
+
+    code = "import resource; print(*resource.getrlimit(resource.RLIMIT_CORE))"
+    (result,) = judge([sys.executable, "-c", code], time_limit=PATIENT)
+    assert result.output == ("1 1\n" if resource.getrlimit(resource.RLIMIT_CORE)[1] else "0 0\n")
+
+
+def test_a_process_that_cannot_start(monkeypatch):
+    def refuse(*_, **__):
+        raise BlockingIOError(11, "Resource temporarily unavailable")
+
+    monkeypatch.setattr(subprocess, "Popen", refuse)
+    with pytest.raises(InputError, match="true: cannot run: Resource temporarily unavailable"):
+        judge("true")
+
+
+def test_a_thread_that_cannot_start(monkeypatch, tmp_path):
+    keeper = tmp_path / "keeper.py"
+    keeper.write_text(f"""if True:
+        import runpy, threading
+        def refuse(_):
+            raise RuntimeError("can't start new thread")
+        threading.Thread.start = refuse
+        runpy.run_path({program._KEEPER!r}, run_name="__main__")
+    """)
+    monkeypatch.setattr(program, "_KEEPER", keeper)
+    with pytest.raises(InputError, match="sh: cannot run: the system allows no more threads"):
+        shell_game("sleep 999")
+
+
 def test_standard_input_is_empty():
     assert shell_game(f"cat; {MATE}").won
 
@@ -118,9 +151,9 @@ def test_the_judge_is_stopped(number, tmp_path):
     note, scratch = tmp_path / "pid", tmp_path / "scratch"
     scratch.mkdir()
     command = [sys.executable, "-m", "gamecore", "sah", "judge", "--position", EXAMPLE]
-    program = ["sh", "-c", f"echo $$ >{note}.new; mv {note}.new {note}; exec sleep 999"]
+    words = ["sh", "-c", f"echo $$ >{note}.new; mv {note}.new {note}; exec sleep 999"]
     with subprocess.Popen(
-        [*command, "--time-limit", "999", "--", *program],
+        [*command, "--time-limit", "999", "--", *words],
         stderr=subprocess.PIPE,
         env=os.environ | {"TMPDIR": str(scratch)},
         # A test run that was started in the background ignores SIGINT, and would pass that on.

@@ -6,9 +6,7 @@ from collections.abc import Callable
 
 from gamecore import sah
 from gamecore.cli._exit import FAILED, OK, run_guarded
-from gamecore.sah._module import CALLS_VARIABLE
-from gamecore.sah._player import Module
-from gamecore.sah._strings import EXAMPLE
+from gamecore.sah._internal import CALLS_VARIABLE, EXAMPLE, Module
 
 
 def main(player: Callable[[Module], None]) -> int:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from math import inf
 from operator import index
 from random import Random
+from sys import intern
 from time import perf_counter
 from traceback import format_exc
 from typing import NoReturn
@@ -106,7 +107,7 @@ class Referee:
             except InputError:
                 cause = explain_illegal(self._board, move)
                 raise GameOver(self._stop(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")) from None
-            self._moves.append(move)
+            self._moves.append(intern(move[0] + move[1:]))  # a long contest keeps millions
             if not self._board.legal_moves():
                 if self._board.in_check:
                     self._end(Verdict.WIN, f"{move} is mate")
@@ -119,7 +120,7 @@ class Referee:
             uci = DEFENCES[self._defence](self._board, self._rng)
             move = from_uci(self._board, uci)
             self._board = self._board.after(uci)
-            self._moves.append(move)
+            self._moves.append(intern(move))
             if "Q" not in places(self._board):
                 self._end(Verdict.QUEEN_LOST, f"after {self._moves[-2]}, {move} takes the queen")
             return move

@@ -7,8 +7,10 @@ from random import Random
 
 from gamecore.endgame import probe
 from gamecore.errors import InputError, LimitError
-from gamecore.sah._strings import read_start, start_text
+from gamecore.sah._strings import EXAMPLE, SQUARES, read_start, start_text
 
+DEFAULT_GAMES = 120  # a program that loses one game in 25 then passes less than once in 100
+_DEFAULT_HARD = 19
 _LEGAL_STARTS = 144_508
 # With a square's number, these flip the files, the ranks, or both.
 _MIRRORS = (0, 7, 56, 63)
@@ -43,6 +45,29 @@ def hardest_positions(count: int = 8) -> list[str]:
                 for squares, mirror in product(group, _MIRRORS)
             )
     return found[:count]
+
+
+def default_positions(seed: int = 0) -> list[str]:
+    """The example, long mates and random starts, of which no two are images of each other."""
+    rng = Random(index(seed))
+    chosen = {min(_images(EXAMPLE)): EXAMPLE}
+    for _, group in sorted(_starts_by_length().items(), reverse=True)[:2]:
+        for squares in sorted(group, key=lambda _: rng.random()):
+            if len(chosen) <= _DEFAULT_HARD:
+                images = _images(start_text(*squares))
+                chosen.setdefault(min(images), images[int(rng.random() * len(images))])
+    for start in random_positions(2 * DEFAULT_GAMES, seed):
+        chosen.setdefault(min(_images(start)), start)
+    return list(chosen.values())[:DEFAULT_GAMES]
+
+
+def _images(start: str) -> list[str]:
+    squares = [SQUARES.index(start[at : at + 2]) for at in (1, 4, 7)]
+    turned = [square % 8 * 8 + square // 8 for square in squares]
+    return [
+        start_text(*(square ^ mirror for square in image))
+        for image, mirror in product((squares, turned), _MIRRORS)
+    ]
 
 
 @cache

@@ -3,21 +3,24 @@
 import os
 from argparse import Namespace
 from contextlib import closing
-from itertools import chain, product
+from itertools import chain
 
 from gamecore import sah
-from gamecore._writing import refuse_to_overwrite
+from gamecore.cli._contests import add_program, print_output
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.cli._sah.games import add_game_options, add_start, check_outputs, print_summary, save
+from gamecore.cli._sah.games import add_game_options, add_start, print_summary, save
 from gamecore.cli._sah.play import play
-from gamecore.sah._judge import STATEMENT_SECONDS, games
-from gamecore.sah._strings import EXAMPLE
+from gamecore.sah._internal import EXAMPLE
+from gamecore.sah._internal.commands import (
+    DEFAULT_GAMES,
+    STATEMENT_SECONDS,
+    default_positions,
+    games,
+)
 
 _HARDEST = 8
-_RANDOM = 11
-_SHOWN_OUTPUT_LINES = 10
 _ROW = "{:>6}  {:<9}  {:<14}  {:>5}  {:>7}  {:>7}"
 
 
@@ -31,11 +34,9 @@ def configure(parser: Parser) -> None:
         f"gamecore sah judge --position {EXAMPLE} --defence traps -- python program.py",
         _judge,
     )
-    command.usage = "%(prog)s [options] -- PROGRAM [ARGS ...]"
-    command.add_argument("program", nargs="+", metavar="PROGRAM", help="with its arguments")
+    add_program(command, STATEMENT_SECONDS, "time for each game")
     starts = command.add_argument_group(
-        "positions",
-        f"These add up. Without any: {EXAMPLE}, the {_HARDEST} hardest and {_RANDOM} at random.",
+        "positions", f"These add up. Without any: {DEFAULT_GAMES} varied starts, drawn by --seed."
     )
     starts.add_argument(
         "--position", nargs="+", action="extend", default=[], help=f"starts such as {EXAMPLE}"
@@ -51,13 +52,6 @@ def configure(parser: Parser) -> None:
     )
     starts.add_argument(
         "--random", type=whole_number(1), default=0, metavar="N", help="N starts drawn by --seed"
-    )
-    command.add_argument(
-        "--time-limit",
-        type=float,
-        default=STATEMENT_SECONDS,
-        metavar="SECONDS",
-        help=f"the program's time for each game (default: {STATEMENT_SECONDS:g})",
     )
     add_game_options(command, "the first lost game (or else game 1)")
     command.add_json()
@@ -90,13 +84,11 @@ def _include(options: Namespace) -> int:
 def _starts(options: Namespace) -> list[str]:
     given, hardest, random = options.position, options.hardest, options.random
     if not (given or hardest or random):
-        given, hardest, random = [EXAMPLE], _HARDEST, _RANDOM
+        return default_positions(options.seed)
     return [*given, *sah.hardest_positions(hardest), *sah.random_positions(random, options.seed)]
 
 
 def _judge(options: Namespace) -> int:
-    for word, path in product(options.program, check_outputs(options)):
-        refuse_to_overwrite(word, path)
     results = []
     settings = (options.defence, options.seed, options.time_limit)
     with closing(games(options.program, _starts(options), *settings)) as played:
@@ -113,17 +105,8 @@ def _judge(options: Namespace) -> int:
         for number, result in enumerate(results, 1):
             if not result.won:
                 print(f"\nGame {number}, {result}")
-                _print_output(result.output)
+                print_output(result.output)
         print()
     print_summary(results, options.json)
     save(results, options)
     return OK if all(result.won for result in results) else FAILED
-
-
-def _print_output(output: str) -> None:
-    """Marked and without control characters, so that it cannot pass for the judge's words."""
-    lines = output.expandtabs().splitlines()[-_SHOWN_OUTPUT_LINES:]
-    if lines:
-        print("Its output ended with:")
-    for line in lines:
-        print("|", "".join(letter if letter.isprintable() else "?" for letter in line[:200]))

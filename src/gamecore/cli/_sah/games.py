@@ -1,15 +1,13 @@
 """The options and the reports that the Sah commands and the script share."""
 
-import os
 from argparse import SUPPRESS, Namespace
 from dataclasses import asdict
 
 from gamecore._writing import write_file
+from gamecore.cli._contests import print_long_json
 from gamecore.cli._options import Parser
-from gamecore.cli._output import print_json
-from gamecore.errors import InputError
 from gamecore.sah import Result
-from gamecore.sah._defences import DEFENCES
+from gamecore.sah._internal.commands import DEFENCES
 
 
 def add_start(command: Parser, default: str | None) -> None:
@@ -29,35 +27,24 @@ def add_game_options(command: Parser, picture: str = "the game", seed: int | Non
     command.add_argument(
         "--seed", type=int, default=seed, metavar="N", help="fix random starts and random defence"
     )
-    command.add_argument("--pgn", metavar="FILE", help="write each game into FILE")
+    command.add_output("--pgn", help="write each game into FILE")
     command.add_svg(picture)
 
 
 def print_summary(results: list[Result], as_json: bool) -> None:
     wins = [result for result in results if result.won]
     if as_json:
-        games = [
-            asdict(result) | {"verdict": str(result.verdict), "moves_used": result.moves_used}
+        games = (
+            [asdict(result) | {"verdict": str(result.verdict), "moves_used": result.moves_used}]
             for result in results
-        ]
-        print_json({"played": len(results), "won": len(wins), "games": games})
+        )
+        print_long_json({"played": len(results), "won": len(wins)}, "games", games)
     elif wins:
         used = sum(result.moves_used for result in wins)
         optimum = sum(result.optimum for result in wins)
         print(f"Won {len(wins)} of {len(results)}. Moves in the wins: {used}; optimum: {optimum}.")
     else:
         print(f"Won 0 of {len(results)}.")
-
-
-def check_outputs(options: Namespace) -> list[str]:
-    """The files that `save` will write. A slip in a name should not cost the games."""
-    paths = [path for path in (options.pgn, options.svg) if path is not None]
-    for path in paths:
-        if os.path.isdir(os.path.abspath(path)):
-            raise InputError(f"{path}: cannot write: it is a folder")
-        if not os.path.isdir(os.path.dirname(path) or os.curdir):
-            raise InputError(f"{path}: cannot write: its folder does not exist")
-    return paths
 
 
 def save(results: list[Result], options: Namespace) -> None:

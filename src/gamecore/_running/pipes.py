@@ -76,3 +76,9 @@ else:
             for descriptor in descriptors:
                 selector.register(descriptor, selectors.EVENT_READ)
             return [key.fd for key, _ in selector.select(seconds)]
+
+
+def send(descriptor: int, line: str) -> None:
+    # A reader that has gone shows up in the keeper's notices.
+    with suppress(OSError):
+        os.write(descriptor, f"{line}\n".encode())

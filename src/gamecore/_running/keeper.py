@@ -3,14 +3,15 @@
 It is a process of its own because it must outlive a judge that is killed, and because on Linux it
 adopts every orphan below it, which a library must not do to its host. It runs as a script:
 
-    python _keeper.py FOLDER PROGRAM ARGS...
+    python keeper.py FOLDER HOME PROGRAM ARGS...
 
 Orders come on standard input and notices go to standard output, one a line:
 
-    start   ->  "started PID", and later "exited STATUS"; or "refused CAUSE"
+    start   ->  "started PID", and later "exited STATUS SECONDS KILOBYTES"; or "refused CAUSE"
     stop    ->  "stopped", once the program and all that it started are gone
 
-Anything else ends the keeper, which then removes FOLDER. The program prints to our standard error.
+Anything else ends the keeper, which then removes FOLDER. The program runs in the folder HOME, and
+prints to our standard error.
 """
 
 import ctypes
@@ -21,9 +22,12 @@ import sys
 import threading
 from contextlib import suppress
 
+_WATCHER_STACK_BYTES = 1 << 20  # the default follows `ulimit -s`, which contestants set very high
+
 if sys.platform == "win32":
     _CREATE_SUSPENDED = 0x4
     _NO_ERROR_DIALOGS = 0x8003
+    _ACCOUNTING = 1
     _EXTENDED_LIMITS = 9
     _KILL_ON_JOB_CLOSE = 0x2000
     _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
@@ -35,13 +39,17 @@ if sys.platform == "win32":
     class _Family:
         """The program and all that it starts, held in a job object."""
 
-        def __init__(self, command: list[str]) -> None:
+        def __init__(self, command: list[str], home: str) -> None:
             # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose fifth word is LimitFlags.
             limits = (ctypes.c_uint32 * (36 if sys.maxsize > 1 << 32 else 28))()
             limits[4] = _KILL_ON_JOB_CLOSE
             # Suspended, so that it starts nothing before it is in the job.
             self.head = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=2, creationflags=_CREATE_SUSPENDED
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                cwd=home,
+                creationflags=_CREATE_SUSPENDED,
             )
             handle = ctypes.c_void_p(self.head._handle)  # type: ignore[attr-defined]
             self._job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
@@ -54,6 +62,18 @@ if sys.platform == "win32":
                 self.head.kill()
                 raise ctypes.WinError(ctypes.get_last_error())
             ctypes.WinDLL("ntdll").NtResumeProcess(handle)
+
+        def wait(self) -> tuple[int, float, int]:
+            status = self.head.wait()
+            # The first starts with two times in units of 100 ns. The second ends with the peaks
+            # of one process and of the job.
+            times = (ctypes.c_int64 * 6)()
+            sizes = (ctypes.c_size_t * (18 if sys.maxsize > 1 << 32 else 28))()
+            for kind, answer in (_ACCOUNTING, times), (_EXTENDED_LIMITS, sizes):
+                _kernel.QueryInformationJobObject(
+                    self._job, kind, answer, ctypes.sizeof(answer), None
+                )
+            return status, (times[0] + times[1]) / 1e7, sizes[-2] >> 10
 
         def kill(self) -> None:
             _kernel.TerminateJobObject(self._job, 1)
@@ -68,7 +88,10 @@ else:
 
     def _prepare() -> None:
         # Writing a core file can take longer than the time limit.
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        # Where Linux pipes cores to a collector it ignores a limit of 0, and only 1 stops them.
+        allowed = resource.getrlimit(resource.RLIMIT_CORE)[1]
+        size = int(sys.platform == "linux" and allowed != 0)
+        resource.setrlimit(resource.RLIMIT_CORE, (size, size))
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
@@ -76,10 +99,17 @@ else:
     class _Family:
         """The program and all that it starts: a process group, and the orphans that we adopt."""
 
-        def __init__(self, command: list[str]) -> None:
+        def __init__(self, command: list[str], home: str) -> None:
             self.head = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=2, start_new_session=True
+                command, stdin=subprocess.DEVNULL, stdout=2, cwd=home, start_new_session=True
             )
+
+        def wait(self) -> tuple[int, float, int]:
+            _, code, used = os.wait4(self.head.pid, 0)
+            self.head.returncode = os.waitstatus_to_exitcode(code)
+            peak = used.ru_maxrss >> 10 if sys.platform == "darwin" else used.ru_maxrss
+            seconds = round(used.ru_utime + used.ru_stime, 6)
+            return self.head.returncode, seconds, peak if peak > _inherited_peak() else 0
 
         def kill(self) -> None:
             with suppress(ProcessLookupError, PermissionError):
@@ -90,6 +120,12 @@ else:
             with suppress(ChildProcessError):
                 while os.waitpid(-1, os.WNOHANG)[0] or _kill_children():
                     pass
+
+    def _inherited_peak() -> int:
+        """Linux starts a child's peak at our own size, and counts both only roughly."""
+        with suppress(OSError, IndexError), open("/proc/self/status", "rb") as file:
+            return int(file.read().partition(b"VmHWM:")[2].split()[0]) + 1024
+        return 0
 
     def _kill_children() -> bool:
         """Kill and collect our own children. False if there was none that we could."""
@@ -111,34 +147,38 @@ def _notify(notice: str) -> None:
         os.write(1, f"{notice}\n".encode(errors="replace"))
 
 
-def _keep(command: list[str]) -> bool:
+def _keep(command: list[str], home: str) -> bool:
     """Run the program until the next order. False if that order is not "stop"."""
     try:
-        family = _Family(command)
+        family = _Family(command, home)
     except OSError as error:
         _notify(f"refused {error.strerror}")
         return False
-    watcher = threading.Thread(target=lambda: _notify(f"exited {family.head.wait()}"))
-    _notify(f"started {family.head.pid}")
-    watcher.start()
+    watcher = threading.Thread(target=lambda: _notify("exited {} {} {}".format(*family.wait())))
     try:
+        _notify(f"started {family.head.pid}")
+        watcher.start()
         return sys.stdin.readline() == "stop\n"
+    except RuntimeError:
+        _notify("refused the system allows no more threads")
+        return False
     finally:
         family.kill()
-        watcher.join()
+        if watcher.ident is not None:
+            watcher.join()
         family.bury()
 
 
-def _main(folder: str, *command: str) -> None:
+def _main(folder: str, home: str, *command: str) -> None:
+    threading.stack_size(_WATCHER_STACK_BYTES)
     _prepare()
     try:
-        while sys.stdin.readline() == "start\n" and _keep(list(command)):
+        while sys.stdin.readline() == "start\n" and _keep(list(command), home):
             _notify("stopped")
     finally:
-        with suppress(OSError):
-            for name in os.listdir(folder):
-                os.remove(os.path.join(folder, name))
-            os.rmdir(folder)
+        from shutil import rmtree  # late, as our size hides that of smaller programs
+
+        rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

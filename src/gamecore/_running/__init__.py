@@ -1,0 +1,1 @@
+"""Runs a program under test for the judges of Joc11 and Sah, and leaves nothing of it alive."""

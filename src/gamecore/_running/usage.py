@@ -1,0 +1,29 @@
+"""What a program has used of the processor and of memory."""
+
+import os
+import sys
+from contextlib import suppress
+from typing import NamedTuple
+
+
+class Usage(NamedTuple):
+    seconds: float = 0.0
+    kilobytes: int = 0  # the peak of its largest process, or 0 if that is too small to be known
+
+
+def usage_so_far(pid: int) -> Usage:
+    """No more than a running process and its descendants have used. Only Linux tells."""
+    ticks = pages = 0
+    if sys.platform != "linux":
+        return Usage()
+    family = [pid]
+    for member in family:
+        with suppress(OSError, IndexError):  # it may end at any moment
+            # Children are listed last, so that one which ends meanwhile is never counted twice.
+            with open(f"/proc/{member}/stat", "rb") as file:
+                fields = file.read().rpartition(b")")[2].split()
+            ticks += sum(map(int, fields[11:15]))  # its own, and those of children that it reaped
+            pages = max(pages, int(fields[21]))
+            with open(f"/proc/{member}/task/{member}/children", "rb") as file:
+                family += map(int, file.read().split())
+    return Usage(ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGESIZE") >> 10)
