@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from gamecore import InputError
-from gamecore.joc11._classroom import families
 from gamecore.joc11 import solve
+from gamecore.joc11._classroom import families
 from gamecore.joc11._classroom.families import Draft
 from gamecore.joc11._classroom.generate import draft_rows
 

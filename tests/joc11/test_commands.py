@@ -2,11 +2,13 @@
 
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
 
 from gamecore.cli import main
+from gamecore.joc11 import solve
 from gamecore.joc11._classroom.families import FAMILIES
 from gamecore.joc11._classroom.generate import generate
 from tests.joc11.boards import SAMPLE, contest_file
@@ -87,7 +89,9 @@ def test_solve(joc11):
         ("generate open --side 10001", "the limit is 10,000"),
         ("generate open --side 10000 --boards 11", "the limit is 10"),
         ("generate open --odd 7", "do not fit among 6"),
-        ("generate open -o joc11.in --answers joc11.in", "a file each"),
+        ("generate open -o joc11.in --answers joc11.in", "two outputs name this file"),
+        ("generate open -o - --answers -", "a file each"),
+        ("generate open --answers open.in", "two outputs name this file"),
         ("generate open -o joc11.in --answers absent/7.out", "absent/7.out: cannot write"),
         ("generate open -o - --json", "--json needs"),
     ],
@@ -119,6 +123,39 @@ def test_play(joc11):
     assert joc11("play joc11.in", "n\ns\n" * 4).endswith("B wins.\n")
     assert joc11("play joc11.in --as b", "n\ns\n" * 4).endswith("A wins.\n")
     assert joc11("play --seed 3", "quit\n") == joc11("play --seed 3", "q\n")
+
+
+def test_explain_a_game_longer_than_a_slice(joc11):
+    joc11("generate serpentine --side 200 --boards 1")
+    solution = solve(Path("serpentine.in").read_text())
+    game = json.loads(joc11("explain serpentine.in --json"))["game"]
+    position = solution.start
+    for move in game:
+        position = position.after(move)
+    assert position.winner == solution.winner and len(game) > 1 << 15
+    turns = re.findall(r"(\d+)\. (\w+) ?(\w*)", joc11("explain serpentine.in").split("jump:")[1])
+    assert [int(number) for number, *_ in turns] == list(range(1, len(turns) + 1))
+    assert [move for _, *moves in turns for move in moves if move] == game
+
+
+def test_explain_in_romanian(joc11):
+    text = " ".join(joc11("explain --lang ro --svg board.svg").split())
+    assert "Tabla 1: A câștigă. Distanța dintre locurile de start este 7, un număr impar." in text
+    assert "4. EE V" in text and "W" not in text and "(3 în total)" in text
+    assert "A câștigă; distanța este 7" in Path("board.svg").read_text("utf-8")
+    english, romanian = (
+        json.loads(joc11(f"explain --board 1 --json --lang {lang}")) for lang in ("en", "ro")
+    )
+    assert english["game"] == romanian["game"] and "impar" in romanian["reason"]
+
+
+def test_play_in_romanian(joc11):
+    text = joc11("play joc11.in --lang ro", "vest\ns\nSud\ns\nest est\ne\ne\n")
+    assert "A nu poate muta 'V': mutările posibile sunt N, E, S." in text
+    assert "B mută V." in text and text.endswith("Ai câștigat.\n")
+    for west in "vw":
+        assert "A mută" in joc11("play joc11.in --lang ro --as b", f"{west}\n").split("V): ")[1]
+    assert "nu poate" not in joc11("play joc11.in --lang ro", "gata\n")
 
 
 def test_play_shows_a_window_of_a_large_board(joc11):

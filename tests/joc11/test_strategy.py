@@ -7,10 +7,11 @@ from xml.etree import ElementTree
 import pytest
 
 from gamecore import InputError, LimitError, Outcome
-from gamecore.joc11 import solve
+from gamecore.joc11 import solve, winner
 from tests.joc11.boards import HARD, SAMPLE, SPLITTING, random_board
 from tests.oracles.joc11_pairs import Pairs
 from tests.oracles.joc11_rules import Rules
+from tests.support import ROOT
 
 FORK = ["...B", ".#..", "....", "A..."]
 
@@ -117,7 +118,7 @@ def test_the_picture_shows_the_model_game():
     solution = solve(SAMPLE)
     assert solution._repr_svg_() == solution.svg()
     routes = ElementTree.fromstring(solution.svg()).findall(".//{*}polyline")
-    assert [len(route.get("points").split()) for route in routes] == [8, 6]
+    assert [len(route.get("points").split()) for route in routes] == [3, 3]  # ends and corners
 
 
 def test_a_board_too_large_to_draw():
@@ -125,3 +126,11 @@ def test_a_board_too_large_to_draw():
     assert solution._repr_svg_() is None
     with pytest.raises(LimitError, match="4,000,000 cells"):
         solution.svg()
+
+
+def test_pickles_of_the_first_release():
+    data = (ROOT / "tests/joc11/samples/0.1.0.pickle").read_bytes()
+    solution, position, *functions = pickle.loads(data)
+    assert solution.model_game() == solve(SAMPLE).model_game()
+    assert position == solution.start.after("S") and solution.move(position) == "W"
+    assert functions == [solve, winner]

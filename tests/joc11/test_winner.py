@@ -8,8 +8,8 @@ import pytest
 
 from gamecore import InputError
 from gamecore.joc11 import solve, winner
-from gamecore.joc11._contest import read_boards
 from gamecore.joc11._classroom.generate import generate
+from gamecore.joc11._contest import read_boards
 from gamecore.joc11._search import decide
 from tests.joc11 import boards
 from tests.joc11.boards import damaged, random_board, swapped, symmetries

@@ -4,33 +4,56 @@ from __future__ import annotations
 
 import sys
 
-from gamecore._writing import refuse_to_overwrite, write_file
+from gamecore._writing import check_files, write_file
 from gamecore.cli._exit import OK, run_guarded
-from gamecore.joc11._contest import read_file
-from gamecore.joc11._search import decide
+from gamecore.joc11._internal import CONTEST_INPUT, CONTEST_OUTPUT, decide, read_file
 
-CONTEST_INPUT = "joc11.in"
-CONTEST_OUTPUT = "joc11.out"
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import Namespace
+
+    from gamecore.cli._options import Parser
+
+SUMMARY = "say who wins each board of a contest file"
+EXAMPLE = "gamecore joc11 solve examples/joc11.in\ngamecore joc11 solve --strict 7.in -o 7.out"
 
 
 def main() -> int:
+    return run_guarded(lambda: _run(sys.argv[1:]))
+
+
+def _run(arguments: list[str]) -> int:
     """`gamecore joc11 solve`, without the argument parser unless there are options."""
-    arguments = sys.argv[1:]
-    if len(arguments) > 1 or any(word.startswith("-") and word != "-" for word in arguments):
-        from gamecore import cli
+    if len(arguments) < 2 and not any(word.startswith("-") and word != "-" for word in arguments):
+        return _answer(arguments[0] if arguments else None)
+    from gamecore.cli._options import Parser
 
-        return cli.main(["joc11", "solve", *arguments])
-    return run_guarded(lambda: answer(arguments[0] if arguments else None))
+    parser = Parser(prog="gamecore joc11 solve", description=SUMMARY, example=EXAMPLE)
+    add_options(parser)
+    return solve(parser.parse_args(arguments))
 
 
-def answer(
+def add_options(command: Parser) -> None:
+    text = "the boards, or - for standard input; without it, joc11.in is answered into joc11.out"
+    command.add_input("file", nargs="?", help=text)
+    command.add_output("-o", "--output", dash=True, help="write the answers into FILE")
+    command.add_argument("--strict", action="store_true", help="hold the file to the statement")
+    command.add_json()
+
+
+def solve(options: Namespace) -> int:
+    return _answer(options.file, options.output, options.strict, options.json)
+
+
+def _answer(
     path: str | None, output: str | None = None, strict: bool = False, as_json: bool = False
 ) -> int:
     if output is None:
         output = CONTEST_OUTPUT if path is None else "-"
     if path is None:
         path = CONTEST_INPUT
-    refuse_to_overwrite(path, output)
+    if output != "-":
+        check_files([path], [output])
     # Nothing is written until the last board is known to be sound.
     results = [decide(board) for board in read_file(path, strict)]
     answers = "".join(f"{winner}\n" for winner, _ in results)

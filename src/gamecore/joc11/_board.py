@@ -78,9 +78,3 @@ class Board:
         if not isinstance(other, Board):
             return NotImplemented
         return self is other or self.rows() == other.rows()
-
-    def __reduce__(self) -> tuple[object, tuple[list[str]]]:
-        # Imported here because the readers import this module.
-        from gamecore.joc11._convert import to_board
-
-        return to_board, (self.rows(),)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import sys
 
 from gamecore.errors import InputError, LimitError
@@ -37,6 +38,10 @@ def to_board(board: BoardLike) -> Board:
     if _is_array(board):
         return _from_array(board)
     raise InputError(f"a board is text, bytes, a list of rows or an array, not {_kind(board)}")
+
+
+# A position's board is pickled as its rows, without the file that it came from.
+copyreg.pickle(Board, lambda board: (to_board, (board.rows(),)))
 
 
 def _is_array(value: object) -> bool:

@@ -6,7 +6,7 @@ from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
 from gamecore.joc11._arcs cimport (
-    Pool, Step, carry_back, close_list, contains, open_list, span_count, spans_of
+    Pool, Step, carry_back, close_list, open_list, span_count, spans_of
 )
 from gamecore.joc11._buffer cimport Buffer, reserve
 from gamecore.joc11._corridors cimport flood_stride, pause_after, stride_on, trace_stride
@@ -14,6 +14,7 @@ from gamecore.joc11._layers cimport (
     MIDDLE, NEAR_A, NEAR_B, NOWHERE, Grid, Growth, Layer, Run, Span, append, begin, diagonal,
     finish, flood, swap, trace_back
 )
+from gamecore.joc11._strategy cimport Note, Strategy, catches, make_move
 
 
 cdef enum:
@@ -24,12 +25,6 @@ cdef enum Stage:
     FLOODING
     TRACING
     FINISHED
-
-
-cdef struct Note:
-    # What the strategy knows of a cell.
-    int layer  # its distance from A plus one, or 0 off the shortest paths
-    int entry  # on B's side, its place in its layer; on A's, where its set is kept
 
 
 cdef inline int heading_to_b(const Grid* grid, Py_ssize_t cell, int first_choice) noexcept nogil:
@@ -56,17 +51,18 @@ cdef class Race:
     cdef Layer a_layer, b_layer, spare_layer
     cdef int a_depth, b_depth
     cdef Buffer a_links, b_links, sets, spare_sets
-    cdef Pool pool, spare_pool, kept_sets
-    cdef Note* notes
+    cdef Pool pool, spare_pool
+    cdef Strategy plan
 
     def __cinit__(self, bytearray cells not None, int stride, int a, int b, bint keep):
         self.cells = cells
         self.grid.cells = cells
         self.grid.steps[:] = [-stride, 1, stride, -1, -stride]
+        self.plan.steps[:] = [-stride, 1, stride, -1]
         self.fork = NOWHERE
         if keep:
-            self.notes = <Note*>calloc(len(cells), sizeof(Note))
-            if self.notes == NULL:
+            self.plan.notes = <Note*>calloc(len(cells), sizeof(Note))
+            if self.plan.notes == NULL:
                 raise MemoryError
         self._seed(&self.a_layer, a, NEAR_A)
         self._seed(&self.b_layer, b, NEAR_B)
@@ -87,8 +83,8 @@ cdef class Race:
         free(self.spare_sets.items)
         free(self.pool.spans.items)
         free(self.spare_pool.spans.items)
-        free(self.kept_sets.spans.items)
-        free(self.notes)
+        free(self.plan.sets.spans.items)
+        free(self.plan.notes)
 
     def advance(self):
         """Do one slice of the work, and tell whether any is left."""
@@ -105,18 +101,37 @@ cdef class Race:
 
     def catches(self, Py_ssize_t a, Py_ssize_t b):
         """Whether B, on `b`, can make sure of stepping onto A, who is on `a` and to move."""
-        cdef Note* of_a = self._note_of(a)
-        cdef Note* of_b = self._note_of(b)
-        if self.distance % 2 or not 0 < of_a.layer < of_b.layer:
-            return a == b
-        if of_a.layer + of_b.layer - 2 != self.distance:
-            return False
-        return contains(<Span*>self.kept_sets.spans.items + of_a.entry, &self.kept_sets, of_b.entry)
+        self._note_of(a)
+        self._note_of(b)
+        return catches(&self.plan, a, b)
+
+    def play(self, Py_ssize_t a, Py_ssize_t b, int player, int most):
+        """The codes of the strategy's next moves (see `make_move`), and where A and B then stand.
+
+        There are `most`, unless a player reaches the goal or is off the shortest paths.
+        """
+        self._note_of(a)
+        self._note_of(b)
+        cdef Py_ssize_t[2] pieces = [a, b]
+        cdef bytearray codes = bytearray(most)
+        cdef uint8_t* written = codes
+        cdef int code, count = 0
+        cdef const Note* notes = self.plan.notes
+        with nogil:
+            while count < most and notes[pieces[0]].layer <= self.distance:
+                if notes[pieces[1]].layer == 1:
+                    break
+                code = make_move(&self.plan, pieces, (player + count) & 1)
+                if code == NOWHERE:
+                    break
+                written[count] = <uint8_t>code
+                count += 1
+        return codes[:count], pieces[0], pieces[1]
 
     cdef Note* _note_of(self, Py_ssize_t cell) except NULL:
-        if self.notes == NULL or not 0 <= cell < len(self.cells):
+        if self.plan.notes == NULL or not 0 <= cell < len(self.cells):
             raise IndexError(cell)
-        return self.notes + cell
+        return self.plan.notes + cell
 
     cdef int _seed(self, Layer* layer, int start, uint8_t mark) except -1 nogil:
         # A run never looks behind it, so the start faces both north and south.
@@ -161,7 +176,7 @@ cdef class Race:
     cdef int _meet(self) except -1 nogil:
         """Make both layers the middle one, each facing its own start."""
         self.b_depth += 1
-        self.distance = self.a_depth + self.b_depth
+        self.distance = self.plan.distance = self.a_depth + self.b_depth
         self._select_middle()
         self._turn_middle()
         self.middle_width = <int>self.b_layer.width
@@ -217,12 +232,12 @@ cdef class Race:
         cdef Py_ssize_t work = 0
         cdef int steps, pause = 1
         while work < SLICE_CELLS:
-            if self.b_depth == 0 or self.notes == NULL and self._decided():
+            if self.b_depth == 0 or self.plan.notes == NULL and self._decided():
                 self.stage = FINISHED
                 break
             self._step_back()
             steps, pause = 0, pause - 1
-            if pause == 0 and self.notes == NULL:
+            if pause == 0 and self.plan.notes == NULL:
                 steps = stride_on(
                     &self.grid,
                     &self.a_layer, trace_stride(NEAR_A, self.a_depth),
@@ -287,12 +302,12 @@ cdef class Race:
         cdef Note* note
         cdef Py_ssize_t index, offset
         cdef int place = 0
-        if self.notes == NULL:
+        if self.plan.notes == NULL:
             return 0
         for index in range(layer.run_count):
             run = (<Run*>layer.runs.items)[index]
             for offset in range(run.length):
-                note = self.notes + run.cell + offset * diagonal(&self.grid, run.heading)
+                note = self.plan.notes + run.cell + offset * diagonal(&self.grid, run.heading)
                 note.layer = number + 1
                 note.entry = self._keep_set(<Span*>self.sets.items + place) if with_sets else place
                 place += 1
@@ -301,8 +316,8 @@ cdef class Race:
     cdef int _keep_set(self, const Span* cells) except -1 nogil:
         """Copy a set out of the pool, which is reused, and return where it went."""
         cdef int count = span_count(cells)
-        memcpy(open_list(&self.kept_sets, count), spans_of(cells, &self.pool), count * sizeof(Span))
-        cdef Span kept = close_list(&self.kept_sets, count)
-        open_list(&self.kept_sets, 1)[0] = kept
-        self.kept_sets.count += 1
-        return self.kept_sets.count - 1
+        memcpy(open_list(&self.plan.sets, count), spans_of(cells, &self.pool), count * sizeof(Span))
+        cdef Span kept = close_list(&self.plan.sets, count)
+        open_list(&self.plan.sets, 1)[0] = kept
+        self.plan.sets.count += 1
+        return self.plan.sets.count - 1

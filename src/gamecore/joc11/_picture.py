@@ -1,17 +1,12 @@
 """Draws a board, its shortest paths and the model game."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from gamecore._svg import document, element
 from gamecore.errors import LimitError
 from gamecore.joc11._board import Board
-
-if TYPE_CHECKING:
-    from gamecore.joc11._solver import Solution
+from gamecore.joc11._kernel import Race
 
 MAX_PICTURE_CELLS = 4_000_000
 
@@ -27,24 +22,21 @@ def fits(board: Board) -> bool:
     return board.height * board.width <= MAX_PICTURE_CELLS
 
 
-def draw(solution: Solution) -> str:
-    board = solution._board
+def draw(board: Board, race: Race, moves: Iterable[str], title: str, legend: str) -> str:
     if not fits(board):
         raise LimitError(
             f"a picture holds up to {MAX_PICTURE_CELLS:,} cells, not {board.height * board.width:,}"
         )
     scale = max(1, min(28, 900 // max(board.height, board.width)))
     width, height = board.width * scale, board.height * scale
-    title = f"{solution.winner} wins at distance {solution.distance:,}"
     baseline = height + _MARGIN + 20
-    legend = "Yellow: shortest paths. Lines: a model game. Ring: a jump."
     parts = [
         # Inside this group a cell is one unit.
         f'<g transform="translate({_MARGIN} {_MARGIN}) scale({scale})">',
-        _cells(_path_rows(solution), _PATH),
+        _cells(_path_rows(board, race), _PATH),
         _cells(board.rows(), _WALL),
         *_lines(board, scale),
-        *_game(solution, unit=max(1, 14 / scale)),
+        *_game(board, list(moves), unit=max(1, 14 / scale)),
         "</g>",
         element("text", title, x=_MARGIN, y=baseline, font_size=14, font_weight="bold"),
         element("text", legend, x=_MARGIN, y=baseline + 16, font_size=10, fill=_WALL),
@@ -53,11 +45,10 @@ def draw(solution: Solution) -> str:
     return document(full_width, height + _CAPTION_HEIGHT + 2 * _MARGIN, title, parts)
 
 
-def _path_rows(solution: Solution) -> Iterator[str]:
-    board, layer = solution._board, solution._race.layer
+def _path_rows(board: Board, race: Race) -> Iterator[str]:
     for row in range(board.height):
         cells = range(board.cell(row, 0), board.cell(row, board.width))
-        yield "".join(["#" if layer(cell) >= 0 else "." for cell in cells])
+        yield "".join(["#" if race.layer(cell) >= 0 else "." for cell in cells])
 
 
 def _cells(rows: Iterable[str], colour: str) -> str:
@@ -79,35 +70,39 @@ def _lines(board: Board, scale: int) -> Iterator[str]:
     yield element("rect", None, width=board.width, height=board.height, **pen)
 
 
-def _game(solution: Solution, unit: float) -> Iterator[str]:
+def _game(board: Board, moves: list[str], unit: float) -> Iterator[str]:
     """The two routes. `unit` is the size of a marker, which stays legible on a large board."""
-    routes = {"A": [solution.start.a], "B": [solution.start.b]}
-    jumps = []
-    for move, position in solution._play():
-        player, own, other = (
-            ("A", position.a, position.b) if position.turn == "B" else ("B", position.b, position.a)
-        )
-        if len(move) == 2:
-            routes[player].append(other)
-            jumps.append((player, other))
-        routes[player].append(own)
-    for (player, route), centre in zip(routes.items(), (0.39, 0.61), strict=True):
+    starts = {"A": board.coordinates(board.a), "B": board.coordinates(board.b)}
+    for player, own, centre in (("A", moves[::2], 0.39), ("B", moves[1::2], 0.61)):
+        start, ways, colour = starts[player], "".join(own), _COLOURS[player]
         # Each keeps to its own side of the cells, so that both show in a corridor.
-        points = " ".join(f"{column + centre:.2f},{row + centre:.2f}" for row, column in route)
-        pen = {"stroke": _COLOURS[player], "stroke_width": 0.12 * unit, "stroke_linejoin": "round"}
+        points = " ".join(f"{x + centre:.2f},{y + centre:.2f}" for y, x in _corners(start, ways))
+        pen = {"stroke": colour, "stroke_width": 0.12 * unit, "stroke_linejoin": "round"}
         yield element("polyline", None, points=points, fill="none", **pen)
-        yield _circle(route[-1], 0.15 * unit, centre, fill=_COLOURS[player])
-    for player, cell in jumps:
-        yield _circle(
-            cell, 0.4 * unit, fill="none", stroke=_COLOURS[player], stroke_width=unit / 12
-        )
-    for player, route in routes.items():
-        row, column = route[0]
-        yield _circle(route[0], 0.42 * unit, fill=_COLOURS[player])
+        yield _circle(_end(start, ways), 0.15 * unit, centre, fill=colour)
+    # The players pass each other once, so there is at most one jump.
+    for ply in (ply for ply, move in enumerate(moves) if len(move) == 2):
+        player = "AB"[ply % 2]
+        cell = _end(starts[player], "".join(moves[ply % 2 : ply : 2]) + moves[ply][0])
+        colour = _COLOURS[player]
+        yield _circle(cell, 0.4 * unit, fill="none", stroke=colour, stroke_width=unit / 12)
+    for player, (row, column) in starts.items():
+        yield _circle((row, column), 0.42 * unit, fill=_COLOURS[player])
         # Drawn large and scaled down, as browsers round tiny fonts up.
         place = f"translate({column + 0.5} {row + 0.5}) scale({unit / 20:g})"
         font = {"font_size": 12, "font_weight": "bold", "text_anchor": "middle", "fill": "white"}
         yield element("text", player, y=4.3, transform=place, **font)
+
+
+def _corners(cell: tuple[int, int], ways: str) -> Iterator[tuple[int, int]]:
+    yield cell
+    for run in re.finditer("N+|E+|S+|W+", ways):
+        yield (cell := _end(cell, run[0]))
+
+
+def _end(cell: tuple[int, int], ways: str) -> tuple[int, int]:
+    count = ways.count
+    return cell[0] + count("S") - count("N"), cell[1] + count("E") - count("W")
 
 
 def _circle(cell: tuple[int, int], radius: float, centre: float = 0.5, **style: object) -> str:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from gamecore._reading import display_name, read_bytes
 from gamecore.errors import InputError
 from gamecore.joc11._board import Board
+from gamecore.joc11._contest import MAX_FILE_BYTES, read_boards
 from gamecore.joc11._convert import to_board
 from gamecore.joc11._position import Position
 from gamecore.joc11._search import decide, search, winner_of
@@ -13,7 +15,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from gamecore._teaching.words import Words
     from gamecore.joc11._convert import BoardLike
+
+_MOVES = [*"NESW", *(first + second for first in "NESW" for second in "NESW")]  # by kernel code
 
 
 def winner(board: BoardLike) -> str:
@@ -56,25 +61,7 @@ class Solution:
     @property
     def reason(self) -> str:
         """Why the winner wins, in words."""
-        race = self._race
-        apart = f"The starts are {race.distance:,} step{'s' * (race.distance > 1)} apart"
-        if race.distance % 2:
-            return (
-                f"{apart}, an odd number. A moves first, and B can never be the one to step onto "
-                "the other in the middle, so A wins by keeping to a shortest path."
-            )
-        needs = f"{apart}, an even number, so B wins only by jumping over A in the middle."
-        if race.fork >= 0:
-            return (
-                f"{needs} When A stands on {self._board.describe(race.fork)}, B cannot guard "
-                "all of its ways on. So A slips past, and wins."
-            )
-        if race.middle_width == 1:
-            return f"{needs} All shortest paths share their middle cell, so B does, and wins."
-        return (
-            f"{needs} B can answer each move so as to guard every middle cell, of "
-            f"{race.middle_width:,}, that A can still reach. So B jumps, and wins."
-        )
+        return reason_for(self, _english())
 
     @property
     def start(self) -> Position:
@@ -92,53 +79,80 @@ class Solution:
         if position.winner:
             raise InputError(f"the game is over: {position.winner} has won")
         a, b, player = position._key()
-        own, other, goal = (a, b, self._board.b) if player == "A" else (b, a, self._board.a)
-        steps = self._onward(own, player)
-        if not steps:
+        codes, _, _ = self._race.play(a, b, "AB".index(player), 1)
+        if not codes:
             raise InputError(f"{player} has left the shortest paths, and with them the strategy")
-        for way, cell in steps:
-            if cell == other != goal:
-                return way + self._onward(cell, player)[0][0]
-        catches = self._race.catches
-        if player == "A":
-            replies = [cell for _, cell in self._onward(b, "B")]
-            good = (way for way, cell in steps if not any(catches(cell, to) for to in replies))
-        else:
-            good = (way for way, cell in steps if catches(a, cell))
-        return next(good, steps[0][0])
+        return _MOVES[codes[0]]
 
     def model_game(self) -> list[str]:
         """The moves, A's first, of the game in which both players follow `move`."""
-        return [move for move, _ in self._play()]
+        return [move for moves in game_slices(self) for move in moves]
 
     def svg(self) -> str:
         """A picture of the board, its shortest paths and the model game."""
-        from gamecore.joc11._picture import draw
-
-        return draw(self)
+        return picture_of(self, _english())
 
     def _repr_svg_(self) -> str | None:
         from gamecore.joc11._picture import fits
 
         return self.svg() if fits(self._board) else None
 
-    def _play(self) -> Iterator[tuple[str, Position]]:
-        position = self.start
-        while not position.winner:
-            move = self.move(position)
-            position = position.after(move)
-            yield move, position
-
-    def _onward(self, cell: int, player: str) -> list[tuple[str, int]]:
-        """The steps from `cell` along shortest paths to the player's goal."""
-        layer = self._race.layer
-        wanted = layer(cell) + (1 if player == "A" else -1)
-        if layer(cell) < 0 or wanted < 0:
-            return []
-        return [(way, to) for way, to in self._board.steps(cell) if layer(to) == wanted]
-
     def __reduce__(self) -> tuple[object, tuple[list[str]]]:
         return solve, (self._board.rows(),)
 
     def __repr__(self) -> str:
         return f"<Solution: {self.winner} wins, distance {self.distance}>"
+
+
+def solve_file(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
+    """Each board of a file with its number, or `only` that one. Any fault comes before them."""
+    name = display_name(path)
+    data = read_bytes(path, MAX_FILE_BYTES)
+    # Reading twice keeps one board in memory at a time.
+    for count, board in enumerate(read_boards(data, name, f"{name}:"), 1):
+        if only is None and count > 1:
+            decide(board)
+    if only is not None and only > count:
+        raise InputError(f"{name}: no board {only}; the last is {count}")
+    del board
+    for number, board in enumerate(read_boards(data, name, f"{name}:"), 1):
+        if only in (None, number):
+            yield number, Solution(board)
+
+
+def reason_for(solution: Solution, words: Words) -> str:
+    race = solution._race
+    apart = words("apart", race.distance) if race.distance > 1 else words("adjacent")
+    if race.distance % 2:
+        return words("odd", apart)
+    if race.fork >= 0:
+        row, column = solution._board.coordinates(race.fork)
+        cause = words("fork", row + 1, column + 1)
+    else:
+        cause = words("guarded" if race.middle_width > 1 else "one_middle", race.middle_width)
+    return f"{words('even', apart)} {cause}"
+
+
+def game_slices(solution: Solution, turns: int = 1 << 14) -> Iterator[list[str]]:
+    """The model game, `turns` at a time: it can have more moves than the board has cells."""
+    a, b = solution._board.a, solution._board.b
+    while True:
+        codes, a, b = solution._race.play(a, b, 0, min(2 * turns, 2 * solution.distance))
+        if not codes:
+            return
+        yield [_MOVES[code] for code in codes]
+
+
+def picture_of(solution: Solution, words: Words) -> str:
+    from gamecore.joc11._picture import draw
+
+    title = words("picture_title", solution.winner, solution.distance)
+    moves = (move for moves in game_slices(solution) for move in moves)
+    return draw(solution._board, solution._race, moves, title, words("picture_legend"))
+
+
+def _english() -> Words:
+    # Like the picture, the words would only slow the import for those who want a winner.
+    from gamecore.joc11._words import joc11_words
+
+    return joc11_words()

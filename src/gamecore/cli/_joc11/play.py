@@ -1,46 +1,88 @@
 """A game of Joc11 against the user."""
 
+import os
+from argparse import Namespace
+
+from gamecore._teaching.words import Words
+from gamecore.cli._exit import OK
+from gamecore.cli._joc11.explain import add_language, spelt
+from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import ask
 from gamecore.errors import InputError
-from gamecore.joc11 import Position, Solution
+from gamecore.joc11 import Position, Solution, solve
+from gamecore.joc11._internal.commands import generate, joc11_words, solve_file
 
+_RANDOM_SIDE = 9
 _WINDOW_ROWS = 21
 _WINDOW_COLUMNS = 39
-_COMPASS = {"NORTH": "N", "EAST": "E", "SOUTH": "S", "WEST": "W"}
 
 
-def play(solution: Solution, user: str) -> None:
-    rival = "B" if user == "A" else "A"
-    print(
-        f"You are {user}: reach {rival}'s start, which shows as {rival.lower()} once it is empty."
+def add_play(parser: Parser) -> None:
+    command = parser.add_command(
+        "play",
+        "play against the strategy in the terminal",
+        "gamecore joc11 play examples/joc11.in --as B",
+        _play,
     )
-    print(f"With best play {solution.winner} wins. Type N, E, S or W, two for a jump, or quit.")
+    command.add_argument("file", nargs="?", metavar="FILE", help="default: a random board")
+    command.add_argument(
+        "--board", type=whole_number(1), default=1, metavar="K", help="play the K-th board"
+    )
+    command.add_argument(
+        "--as",
+        dest="player",
+        type=str.upper,
+        choices=("A", "B"),
+        help="your piece (default: the one that can win)",
+    )
+    command.add_argument("--seed", type=int, metavar="N", help="fix the random board")
+    add_language(command)
+
+
+def _play(options: Namespace) -> int:
+    if options.file == "-":
+        raise InputError("play reads your moves from standard input, so give the board in a file")
+    if options.file is None:
+        seed = int.from_bytes(os.urandom(4)) if options.seed is None else options.seed
+        solution = solve(next(generate("random", _RANDOM_SIDE, 1, 0, seed))[0])
+    else:
+        _, solution = next(solve_file(options.file, options.board))
+    _game(solution, options.player or solution.winner, joc11_words(options.lang))
+    return OK
+
+
+def _game(solution: Solution, user: str, words: Words) -> None:
+    rival = "B" if user == "A" else "A"
+    print(words("you_are", user, rival, rival.lower()))
+    print(words("how_to_play", solution.winner))
     position = solution.start
     while not position.winner:
         if position.turn == rival:
             move = solution.move(position)
-            print(f"{rival} plays {move}.")
-            position = position.after(move)
-            continue
-        _show(position, user)
-        following = _users_turn(position)
-        if following is None:
-            return
-        position = following
-    _show(position, position.winner)
-    print("You win." if position.winner == user else f"{rival} wins.")
+            print(words("plays", rival, spelt(move, words)))
+        else:
+            _show(position, user, words)
+            if not (move := _users_move(position, words)):
+                return
+        position = position.after(move)
+    _show(position, position.winner, words)
+    print(words("you_win") if position.winner == user else words("wins", rival))
 
 
-def _users_turn(position: Position) -> Position | None:
-    while (line := ask(f"Your move ({', '.join(position.moves())}): ")) is not None:
-        try:
-            return position.after("".join(_COMPASS.get(way, way) for way in line.upper().split()))
-        except InputError as error:
-            print(f"{error}.")
-    return None
+def _users_move(position: Position, words: Words) -> str:
+    """A legal move, or nothing if the user gives up."""
+    legal = {spelt(move, words): move for move in position.moves()}
+    letters = {name: name[0] for name in words("compass").split()}
+    choice = ", ".join(legal)
+    while (line := ask(words("your_move", choice))) is not None and line.lower() != words("quit"):
+        move = spelt("".join(letters.get(way, way) for way in line.upper().split()), words)
+        if move in legal:
+            return legal[move]
+        print(words("cannot_play", position.turn, move, choice))
+    return ""
 
 
-def _show(position: Position, player: str) -> None:
+def _show(position: Position, player: str, words: Words) -> None:
     """The board, or as much of it round the player's piece as a terminal holds."""
     rows = str(position).split("\n")
     row, column = position.a if player == "A" else position.b
@@ -51,4 +93,4 @@ def _show(position: Position, player: str) -> None:
         print(" ".join(text[left : left + _WINDOW_COLUMNS]))
     if len(rows) > _WINDOW_ROWS or len(rows[0]) > _WINDOW_COLUMNS:
         for name, (row, column) in (("A", position.a), ("B", position.b)):
-            print(f"{name} is on row {row + 1}, column {column + 1}.")
+            print(words("stands", name, row + 1, column + 1))

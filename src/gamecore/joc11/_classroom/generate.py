@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._contest import MAX_BOARDS, MAX_FILE_BYTES
 from gamecore.joc11._classroom.families import FAMILIES, Draft, transposed
+from gamecore.joc11._contest import MAX_BOARDS, MAX_FILE_BYTES
 from gamecore.joc11._solver import winner
 
 MAX_GENERATED_SIDE = 10_000
@@ -16,11 +16,7 @@ def generate(
     family: str, side: int, count: int, odd: int, seed: int
 ) -> Iterator[tuple[bytes, str]]:
     """`count` boards with their winners; all but `odd` of them have an even distance."""
-    least = 2 if family in ("open", "random") else 5
-    if side < least:
-        raise InputError(f"the side is {side}; the {family} family needs at least {least}")
-    if side > MAX_GENERATED_SIDE:
-        raise LimitError(f"the side is {side:,}; the limit is {MAX_GENERATED_SIDE:,}")
+    check_side(family, side)
     most = min(MAX_BOARDS, MAX_FILE_BYTES // (side * (side + 1) + 8))
     if count > most:
         raise LimitError(f"{count:,} boards of side {side:,}; the limit is {most:,}")
@@ -32,6 +28,17 @@ def generate(
     wishes = [(1, "A")] * odd + [(0, turns[index % 2]) for index in range(count - odd)]
     rng.shuffle(wishes)
     return (_pick(FAMILIES[family](side, rng), side, *wish, rng) for wish in wishes)
+
+
+def check_side(family: str, side: int) -> None:
+    if side < (least := least_side(family)):
+        raise InputError(f"the side is {side}; the {family} family needs at least {least}")
+    if side > MAX_GENERATED_SIDE:
+        raise LimitError(f"the side is {side:,}; the limit is {MAX_GENERATED_SIDE:,}")
+
+
+def least_side(family: str) -> int:
+    return 2 if family in ("open", "random") else 5
 
 
 def draft_rows(draft: Draft, side: int) -> list[bytes]:

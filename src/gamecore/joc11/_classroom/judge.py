@@ -1,0 +1,184 @@
+"""Runs a program on test files, under the statement's limits."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from enum import StrEnum
+from itertools import product
+from time import monotonic
+from typing import NamedTuple
+
+from gamecore._reading import read_text
+from gamecore._running.command import check_time_limit, command_line, describe_crash
+from gamecore._running.program import Program, scratch_folder
+from gamecore.errors import InputError, LimitError
+from gamecore.joc11._classroom.families import FAMILIES
+from gamecore.joc11._classroom.generate import check_side, generate, least_side
+from gamecore.joc11._classroom.shrink import Rows, shrink
+from gamecore.joc11._contest import CONTEST_INPUT, CONTEST_OUTPUT, STATEMENT_BOARDS, STATEMENT_SIDE
+from gamecore.joc11._solver import winner
+
+STATEMENT_SECONDS = 0.475
+STATEMENT_KILOBYTES = 36_864
+LEAST_KILOBYTES = 16_384  # a smaller peak cannot always be told from the keeper's own
+MOST_SIDE = 2000  # as large as a picture
+SIDES = (10, 40, 150, STATEMENT_SIDE)  # a small one, then the bounds of the statement's subtasks
+
+_EXAMPLE = b"..... A.... ..### .#... ....B"
+# The families keep the starts far apart.
+_TINY = b"AB ..|A. .B|B# A#|B.A ### ...|#A# ... #B#|A... .#.. .... ..B."
+_POLL_SECONDS = 0.02
+_MOST_ANSWER_BYTES = 1 << 16
+
+
+class Verdict(StrEnum):
+    ACCEPTED = "accepted"
+    WRONG_ANSWER = "wrong answer"
+    BAD_OUTPUT = "bad output"
+    CRASH = "crash"
+    OUTPUT_FLOOD = "output flood"
+    MEMORY_LIMIT = "memory limit"
+    TIME_LIMIT = "time limit"
+
+
+class Test(NamedTuple):
+    family: str
+    boards: list[Rows]
+
+    @property
+    def side(self) -> int:
+        return max(map(len, self.boards))
+
+    def text(self) -> bytes:
+        sized = (b"%d\n%s\n" % (len(rows), b"\n".join(rows)) for rows in self.boards)
+        return b"%d\n%s" % (len(self.boards), b"".join(sized))
+
+
+@dataclass(frozen=True)
+class Run:
+    test: Test
+    verdict: Verdict
+    reason: str
+    board: int | None  # the first that is answered wrongly, counted from 1
+    seconds: float  # of processor time
+    kilobytes: int | None  # None under LEAST_KILOBYTES
+    output: str  # the end of what the program printed
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is Verdict.ACCEPTED
+
+    @property
+    def rank(self) -> int:
+        """Lower for the failures that teach more, and that are quicker to repeat."""
+        return list(Verdict).index(self.verdict)
+
+
+def contest_tests(families: Sequence[str], sides: Sequence[int], seed: int) -> Iterator[Test]:
+    """A file for each side and family, small ones first. With no choice, two more go before."""
+    if max(sides, default=0) > MOST_SIDE:
+        raise LimitError(f"the side is {max(sides):,}; the judge's limit is {MOST_SIDE:,}")
+    for family in families:
+        check_side(family, min(sides or SIDES))
+    if not (families or sides):
+        yield Test("example", [_EXAMPLE.split()])
+        yield Test("tiny", [board.split() for board in _TINY.split(b"|")])
+    for side, family in product(sorted({*sides} or SIDES), dict.fromkeys(families or FAMILIES)):
+        if side >= least_side(family):
+            # An odd distance is answered at once, so the files that test the time have none.
+            boards = generate(family, side, STATEMENT_BOARDS, int(side < STATEMENT_SIDE), seed)
+            yield Test(family, [text.split() for text, _ in boards])
+
+
+class Judge:
+    """Runs one program as often as needed, each time in a fresh folder."""
+
+    def __init__(
+        self, command: Sequence[str], seconds: float, kilobytes: int, cleanup: ExitStack
+    ) -> None:
+        check_time_limit(seconds)
+        self._seconds = seconds
+        self._kilobytes = kilobytes
+        # The limit is on processor time. This one ends a program that waits.
+        self._patience = 3 * seconds + 2
+        folder = scratch_folder(cleanup)
+        self._home = os.path.join(folder, "run")
+        self._answers = os.path.join(self._home, CONTEST_OUTPUT)
+        words = [_from_anywhere(word) for word in command_line(command)]
+        self._program = Program(words, folder, cleanup, home=self._home)
+
+    def run(self, test: Test) -> Run:
+        shutil.rmtree(self._home, ignore_errors=True)
+        os.mkdir(self._home)
+        with open(os.path.join(self._home, CONTEST_INPUT), "wb") as file:
+            file.write(test.text())
+        program = self._program
+        with program.running():
+            deadline = monotonic() + self._patience
+            while program.status is None and monotonic() < deadline and not self._excess():
+                program.receive(_POLL_SECONDS)
+                program.measure()
+        board = None
+        if excess := self._excess():
+            verdict, reason = excess
+        elif program.status is None:
+            verdict = Verdict.TIME_LIMIT
+            reason = f"the program was still waiting or running after {self._patience:g} s"
+        elif program.status:
+            verdict, reason = Verdict.CRASH, describe_crash(program.status)
+        else:
+            verdict, reason, board = self._mark([winner(rows) for rows in test.boards])
+        seconds, kilobytes = program.usage
+        known = kilobytes if kilobytes >= LEAST_KILOBYTES else None
+        return Run(test, verdict, reason, board, seconds, known, program.output)
+
+    def smallest(self, failure: Run, seconds: float) -> Run:
+        """The same verdict on the smallest file that is found in `seconds`."""
+
+        def fails(boards: list[Rows]) -> bool:
+            nonlocal failure
+            run = self.run(Test(failure.test.family, boards))
+            if same := run.verdict is failure.verdict:
+                failure = run
+            return same
+
+        shrink(failure.test.boards, fails, seconds)
+        return failure
+
+    def _excess(self) -> tuple[Verdict, str] | None:
+        program, limit = self._program, Program.OUTPUT_LIMIT
+        if program.usage.kilobytes > self._kilobytes:
+            return Verdict.MEMORY_LIMIT, f"the program used more than {self._kilobytes:,} KB"
+        written = os.path.getsize(self._answers) if os.path.isfile(self._answers) else 0
+        if program.flooded or written > limit:
+            return Verdict.OUTPUT_FLOOD, f"the program wrote more than {limit >> 20} MiB"
+        if program.usage.seconds > self._seconds:
+            return Verdict.TIME_LIMIT, f"the program took more than {self._seconds:g} s"
+        return None
+
+    def _mark(self, winners: list[str]) -> tuple[Verdict, str, int | None]:
+        if not os.path.isfile(self._answers):
+            return Verdict.BAD_OUTPUT, f"the program wrote no {CONTEST_OUTPUT}", None
+        try:
+            answers = read_text(self._answers, _MOST_ANSWER_BYTES).split()
+        except InputError:
+            return Verdict.BAD_OUTPUT, f"{CONTEST_OUTPUT} is far too long, or unreadable", None
+        if stray := next((word for word in answers if word not in ("A", "B")), None):
+            return Verdict.BAD_OUTPUT, f"{CONTEST_OUTPUT} holds {stray[:24]!a}, not A or B", None
+        if len(answers) != len(winners):
+            counts = f"{len(answers)}, not {len(winners)}"
+            return Verdict.BAD_OUTPUT, f"the number of answers is {counts}", None
+        for board, (answer, right) in enumerate(zip(answers, winners, strict=True), 1):
+            if answer != right:
+                reason = f"on board {board} the program says {answer}, but {right} wins"
+                return Verdict.WRONG_ANSWER, reason, board
+        return Verdict.ACCEPTED, "every answer is right", None
+
+
+def _from_anywhere(word: str) -> str:
+    """A word of the command, which will run in another folder. A bare word is taken for no path."""
+    is_path = ("." in word or os.path.dirname(word)) and os.path.exists(word)
+    ours = os.path.normpath(word) in (CONTEST_INPUT, CONTEST_OUTPUT)
+    return os.path.join(os.getcwd(), word) if is_path and not ours else word

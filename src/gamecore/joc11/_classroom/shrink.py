@@ -1,0 +1,128 @@
+"""Makes a file on which a program fails as small as it will go."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import product
+from time import monotonic
+
+from gamecore.errors import InputError
+from gamecore.joc11._board import WALL
+from gamecore.joc11._classroom.families import transposed
+from gamecore.joc11._convert import to_board
+from gamecore.joc11._search import decide, search
+
+Rows = list[bytes]
+
+_SMALL_SIDE = 12
+
+
+def shrink(boards: list[Rows], fails: Callable[[list[Rows]], bool], seconds: float) -> None:
+    """Give `fails` ever smaller files of legal boards, each cut from the last one that failed."""
+    with suppress(TimeoutError):
+        _Shrinker(boards, fails, monotonic() + seconds).run()
+
+
+class _Shrinker:
+    def __init__(
+        self, boards: list[Rows], fails: Callable[[list[Rows]], bool], deadline: float
+    ) -> None:
+        self._boards = boards  # any rectangles, which are filled up to squares when tried
+        self._fails = fails
+        self._deadline = deadline
+        self._tried: set[int] = set()
+
+    def run(self) -> None:
+        before = None
+        while self._boards != before:
+            before = self._boards
+            if len(before) > 1 and not any(self._take([rows]) for rows in before):
+                # The program carries something over from one board to the next.
+                for index in reversed(range(len(before))):
+                    self._take(self._boards[:index] + self._boards[index + 1 :])
+            for index in range(len(self._boards)):
+                self._shrink_board(index)
+
+    def _shrink_board(self, index: int) -> None:
+        size = _size(self._boards[index])
+        for rows in _edits(lambda: self._boards[index]):
+            self._check_time()
+            try:
+                smaller = _size(rows)
+            except InputError:  # the edit has taken a start, or cut the path
+                continue
+            others = self._boards
+            if smaller < size and self._take([*others[:index], rows, *others[index + 1 :]]):
+                size = smaller
+
+    def _take(self, boards: list[Rows]) -> bool:
+        self._check_time()
+        key = hash(tuple(map(tuple, boards)))
+        if not boards or key in self._tried:
+            return False
+        self._tried.add(key)
+        if failed := self._fails([_squared(rows) for rows in boards]):
+            self._boards = boards
+        return failed
+
+    def _check_time(self) -> None:
+        if monotonic() >= self._deadline:
+            raise TimeoutError
+
+
+def _squared(rows: Rows) -> Rows:
+    side = max(len(rows), len(rows[0]))
+    return [row.ljust(side, b"#") for row in rows + [b""] * (side - len(rows))]
+
+
+def _size(rows: Rows) -> tuple[int, int, int]:
+    distance = decide(to_board(rows))[1]
+    return len(rows) + len(rows[0]), distance, sum(row.count(b".") for row in rows)
+
+
+def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
+    """Changes to the board as it is at each moment, the boldest first."""
+    yield _core(board(), 0, 0)
+    for steps in _halvings(_size(board())[1] // 2):
+        for a_steps, b_steps in (steps, steps), (steps, 0), (0, steps):
+            yield _core(board(), a_steps, b_steps)
+    scales = _halvings(max(len(board()), len(board()[0])))
+    for scale in scales:
+        for top in reversed(range(0, len(board()), scale)):
+            yield board()[:top] + board()[top + scale :]
+        for left in reversed(range(0, len(board()[0]), scale)):
+            yield [row[:left] + row[left + scale :] for row in board()]
+    # One row or column alone changes the parity of the distance, and mostly the answer with it.
+    if max(len(board()), len(board()[0])) <= _SMALL_SIDE:
+        for top, left in product(range(len(board())), range(len(board()[0]))):
+            yield [row[:left] + row[left + 1 :] for row in board()[:top] + board()[top + 1 :]]
+    for scale in scales:
+        for top, left in product(range(0, len(board()), scale), range(0, len(board()[0]), scale)):
+            yield [
+                row[:left] + row[left : left + scale].replace(b".", b"#") + row[left + scale :]
+                if top <= number < top + scale
+                else row
+                for number, row in enumerate(board())
+            ]
+
+
+def _halvings(most: int) -> list[int]:
+    return [1 << power for power in reversed(range(most.bit_length()))]
+
+
+def _core(rows: Rows, a_steps: int, b_steps: int) -> Rows:
+    """Only the shortest paths, once each player has gone so many steps of the model game."""
+    board = to_board(rows)
+    race = search(board, keep=True)
+    a = race.play(board.a, board.b, 0, 2 * a_steps)[1]
+    b = race.play(board.a, board.b, 0, 2 * b_steps)[2]
+    if a == b:
+        return rows
+    board = to_board(board.rows({a: "A", b: "B"}))
+    layer = search(board, keep=True).layer
+    rows = [
+        bytes(cell if layer(at) >= 0 else WALL for at, cell in enumerate(text, board.cell(row, 0)))
+        for row, text in enumerate(map(str.encode, board.rows()))
+    ]
+    for _ in range(2):
+        rows = transposed([row for row in rows if row.strip(b"#")])
+    return rows
