@@ -42,7 +42,7 @@ class WholeFile:
 
     def __enter__(self) -> IO[bytes]:
         _require_writable(self._path)
-        if _is_stream(self._path):
+        if is_stream(self._path):
             from tempfile import SpooledTemporaryFile
 
             self._file = SpooledTemporaryFile(_SPOOL_BYTES)
@@ -106,7 +106,7 @@ def check_files(inputs: Iterable[str], outputs: Iterable[str]) -> None:
         identity = _identity(path)
         if identity and identity in read:
             raise InputError(f"{path}: that is the input file; name another for the output")
-        if not _is_stream(path):
+        if not is_stream(path):
             key = identity or os.path.normcase(os.path.realpath(path))
             if key in written:
                 raise InputError(f"{path}: two outputs name this file; give each its own")
@@ -136,7 +136,7 @@ def _require_writable(path: str) -> None:
         raise InputError(f"{path!r} is not the name of a file to write")
     if os.path.isdir(path):
         raise _cannot_write(path, "it is a folder")
-    if _is_stream(path):
+    if is_stream(path):
         return
     try:
         # A rename would get past the file's own mode, and so would the superuser.
@@ -164,7 +164,7 @@ def _standard_descriptor(path: str) -> int | None:
     return None
 
 
-def _is_stream(path: str) -> bool:
+def is_stream(path: str) -> bool:
     """Whether `path` is a device, a pipe or a file that the shell has opened for us."""
     if not os.path.exists(path):
         return False
