@@ -14,7 +14,12 @@ from gamecore.errors import InputError, LimitError
 
 MAX_FORMULA_LENGTH = 300
 _MOST_SHIFTED_BITS = 4096
-_ONE_ARGUMENT = {"abs": abs, "isqrt": math.isqrt, "popcount": int.bit_count}
+_ONE_ARGUMENT = {
+    "abs": abs,
+    "isqrt": math.isqrt,
+    "popcount": int.bit_count,
+    "bit_length": int.bit_length,
+}
 _FUNCTIONS = _ONE_ARGUMENT | {"min": min, "max": max}
 # There is no **, and << is capped, so a formula of bounded length takes bounded time.
 _PLAIN_NODES = (
@@ -142,8 +147,8 @@ class Formula:
             case _:
                 raise InputError(
                     f"{self._place}: only whole numbers, + - * // % ^ & | << >>, comparisons, "
-                    "in (...), (...)[...], and, or, not, abs, min, max, isqrt and popcount "
-                    "are allowed"
+                    "in (...), (...)[...], and, or, not, abs, min, max, isqrt, popcount and "
+                    "bit_length are allowed"
                 )
         for part in parts:
             self._require_arithmetic(part)

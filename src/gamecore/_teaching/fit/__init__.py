@@ -57,7 +57,8 @@ class Fit:
         if not self.proved:
             support = words("held_out", support, self.fitted, self.tested)
         condition = self.claim.removeprefix("lost when ")
-        return f"{self.claim if self.grundy else words('lost_when', condition)} ({support})"
+        phrase = {"True": "always_lost", "False": "never_lost"}.get(condition, "lost_when")
+        return f"{self.claim if self.grundy else words(phrase, condition)} ({support})"
 
 
 def find_formula(
@@ -70,6 +71,8 @@ def find_formula(
     `prove` checks a claim beyond those positions, where the game allows it.
     """
     first = list(islice(labelled(), MOST_READ))
+    if not first:
+        raise InputError("a formula needs at least one position")
     labels = np.array([label for _, label in first], np.int64)
     rows = _as_rows([position for position, _ in first])
     seen: list[Any] = []

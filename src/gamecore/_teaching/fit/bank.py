@@ -24,7 +24,7 @@ _CONSTANTS = range(17)
 _LARGEST_VALUE = 2**62
 _LONGEST_SHIFT = 30
 _BATCH = 8192
-_WEIGHTS = np.random.default_rng(0).integers(-(2**63), 2**63, 256) | 1
+_WEIGHTS = (np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, 65, dtype=np.uint64)).view(np.int64)
 
 
 def fingerprints(values: Numbers) -> Any:

@@ -144,6 +144,8 @@ def _is_difference(term: Term) -> bool:
 
 def _bound(cost: int, term: Term, relation: str, bound: int, passed: Truths) -> _Test:
     match term, relation, bound:
+        case ("-", int(), _), _, _:
+            pass  # the same bound comes up for the term alone, which reads better
         case ("-", left, right), _, 0:
             return _Test(cost - 2, left, relation, right, passed)
         case (("-", left, right), ">=", 1) | (("-", left, right), "<=", -1):

@@ -20,7 +20,7 @@ _FEWEST_POSITIONS = 6
 # The first round tries only formulas so short that little evidence is needed.
 _SHORT = 5
 _MOST_COST = 7
-_MOST_WORK = 1_500_000
+_MOST_WORK = 700_000
 _BITS_FOR_A_SYMBOL = 3
 _SAMPLE = 40
 # Games are often irregular at first, so some of the first positions may be exceptions.
@@ -50,6 +50,8 @@ def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[Candidate]:
         cut = min(cut, int(unusual[2 * len(unusual) // 3]))
         # With enough symbols anything fits, so a formula must be shorter than the data.
         most = _information(counts.tolist()) / _BITS_FOR_A_SYMBOL
+        # Guesses reach two symbols past the bank, so a small one often saves building the large.
+        yield from _round(positions[:cut], target[:cut], _SHORT, min(most, _SHORT + 2))
         yield from _round(positions[:cut], target[:cut], _MOST_COST, most)
 
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,19 @@ from numpy.typing import NDArray
 from gamecore._teaching.fit.terms import Guess, Numbers, Term, Variables, text, tuple_text
 
 MULTIPLE_COST = 5
-_LONGEST_PERIOD = 90
 _MOST_MULTIPLES = 3
+_LARGEST_COEFFICIENT = 12
 
 
 @cache
 def _surds() -> tuple[list[tuple[int, int, int]], NDArray[np.float64]]:
-    """Numbers (p + sqrt(d)) / q, simplest first, and their values."""
-    roots = [d for d in range(2, 70) if math.isqrt(d) ** 2 != d]
-    surds = [(p, d, q) for p in range(-8, 9) for d in roots for q in range(1, 13)]
-    surds.sort(key=lambda surd: (abs(surd[0]) + 1) * surd[1] * surd[2])
+    """Irrational roots (p + sqrt(d)) / q of a x^2 + b x + c, smallest coefficients first."""
+    span = range(-_LARGEST_COEFFICIENT, _LARGEST_COEFFICIENT + 1)
+    surds = []
+    for a, b, c in sorted(product(span, repeat=3), key=lambda each: sum(map(abs, each))):
+        d = b * b - 4 * a * c
+        if a > 0 and d > 0 and math.isqrt(d) ** 2 != d and math.gcd(a, b, c) == 1:
+            surds.append((-b, d, 2 * a) if b % 2 else (-b // 2, d // 4, a))
     return surds, np.array([(p + math.sqrt(d)) / q for p, d, q in surds])
 
 
@@ -49,25 +53,33 @@ def periodic(variables: Variables, target: NDArray[Any]) -> Iterator[Guess]:
     if n is None or np.any(np.diff(n) != 1):
         return
     late = target[len(n) // 2 :].astype(np.int64)
-    for length in range(2, min(_LONGEST_PERIOD, len(late) // 2) + 1):
+    for length in range(2, len(late) // 2 + 1):
         rises = late[length:] - late[:-length]
         if np.ptp(rises) == 0:
             rise = int(rises[0])
-            slope: Term = "n" if rise == length else ("//", "n", length)
             trend = n if rise == length else n // length * rise
             table = np.roll((target - trend)[-length:], n[-length] % length)
-            values = trend + table[n % length]
-            if target.dtype == bool:
-                residues = np.flatnonzero(table).tolist()
-                yield Guess(4 + len(residues), membership(f"n % {length}", residues), values != 0)
-                return
-            formula = f"{tuple_text(table)}[n % {length}]"
+            cost, formula = _remainders(table) if target.dtype == bool else _lookup(table)
             if rise:
-                formula = (
-                    f"{text(slope if rise in (1, length) else ('*', rise, slope))} + {formula}"
-                )
-            yield Guess(5 + length + 2 * bool(rise), formula, values)
+                periods: Term = "n" if rise == length else ("//", "n", length)
+                slope = periods if rise in (1, length) else ("*", rise, periods)
+                cost, formula = cost + 2, f"{text(slope)} + {formula}"
+            yield Guess(cost, formula, trend + table[n % length])
             return
+
+
+def _remainders(lost: Numbers) -> tuple[int, str]:
+    residues, subject = np.flatnonzero(lost).tolist(), f"n % {len(lost)}"
+    if len(residues) > 2 and residues[-1] < len(residues):
+        return 6, f"{subject} < {len(residues)}"
+    return 4 + len(residues), membership(subject, residues)
+
+
+def _lookup(table: Numbers) -> tuple[int, str]:
+    subject, step = f"n % {len(table)}", max(1, np.count_nonzero(table == 0))
+    if np.array_equal(table, np.arange(len(table)) // step):
+        return (4, subject) if step == 1 else (6, f"{subject} // {step}")
+    return 3 + len(table), f"{tuple_text(table)}[{subject}]"
 
 
 def membership(subject: str, members: list[Any], negated: bool = False) -> str:

@@ -26,8 +26,9 @@ UNARY: dict[str, Callable[[Numbers], Any]] = {
     "abs": np.abs,
     "popcount": _popcount,
     "isqrt": lambda numbers: np.sqrt(np.maximum(numbers, 0)).astype(np.int64),
+    "bit_length": lambda numbers: np.frexp(numbers)[1].astype(np.int64),
 }
-UNARY_COSTS = {"neg": 1, "abs": 1, "popcount": 2, "isqrt": 2}
+UNARY_COSTS = {"neg": 1, "abs": 1, "popcount": 2, "isqrt": 2, "bit_length": 2}
 BINARY: dict[str, np.ufunc] = {
     "+": np.add,
     "-": np.subtract,
@@ -43,7 +44,7 @@ BINARY: dict[str, np.ufunc] = {
     ">>": np.right_shift,
 }
 COMMUTATIVE = {"+", "*", "^", "&", "|", "min", "max"}
-_FUNCTIONS = {"abs", "popcount", "isqrt", "min", "max"}
+_FUNCTIONS = {"abs", "popcount", "isqrt", "bit_length", "min", "max"}
 _ARITHMETIC = {"+": 1, "-": 1, "*": 2, "%": 2, "//": 2}
 
 
