@@ -12,9 +12,11 @@ import numpy as np
 
 from benchmarks.chess_peers import Syzygy, mixed_boards, python_chess_seconds
 from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
+from gamecore._native import usable_instruction_sets
 from gamecore.endgame import Tablebase
 from gamecore.endgame._chess.material import Material, select, with_descendants
-from gamecore.endgame._solve import generator as _generator
+from gamecore.endgame._index.memory import layout_of
+from gamecore.endgame._solve import depth_to_mate
 from tests.oracles.gaviota import Gaviota
 
 ALL = select(4)
@@ -35,16 +37,16 @@ def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
     def generate_all_with(instruction_set: str) -> None:
         solved = {}
         for material in with_descendants(ALL):
-            solved[material] = _generator.solve(
-                material,
-                lambda child, side: solved[child].whole(side),
+            solved[material] = depth_to_mate.solve(
+                layout_of(material.indexed),
+                lambda child, side: (solved[child].layout, solved[child].whole(side)),
                 instruction_set=instruction_set,
             )
 
     peer_times = [syzygy.solve_seconds(material) for material in ALL]
     peer = None if None in peer_times else sum(peer_times)
     alone = best_time(lambda: generate_all(1))
-    *slower, best = _generator.usable_instruction_sets()
+    *slower, best = usable_instruction_sets()
     yield speedup(f"All 35 endings ({best})", alone, "Syzygy", peer, 5)
     for name in reversed(slower):
         ours = best_time(lambda name=name: generate_all_with(name), 3)

@@ -32,7 +32,7 @@ def tables_that_sanitizers_can_watch():
     """ASan guards what malloc gives, but not the mapped pages that large tables normally use."""
     with pytest.MonkeyPatch.context() as patch:
         if os.environ.get("GAMECORE_CHECKED") == "1":
-            patch.setattr("gamecore.endgame._index.scores._MAPPED_FROM", float("inf"))
+            patch.setattr("gamecore.endgame._index.memory._MAPPED_FROM", float("inf"))
         yield
 
 

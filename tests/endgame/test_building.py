@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from gamecore import InputError, LimitError, endgame
-from gamecore.endgame import _building
+from gamecore.endgame._storage import building
 from tests.oracles.chess_rules import best_of_children, random_board
 from tests.support import run_gamecore
 
@@ -63,7 +63,7 @@ def test_a_short_disk_is_refused_early(tmp_path, monkeypatch):
 
 
 def test_short_memory_is_refused_early(tmp_path, monkeypatch):
-    monkeypatch.setattr(_building, "_free_memory", lambda: 10**9)
+    monkeypatch.setattr(building, "free_memory", lambda: 10**9)
     with pytest.raises(LimitError, match="not enough memory: KRPKR needs"):
         endgame.build("KRPKR", tmp_path)
     assert not contents(tmp_path)

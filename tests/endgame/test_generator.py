@@ -2,18 +2,22 @@ import csv
 import ctypes.util
 import random
 import shutil
+from contextlib import nullcontext
 
 import chess
 import numpy as np
 import pytest
 
-from gamecore import InputError, Outcome, Value, endgame
+from gamecore import InputError, LimitError, Outcome, Value, endgame
+from gamecore._native import usable_instruction_sets
 from gamecore.endgame._chess.material import Material, endings, select
-from gamecore.endgame._solve import generator as _generator
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._index.memory import layout_of
+from gamecore.endgame._index.score import DRAW_SCORE
+from gamecore.endgame._solve import depth_to_mate
 from tests.oracles.chess_rules import best_of_children, en_passant_pair, random_board
 from tests.oracles.gaviota import DEBIAN_TABLES
 from tests.support import ROOT, run_python
+from tests.verify.checksums import PINNED, checksums
 
 # Plies for White and for Black, as published by the Prophet project; 0 where a side never wins.
 LONGEST = {
@@ -68,21 +72,25 @@ def test_double_pushes_allow_for_en_passant():
             assert endgame.probe(board) == best_of_children(board, endgame.probe), board.fen()
 
 
-@pytest.mark.parametrize("ending", ["KPK", "KQKR", "KBNK", "KNKP", "KPKP"])
-def test_every_instruction_set_and_thread_count_gives_the_same_bytes(ending, tmp_path):
-    store, material = Store(tmp_path), Material.parse(ending)
-    expected = store.find(material)
-    for threads, name in enumerate(reversed(_generator.usable_instruction_sets()), 2):
-        table = _generator.solve(
-            material, lambda m, side: store.find(m).whole(side), threads, instruction_set=name
-        )
-        for side in (0, 1):
-            assert bytes(table.whole(side)) == bytes(expected.whole(side)), name
+@pytest.mark.parametrize("instruction_set", usable_instruction_sets())
+def test_every_instruction_set_and_thread_count_gives_the_pinned_values(instruction_set):
+    small = {name: checksum for name, checksum in PINNED.items() if len(name) <= 4}
+    threads = 1 + usable_instruction_sets().index(instruction_set)
+    assert len(small) == 35
+    assert checksums(small, threads, instruction_set) == small
 
 
-def test_the_portable_kernel_can_be_forced(monkeypatch):
-    monkeypatch.setenv("GAMECORE_PORTABLE", "1")
-    assert _generator.usable_instruction_sets() == ("portable",)
+@pytest.mark.parametrize(("deepest", "refused"), [("KQK KRK", True), ("KNK", False)])
+def test_an_exit_into_the_slowest_loss_is_no_draw(deepest, refused):
+    def load(child, side):
+        layout = layout_of(child.indexed)
+        # Where a knight wins too slowly, another promotion mates.
+        others = DRAW_SCORE if refused or child.men == 2 else 0
+        score = DRAW_SCORE - 1 if child.name in deepest.split() else others
+        return layout, memoryview(bytes([score]) * layout.positions)
+
+    with pytest.raises(LimitError, match="longer than") if refused else nullcontext():
+        depth_to_mate.solve(layout_of("PK"), load)
 
 
 @pytest.mark.parametrize("name", ["KQKR", "KQvKR", "kqkr", "KQ vs KR"])

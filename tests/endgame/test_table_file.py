@@ -1,18 +1,23 @@
 import os
+import pickle
 import random
 import struct
-import weakref
 import zlib
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
+import psutil
 import pytest
 import zstandard
 
 from gamecore import endgame
+from gamecore.endgame._checking import check_table
 from gamecore.endgame._chess.material import Material
+from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._storage.store import Store
 from tests.oracles.chess_rules import random_board
+from tests.support import run_python
 
 RELEASED = Path(__file__).with_name("format_1")
 KQK = "8/3k4/8/8/8/4Q3/8/K7 w"
@@ -30,7 +35,7 @@ def assert_same_table(stored, ending):
     assert list(map(stored.probe, boards)) == list(map(endgame.probe, boards))
 
 
-@pytest.mark.parametrize("ending", ["KQK", "KPK", "KNNK"])
+@pytest.mark.parametrize("ending", ["KQK", "KPK", "KNNK", "KBKN"])
 def test_files_of_format_1_still_open(ending):
     assert (RELEASED / f"{ending}.gct").is_file()
     assert_same_table(endgame.Tablebase(RELEASED), ending)
@@ -114,12 +119,78 @@ def test_a_file_cut_short_while_open(folder):
         tables.probe(KQK)
 
 
+def open_tables():
+    return sum(file.path.endswith(".gct") for file in psutil.Process().open_files())
+
+
 def test_files_close_with_their_tablebase(folder):
-    tables = endgame.Tablebase(folder)
-    tables.probe(KQK)
-    stored = weakref.ref(tables._store.find(Material.parse("KQK")))
+    before = open_tables()
+    with endgame.Tablebase(folder) as tables:
+        tables.probe(KQK)
+        assert open_tables() == before + 1
+    assert open_tables() == before
+    assert tables.probe(KQK).plies == 15
     del tables
-    assert stored() is None
+    assert open_tables() == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a limit on open files")
+def test_few_files_are_open_at_once(folder):
+    program = f"""
+import resource
+from gamecore import endgame
+resource.setrlimit(resource.RLIMIT_NOFILE, (7, 7))
+tables = endgame.Tablebase({str(folder)!r}, cache_megabytes=0)
+print([tables.probe("8/3k4/8/8/8/4%s3/8/K7 w" % man).outcome.value for man in "QRBN" * 2 + "P"])
+"""
+    assert run_python("-c", program).stdout == "[1, 1, 0, 0, 1, 1, 0, 0, 0]\n"
+
+
+def test_a_file_is_read_by_its_own_header(tmp_path, monkeypatch):
+    """As if another release had tuned the order of the men and the size of a block."""
+    store, material = Store(tmp_path), Material.parse("KRKN")
+    assert material.indexed == "KnR"
+    with monkeypatch.context() as patch:
+        patch.setattr("gamecore.endgame._storage.gct.codec.PACKED_BLOCK", 4096)
+        store.write(store.solve(material, 1, lambda *_: None, layout_of("KRn")), threads=1)
+    assert_same_table(endgame.Tablebase(tmp_path), "KRKN")
+    check_table(str(tmp_path), material, samples=20, whole=True, threads=1)
+    parent = endgame.Tablebase(tmp_path).generate("KNKP")
+    assert parent.counts(False) == endgame.generate("KNKP").counts(False)
+
+
+def test_a_few_rows_are_probed_without_unpacking_the_table(monkeypatch):
+    monkeypatch.delattr("gamecore.endgame._storage.gct.codec.unpack")
+    table = endgame.Tablebase(RELEASED, cache_megabytes=1).table("KNNK")
+    outcomes, plies = table.probe([[41, 50, 0, 56], [41, 44, 0, 56]], [False, True])
+    expected = endgame.generate("KNNK").probe([[41, 50, 0, 56], [41, 44, 0, 56]], [False, True])
+    assert np.array_equal((outcomes, plies), expected)
+
+
+def test_released_pickles_open():
+    table, tables, error = pickle.loads(zlib.decompress((RELEASED / "pickles.z").read_bytes()))
+    assert table.counts() == endgame.generate("KKQ").counts()
+    assert tables.probe(KQK).plies == 15
+    assert (str(error), error.ending) == ("missing", None)
+
+
+def test_a_stored_table_pickles_whole():
+    table = pickle.loads(pickle.dumps(endgame.Tablebase(RELEASED).table("KPK")))
+    assert table.counts() == endgame.generate("KPK").counts()
+
+
+def test_a_pool_process_makes_each_table_once():
+    first, second = (pickle.loads(pickle.dumps(endgame.probe)) for _ in range(2))
+    assert first.__self__ is second.__self__
+
+
+@pytest.mark.parametrize("cache", [RuntimeError("no home"), "~/.cache/gamecore"])
+def test_without_a_home_folder(cache, monkeypatch):
+    monkeypatch.delenv("GAMECORE_TABLES")
+    monkeypatch.setattr("platformdirs.user_cache_dir", Mock(side_effect=[cache] * 99))
+    assert endgame.Tablebase(keep=True).probe(KQK).plies == 15
+    with pytest.raises(ValueError, match="GAMECORE_TABLES"):
+        endgame.build(3)
 
 
 def test_reading_without_pread(folder, monkeypatch):

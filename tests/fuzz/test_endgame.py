@@ -70,7 +70,7 @@ def test_a_damaged_table_gives_the_right_value_or_an_error(tmp_path):
             assert list(map(endgame.Tablebase(tmp_path).probe, fens)) == expected
         else:
             with pytest.raises(endgame.TableFileError, match=r"KQK\.gct"):
-                endgame.Tablebase(tmp_path).table("KQK")
+                endgame.Tablebase(tmp_path).table("KQK").counts()
 
 
 def test_the_engine_answers_every_go_once_whatever_it_is_sent():

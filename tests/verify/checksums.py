@@ -9,16 +9,23 @@ import sys
 from pathlib import Path
 
 from gamecore.endgame._chess.material import Material, with_descendants
-from gamecore.endgame._solve import generator as _generator
+from gamecore.endgame._index.memory import layout_of
+from gamecore.endgame._solve import depth_to_mate
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_text())
 
 
-def checksums(names, threads=1):
+def checksums(names, threads=1, instruction_set=None):
     """Of each ending's depths to mate as they lie in memory, White's then Black's."""
     solved, found = {}, {}
+
+    def load(child, side):
+        return solved[child].layout, solved[child].whole(side)
+
     for material in with_descendants(map(Material.parse, names)):
-        table = _generator.solve(material, lambda child, side: solved[child].whole(side), threads)
+        table = depth_to_mate.solve(
+            layout_of(material.indexed), load, threads, instruction_set=instruction_set
+        )
         solved[material] = table
         if material.name in names:
             digest = hashlib.sha256(table.whole(0))

@@ -7,7 +7,7 @@ from functools import partial
 from gamecore.cli._endgame import add_folder
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser
-from gamecore.endgame._present.uci import Engine
+from gamecore.endgame._internal.probing import Engine
 from gamecore.errors import LimitError
 
 _LONGEST_LINE = 1 << 20

@@ -1,7 +1,12 @@
 """Chess endings of up to five men, with exact depth to mate (docs/endgame.md)."""
 
-from gamecore.endgame._building import build
+import sys as _sys
+
+from gamecore.endgame._chess import material as _material
+from gamecore.endgame._chess import position as _position
 from gamecore.endgame._errors import FiftyMoveWarning, MissingTableError, TableFileError
+from gamecore.endgame._index import memory as _memory
+from gamecore.endgame._storage.building import build
 from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
 
@@ -19,6 +24,11 @@ __all__ = [
     "move_values",
     "probe",
 ]
+
+# Released pickles name these modules.
+_sys.modules[f"{__name__}._material"] = _material
+_sys.modules[f"{__name__}._scores"] = _memory
+_sys.modules[f"{__name__}._board"] = _position
 
 _default = Tablebase()
 best_moves = _default.best_moves

@@ -6,11 +6,11 @@ import random
 from collections.abc import Iterator
 
 from gamecore._workers import Workers
-from gamecore.endgame._building import check_memory
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.scores import DRAW, VALUES
+from gamecore.endgame._index.score import DRAW_SCORE, VALUES
+from gamecore.endgame._storage.building import check_memory
 from gamecore.endgame._storage.gct.codec import same_values
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._tablebase import Tablebase
@@ -27,14 +27,14 @@ def check_table(folder: str, material: Material, samples: int, whole: bool, thre
     stored = store.open(material)
     stored.check_blocks()
     for position in _sample(material, samples):
-        no_move = VALUES[0 if position.in_check else DRAW]
+        no_move = VALUES[0 if position.in_check else DRAW_SCORE]
         best = next(iter(tables.move_values(position).values()), no_move)
         value = VALUES[tables._score(position)]
         if value != best:
             raise stored.damaged(f"{position.fen()} is a {value}, but its moves give a {best}")
     if whole:
         check_memory(material, threads, spare_sides=4)
-        solved = store.solve(material, threads, no_progress)
+        solved = store.solve(material, threads, no_progress, stored.layout)
         with Workers(threads) as workers:
             for side in (WHITE, BLACK):
                 both = solved.whole(side), stored.whole(side, threads)

@@ -4,7 +4,11 @@ from gamecore.errors import InputError
 
 
 class MissingTableError(InputError):
-    """A five-man table has not been built. The message names the command that builds it."""
+    """The table of `ending` has not been built. The message names the command that builds it."""
+
+    def __init__(self, message: str = "", ending: str | None = None) -> None:
+        super().__init__(message)
+        self.ending = ending
 
 
 class TableFileError(InputError):

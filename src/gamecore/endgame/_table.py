@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
 from gamecore.endgame._chess.notation import fen_of
-from gamecore.endgame._index import layout as _layout
-from gamecore.endgame._index.scores import BLOCKS_PER_CALL, DRAW, VALUES, MemoryScores
+from gamecore.endgame._index import scans
+from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores
+from gamecore.endgame._index.score import DRAW_SCORE, VALUES
 from gamecore.errors import InputError
 from gamecore.value import Value
 
@@ -20,11 +21,15 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from gamecore.endgame._storage.gct.table_file import StoredScores
+
 
 class Table:
     """Every position of one ending, with the colours of its name. Made by `generate`."""
 
-    def __init__(self, ending: str, scores: MemoryScores) -> None:
+    _rows_probed = 0
+
+    def __init__(self, ending: str, scores: MemoryScores | StoredScores) -> None:
         self._letters = letters_in(ending)
         self._scores = scores
         self._swapped = Material.of(self._letters) != scores.material
@@ -46,7 +51,7 @@ class Table:
         mates = {}
         for side, colour in enumerate(("white", "black")):
             census = self._take_census(side)
-            if wins := [score for score in census if score > DRAW]:
+            if wins := [score for score in census if score > DRAW_SCORE]:
                 _, offset = census[min(wins)]
                 mates[colour] = (VALUES[min(wins)].plies or 0, self._fen_at(offset, side))
         return mates
@@ -61,7 +66,7 @@ class Table:
         """
         from gamecore.endgame._index.bulk import probe_all
 
-        return probe_all(self._letters, self._scores, squares, white_to_move)
+        return probe_all(self._letters, self._scores.layout, self._reader, squares, white_to_move)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
         from gamecore.endgame._index.bulk import legal_rows
@@ -71,26 +76,43 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table {self.name}>"
 
+    def __getstate__(self) -> dict[str, object]:
+        return {**vars(self), "_scores": self._whole()}
+
+    def _whole(self) -> MemoryScores:
+        stored = self._scores
+        if not isinstance(stored, MemoryScores):
+            stored = MemoryScores(stored.layout, (stored.whole(WHITE), stored.whole(BLACK)))
+        self._scores = stored
+        return stored
+
+    def _reader(self, rows: int) -> MemoryScores | StoredScores:
+        """A stored table is unpacked only once its rows have cost as much, one by one."""
+        self._rows_probed += rows
+        return (
+            self._whole() if self._rows_probed > self._scores.layout.blocks // 8 else self._scores
+        )
+
     def _take_census(self, side: int) -> dict[int, tuple[int, int]]:
         """For each score that occurs: its count and the offset of an example."""
         if side not in self._census:
-            counts, examples = array("q", bytes(2048)), array("q", bytes(2048))
+            counts, examples = (array("q", [0] * len(VALUES)) for _ in range(2))
             stored, layout = side ^ self._swapped, self._scores.layout
-            scores = self._scores.whole(stored)
-            count = partial(_layout.count_scores, layout, scores, stored, counts, examples)
+            scores = self._whole().whole(stored)
+            count = partial(scans.count_scores, layout, scores, stored, counts, examples)
             Workers(1).over_ranges(count, layout.blocks, BLOCKS_PER_CALL)
             # Like pieces are in the table in every order; like pawns are not.
-            twins = Counter(self._scores.material.indexed.lstrip("Pp")).values()
+            twins = Counter(self._scores.layout.men.lstrip("Pp")).values()
             repeats = prod(map(factorial, twins))
             self._census[side] = {
                 score: (counts[score] // repeats, examples[score])
-                for score in reversed(range(256))
+                for score in reversed(range(len(VALUES)))
                 if counts[score]
             }
         return self._census[side]
 
     def _fen_at(self, offset: int, side: int) -> str:
-        letters = self._scores.material.indexed + "k"
+        letters = self._scores.layout.men + "k"
         squares = self._scores.layout.squares(offset)
         if self._swapped:
             letters, squares = letters.swapcase(), [square ^ 56 for square in squares]

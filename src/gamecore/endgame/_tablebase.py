@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import warnings
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from gamecore._workers import checked_threads
-from gamecore.endgame._chess.material import BLACK, MOST_MEN_UNASKED, WHITE, Material, children
+from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, children
 from gamecore.endgame._chess.notation import game_pgn, san_line
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning
-from gamecore.endgame._index.scores import DRAW, VALUES, MemoryScores, value_before
+from gamecore.endgame._index.memory import MemoryScores
+from gamecore.endgame._index.score import DRAW_SCORE, VALUES, value_before
 from gamecore.endgame._storage.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
 from gamecore.endgame._table import Table
 from gamecore.errors import InputError
@@ -93,15 +94,14 @@ class Tablebase:
         """The same line as a game in PGN."""
         checked = as_position(position)
         score = self._score(checked)
-        white_wins = (score > DRAW) == checked.white_to_move
-        result = "1/2-1/2" if score == DRAW else "1-0" if white_wins else "0-1"
+        white_wins = (score > DRAW_SCORE) == checked.white_to_move
+        result = "1/2-1/2" if score == DRAW_SCORE else "1-0" if white_wins else "0-1"
         return game_pgn(checked, self._line(checked), {"Result": result})
 
     def table(self, ending: str) -> Table:
         """An ending's whole table: the one in memory or in the folder, if there is one."""
         material = Material.parse(ending)
-        found = self._store.find(material.canonical)
-        return Table(ending, MemoryScores(found.material, (found.whole(WHITE), found.whole(BLACK))))
+        return Table(ending, self._store.find(material.canonical))
 
     def generate(self, ending: str, threads: int = 1, *, progress: Progress | None = None) -> Table:
         """Make a table afresh, reusing only smaller ones.
@@ -111,7 +111,7 @@ class Tablebase:
         """
         material, threads = Material.parse(ending), checked_threads(threads)
         if material.men > MOST_MEN_UNASKED:
-            from gamecore.endgame._building import build, check_memory
+            from gamecore.endgame._storage.building import build, check_memory
 
             check_memory(material.canonical, threads)
             large = [child.name for child in children(material) if child.men > MOST_MEN_UNASKED]
@@ -120,8 +120,19 @@ class Tablebase:
         self._by_men = {}  # lets go of the table that this one replaces
         return Table(ending, table)
 
+    def close(self) -> None:
+        """Close the files and drop the tables in memory. A later probe opens them again."""
+        self._by_men = {}
+        self._store.close()
+
+    def __enter__(self) -> Tablebase:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __reduce__(self) -> tuple[object, ...]:
-        return partial(Tablebase, **self._options), (self._store.chosen_folder,)
+        return partial(shared_tablebase, **self._options), (self._store.chosen_folder,)
 
     def _score(self, position: Position) -> int:
         table, swapped = self._table_for(position)
@@ -152,3 +163,9 @@ class Tablebase:
             line.append(self.best_moves(position)[0])
             position = position.after(line[-1])
         return line
+
+
+# A pool's task unpickles its Tablebase anew, and must not make the tables again each time.
+@lru_cache(maxsize=4)
+def shared_tablebase(directory: Folder, **options: Any) -> Tablebase:
+    return Tablebase(directory, **options)

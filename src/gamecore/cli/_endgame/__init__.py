@@ -1,8 +1,6 @@
 """gamecore endgame: its subcommands and their flags."""
 
-import os
-
-from gamecore._workers import MOST_THREADS
+from gamecore._machine import usable_cores
 from gamecore.cli._endgame import tables
 from gamecore.cli._endgame.probe import run as run_probe
 from gamecore.cli._endgame.stats import run as run_stats
@@ -21,11 +19,11 @@ def configure(parser: Parser) -> None:
         f"{example}\ngamecore endgame probe positions.epd --json",
         run_probe,
     )
-    probe.add_argument(
+    probe.add_input(
         "position", nargs="+", metavar="FEN|FILE", help="a FEN, a file of FEN or EPD lines, or -"
     )
     probe.add_svg("the board and its best moves")
-    probe.add_argument("--pgn", metavar="FILE", help="write the lines to mate into FILE")
+    probe.add_output("--pgn", help="write the lines to mate into FILE")
 
     stats = parser.add_command(
         "stats",
@@ -72,7 +70,7 @@ def configure(parser: Parser) -> None:
         command.add_argument(
             "--threads",
             type=whole_number(1),
-            default=_usable_cores(),
+            default=usable_cores(),
             metavar="N",
             help="threads to use (default: one for each core)",
         )
@@ -85,8 +83,3 @@ def add_folder(parser: Parser) -> None:
     parser.add_argument(
         "--dir", help="the folder of stored tables (default: GAMECORE_TABLES, or the user's cache)"
     )
-
-
-def _usable_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, MOST_THREADS)

@@ -6,15 +6,20 @@ import re
 from itertools import chain, islice
 
 from gamecore._reading import display_name
-from gamecore._writing import refuse_to_overwrite, write_file
+from gamecore._writing import write_file
 from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._output import print_json, value_fields
 from gamecore.endgame import Tablebase
-from gamecore.endgame._chess.notation import moves_to_mate, numbered, san, san_line
-from gamecore.endgame._chess.position import Position
-from gamecore.endgame._chess.position_file import read_positions, tidy
-from gamecore.endgame._present.analysis import Analysis, distance_text
-from gamecore.endgame._present.picture import board_svg, diagram
+from gamecore.endgame._internal import Position, board_svg, diagram, moves_to_mate
+from gamecore.endgame._internal.probing import (
+    Analysis,
+    distance_text,
+    numbered,
+    read_positions,
+    san,
+    san_line,
+    tidy,
+)
 from gamecore.errors import InputError
 
 # Two ranks are enough to tell a FEN, even a broken one, from a mistyped file name.
@@ -38,8 +43,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _probe_file(path: str, tables: Tablebase, arguments: argparse.Namespace) -> int:
-    for output in filter(None, (arguments.pgn, arguments.svg)):
-        refuse_to_overwrite(path, output)
     lines = read_positions(path)
     first_lines = list(islice(lines, 2))
     if not first_lines:

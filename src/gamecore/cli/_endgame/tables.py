@@ -7,10 +7,17 @@ import sys
 from gamecore.cli._exit import FAILED, OK, report
 from gamecore.cli._output import print_json
 from gamecore.endgame import MissingTableError, TableFileError, build
-from gamecore.endgame._building import disk_needed, memory_needed, missing_tables
-from gamecore.endgame._chess.material import MOST_MEN, Material, select
-from gamecore.endgame._index.scores import side_size
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._internal.commands import (
+    MOST_MEN,
+    Material,
+    Store,
+    check_table,
+    disk_needed,
+    memory_needed,
+    missing_tables,
+    select,
+    side_size,
+)
 from gamecore.errors import InputError
 
 
@@ -66,8 +73,6 @@ def run_list(arguments: argparse.Namespace) -> int:
 
 
 def run_verify(arguments: argparse.Namespace) -> int:
-    from gamecore.endgame._checking import check_table
-
     store = Store(arguments.dir)
     materials = select(arguments.endings) or _stored(store)
     if not materials:

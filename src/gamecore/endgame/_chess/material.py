@@ -34,17 +34,15 @@ class Material(NamedTuple):
     black: str
 
     @classmethod
-    def parse(cls, name: str) -> Material:
-        return cls.of(letters_in(name))
+    def parse(cls, name: str, most: int = MOST_MEN) -> Material:
+        return cls.of(letters_in(name), most)
 
     @classmethod
-    def of(cls, letters: Iterable[str]) -> Material:
+    def of(cls, letters: Iterable[str], most: int = MOST_MEN) -> Material:
         """From FEN letters; kings may be left out."""
         men = [letter for letter in letters if letter not in "Kk"]
-        if len(men) + 2 > MOST_MEN:
-            raise LimitError(
-                f"too many men: {len(men) + 2}, and the tables hold at most {MOST_MEN}"
-            )
+        if len(men) + 2 > most:
+            raise LimitError(f"too many men: {len(men) + 2}, and the tables hold at most {most}")
         ranked = "".join(sorted(men, key=lambda letter: _BY_STRENGTH.index(letter.upper())))
         return cls(
             "".join(filter(str.isupper, ranked)), "".join(filter(str.islower, ranked)).upper()
@@ -74,23 +72,36 @@ class Material(NamedTuple):
 
     @property
     def indexed(self) -> str:
-        """The men that index a table's words, outermost first. Black's king has the bits."""
+        """The solver's order of the men that index a table's words. Black's king has the bits."""
         # The last man moves within a block, which is cheapest, so it is the most mobile piece of
         # the side with more pieces.
         pieces = [self.black.replace("P", "").lower()[::-1], self.white.replace("P", "")[::-1]]
         pieces.sort(key=lambda side: (len(side), -_BY_STRENGTH.find(side[-1:].upper())))
         return "P" * self.white.count("P") + "p" * self.black.count("P") + "K" + "".join(pieces)
 
+    def is_indexed_by(self, men: str) -> bool:
+        """Whether `men` is `indexed` with the pieces in any order that keeps like ones together."""
+        fixed = self.indexed.index("K") + 1
+        return (
+            men[:fixed] == self.indexed[:fixed]
+            and sorted(men) == sorted(self.indexed)
+            and all(man * men.count(man) in men for man in men)
+        )
+
 
 class Route(NamedTuple):
-    """A kind of capture or promotion. Men are numbered as in `Material.indexed`."""
+    """A kind of capture or promotion. Men are numbered as in the layout that it leaves."""
 
     side: int
     mover: int  # -1 for Black's king
     victim: int  # -1 for nobody
     promotes: bool
     child: Material
-    sources: tuple[int, ...]  # for each of the child's indexed men, its number before the move
+    after: tuple[str, ...]  # each man's letter after the move; empty for the victim
+
+    def sources(self, child_men: str) -> tuple[int, ...]:
+        """For each indexed man of the child, its number before the move."""
+        return match_men(child_men, self.after)
 
 
 def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
@@ -104,8 +115,8 @@ def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
 
 
 @cache
-def routes(material: Material) -> list[Route]:
-    men = material.indexed
+def routes(men: str) -> list[Route]:
+    """From the layout with these indexed men."""
     found = []
     for mover, letter in [*enumerate(men), (-1, "k")]:
         side = int(letter.islower())
@@ -117,16 +128,15 @@ def routes(material: Material) -> list[Route]:
             choices += [(target, piece) for target in targets for piece in ("QRBN", "qrbn")[side]]
         for victim, becomes in choices:
             after = [{mover: becomes, victim: ""}.get(at, man) for at, man in enumerate(men)]
-            child = Material.of("".join(after))
-            sources = match_men(child.indexed, after)
-            found.append(Route(side, mover, victim, becomes != letter, child, sources))
+            child = Material.of("".join(after), len(men) + 1)
+            found.append(Route(side, mover, victim, becomes != letter, child, tuple(after)))
     return found
 
 
 @cache
 def children(material: Material) -> list[Material]:
     """The tables that this one is made from."""
-    return sorted({route.child.canonical for route in routes(material)}, key=build_order)
+    return sorted({route.child.canonical for route in routes(material.indexed)}, key=build_order)
 
 
 def with_descendants(materials: Iterable[Material]) -> list[Material]:

@@ -1,10 +1,15 @@
 """A checked chess position and its legal moves."""
 
-from gamecore.errors import InputError, LimitError
+from libc.stdint cimport uint64_t
 
-include "gamecore/endgame/_chess/geometry.pxi"
-include "gamecore/endgame/_chess/rules.pxi"
-include "gamecore/endgame/_chess/fen.pxi"
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.fen cimport LETTERS, SQUARE_NAMES, read_fen, write_fen
+from gamecore.endgame._chess.geometry cimport KINDS, WHITE, bit, lowest_bit
+from gamecore.endgame._chess.rules cimport (
+    MOST_MOVES, Board, Move, is_in_check, list_moves, occupied, play,
+)
+
+from gamecore.errors import InputError
 
 
 cdef str uci_of(Move move):

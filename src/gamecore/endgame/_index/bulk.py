@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, match_men
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index import layout as _layout
-from gamecore.endgame._index.scores import VALUES, MemoryScores, layout_of
+from gamecore.endgame._index import scans
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.memory import MemoryScores, layout_of
+from gamecore.endgame._index.score import VALUES
 from gamecore.errors import InputError
 
 _ROWS_PER_CALL = 1 << 15
@@ -19,17 +22,28 @@ _OUTCOMES = np.array([value.outcome.value for value in VALUES], np.int8)
 _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUES], np.int16)
 
 
+class Scores(Protocol):
+    def score(self, side: int, offset: int) -> int: ...
+
+
 def probe_all(
-    letters: str, table: MemoryScores, squares: ArrayLike, white_to_move: ArrayLike
+    letters: str,
+    layout: Layout,
+    reader: Callable[[int], Scores],
+    squares: ArrayLike,
+    white_to_move: ArrayLike,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
     positions = _Positions(letters, squares, white_to_move)
     found = np.empty(len(positions.rows), np.uint8)
-    for span, offsets in positions.offsets():
+    table = reader(len(found))
+    for span, offsets in positions.offsets(layout):
         if offsets.min() < 0:
             raise positions.refusal(span.start + int(offsets.argmin()))
         for side in (WHITE, BLACK):
             chosen = positions.sides[span] == side
-            if chosen.any():
+            if not isinstance(table, MemoryScores):
+                found[span][chosen] = [table.score(side, at) for at in offsets[chosen].tolist()]
+            elif chosen.any():
                 scores = np.frombuffer(table.whole(side), np.uint8)
                 np.copyto(found[span], scores.take(offsets), where=chosen)
     return _OUTCOMES.take(found).reshape(positions.shape), _PLIES.take(found).reshape(
@@ -40,7 +54,7 @@ def probe_all(
 def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
     positions = _Positions(letters, squares, white_to_move)
     legal = np.empty(len(positions.rows), np.bool_)
-    for span, offsets in positions.offsets():
+    for span, offsets in positions.offsets(layout_of(positions.canonical.indexed)):
         legal[span] = offsets >= 0
     return legal.reshape(positions.shape)
 
@@ -50,8 +64,8 @@ class _Positions:
 
     def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:
         self._letters = letters
-        self._canonical = Material.of(letters).canonical
-        self._swapped = Material.of(letters) != self._canonical
+        self.canonical = Material.of(letters).canonical
+        self._swapped = Material.of(letters) != self.canonical
         given = _whole_numbers(squares, "squares", "iu", 63)
         if given.shape[-1:] != (len(letters),):
             raise InputError(
@@ -68,16 +82,14 @@ class _Positions:
             ) from None
         self.sides = turns.reshape(-1) ^ np.uint8(not self._swapped)
 
-    def offsets(self) -> Iterator[tuple[slice, NDArray[np.int64]]]:
-        canonical, letters = self._canonical, self._letters
-        columns = match_men(
-            canonical.indexed + "k", letters.swapcase() if self._swapped else letters
-        )
+    def offsets(self, layout: Layout) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        letters = self._letters
+        columns = match_men(layout.men + "k", letters.swapcase() if self._swapped else letters)
         for first in range(0, len(self.rows), _ROWS_PER_CALL):
             span = slice(first, first + _ROWS_PER_CALL)
             rows, sides = self.rows[span], self.sides[span]
             offsets = np.empty(len(rows), np.int64)
-            _layout.find_offsets(layout_of(canonical), rows, sides, columns, self._swapped, offsets)
+            scans.find_offsets(layout, rows, sides, columns, self._swapped, offsets)
             yield span, offsets
 
     def refusal(self, row: int) -> InputError:

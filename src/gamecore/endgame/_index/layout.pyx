@@ -1,23 +1,20 @@
 """Where each position of an ending lies in its table."""
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from libc.stdint cimport int64_t
-from libc.string cimport memchr, memcpy
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    BLACK, FLIP_FILES, IMAGE, KINDS, TRANSPOSE, WHITE, bit, colour_of, lowest_bit, own_rank,
+)
 from gamecore.endgame._chess.position cimport Position
-
-include "gamecore/endgame/_chess/geometry.pxi"
-include "gamecore/endgame/_index/indexing.pxi"
-include "gamecore/endgame/_index/scans.pxi"
-include "gamecore/endgame/_storage/gct/packing.pxi"
+from gamecore.endgame._index.indexing cimport (
+    BLOCK_POSITIONS, MOST_INDEXED, MOST_PAWNS, Shape, check_offset, locate, place_block,
+)
 
 
-cdef extern from "gamecore/_native/intrinsics.h":
-    int cpu_vector_level()
-
-
-def vector_level():
-    return cpu_vector_level()
+cdef enum:
+    ANY = -1
 
 
 cdef int pawn_key(const Shape* shape, const int* squares, int symmetry, int* order) noexcept:
@@ -48,9 +45,23 @@ cdef bint unpack_pawns(int pawns, int placement, int* squares) noexcept:
     return True
 
 
+cdef bint is_wanted(
+    const Shape* shape, const int* squares, int lead, int file, int promoting
+) noexcept:
+    cdef int pawn, side, outermost = 7
+    cdef bint promotes = promoting == ANY
+    for pawn in range(shape.pawns):
+        side = colour_of(shape.piece[pawn])
+        promotes |= side == promoting and own_rank(side, squares[pawn]) == 6
+        if side == lead:
+            outermost = min(outermost, squares[pawn] & 7, ~squares[pawn] & 7)
+    return promotes and (lead == ANY or outermost == file)
+
+
 cdef class Layout:
-    def __cinit__(self, str men not None):
+    def __cinit__(self, str men not None, section=None, promoting=None):
         cdef Shape* shape = &self.shape
+        self.men, self.section = men, section
         shape.men, shape.pawns = len(men), men.index("K")
         if shape.men > MOST_INDEXED or men.upper().rfind("P") != shape.pawns - 1:
             raise ValueError(f"no layout for {men}")
@@ -60,13 +71,14 @@ cdef class Layout:
         shape.slice_blocks = 1 << 6 * (shape.men - shape.pawns - 1)
         if shape.folded:
             shape.slice_blocks = shape.slice_blocks // 64 * 10
-        self.number_slices()
+        lead, file = section or (ANY, 0)
+        self.number_slices(lead, file, ANY if promoting is None else promoting)
 
     def __dealloc__(self):
         PyMem_Free(self.shape.slice_of)
         PyMem_Free(self.shape.pawn_squares)
 
-    cdef int number_slices(self) except -1:
+    cdef int number_slices(self, int lead, int file, int promoting) except -1:
         cdef Shape* shape = &self.shape
         cdef int placements = 1 << 6 * shape.pawns, placement, key, kept, pawn, mirror
         cdef int[MOST_PAWNS] squares
@@ -88,6 +100,8 @@ cdef class Layout:
                     kept = kept * 64 + order[mirror][pawn]
                 if not numbering:
                     shape.slice_of[placement] = shape.slice_of[kept] | mirror
+                elif kept == placement and not is_wanted(shape, squares, lead, file, promoting):
+                    shape.slice_of[placement] = -2
                 elif kept == placement:
                     shape.slice_of[placement] = 2 * shape.slices
                     for pawn in range(shape.pawns):
@@ -104,8 +118,8 @@ cdef class Layout:
         return self.shape.slice_blocks
 
     @property
-    def axes(self):
-        return axis_count(&self.shape)
+    def positions(self):
+        return self.blocks * BLOCK_POSITIONS
 
     def stages(self):
         cdef int number, pawn, steps_left
@@ -139,6 +153,6 @@ cdef class Layout:
     def squares(self, Py_ssize_t offset):
         cdef int[MOST_INDEXED] squares
         cdef int man
-        check_blocks(&self.shape, offset >> 12, (offset >> 12) + 1)
-        place_block(&self.shape, offset >> 12, squares)
+        check_offset(&self.shape, offset)
+        place_block(&self.shape, offset // BLOCK_POSITIONS, squares)
         return [squares[man] for man in range(self.shape.men - 1)] + [offset >> 6 & 63, offset & 63]

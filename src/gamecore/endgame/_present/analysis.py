@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from gamecore.endgame._chess.notation import moves_to_mate
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.scores import VALUES
+from gamecore.endgame._index.score import VALUES
 from gamecore.endgame._tablebase import FIFTY_MOVES, Tablebase
 from gamecore.value import Outcome, Value
 

@@ -1,207 +1,143 @@
-# The retrograde kernel. Each _retro_*.pyx compiles it for one instruction set.
-from array import array
-from itertools import chain
+# The retrograde kernel. Each simd/retro_*.pyx compiles it for one instruction set.
+from libc.stdint cimport uint64_t, uint8_t
 
-from gamecore.endgame._index.layout cimport MOST_INDEXED, MOST_PAWNS, Layout, Shape
-from gamecore.endgame._solve.simd.vectors cimport *
+from gamecore.endgame._chess.geometry cimport BLACK
+from gamecore.endgame._index.indexing cimport (
+    BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, check_size, legal_squares, place_block,
+)
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport DRAW, Score
+from gamecore.endgame._solve.exits cimport Exit, ExitList, Slice, merge_exit, read_exits
+from gamecore.endgame._solve.mate cimport (
+    LAST_PLY, MateSide, close_block, find_losses, find_wins, open_block,
+)
+from gamecore.endgame._solve.rounds cimport Rounds, block_in_turn
+from gamecore.endgame._solve.simd.vectors cimport scores_above, scores_load
 
-include "gamecore/endgame/_chess/geometry.pxi"
-include "gamecore/endgame/_index/indexing.pxi"
-include "gamecore/endgame/_solve/moves.pxi"
-include "gamecore/endgame/_solve/exits.pxi"
-include "gamecore/endgame/_solve/plies.pxi"
-
-
-cdef extern from "gamecore/_native/intrinsics.h" nogil:
-    long shared_load(long* cell)
-    void shared_increment(long* cell)
-    bint shared_replace(long* cell, long old, long new)
-    void yield_thread()
+from gamecore.errors import LimitError
 
 
-cdef enum:
-    MOST_SHARES = 640
-    LAST_PLY = 255  # no score is left for a win at this ply
-    # For each block and side: three sets, two bytes a word, and three flags, padded.
-    SCRATCH_BYTES = 3 * 512 + 2 * 64 + 64
+def merge_exits(
+    Layout layout not None,
+    sides,
+    list records not None,
+    list too_deep,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef Score* scores[2]
+    cdef int[MOST_INDEXED] squares
+    cdef ExitList exits
+    cdef const Exit* exit
+    cdef Py_ssize_t block
+    cdef uint64_t taken
+    cdef int index
+    check_blocks(shape, first, stop)
+    read_exits(&exits, records, too_deep)
+    for index in range(exits.count):
+        scores[exits.at[index].side] = table_of(shape, sides[exits.at[index].side])
+    with nogil:
+        for block in range(first, stop):
+            taken = place_block(shape, block, squares)
+            if not taken:
+                continue
+            for index in range(exits.count):
+                exit = &exits.at[index]
+                merge_exit(shape, exit, squares, taken, scores[exit.side] + BLOCK_POSITIONS * block)
 
 
-def scratch_size(Layout layout not None):
-    return 2 * SCRATCH_BYTES * layout.shape.slice_blocks
+def check_too_deep(Layout layout not None, sides, list notes not None):
+    cdef const Shape* shape = &layout.shape
+    cdef int[MOST_INDEXED] squares
+    cdef size_t row, offset
+    cdef uint64_t positions
+    for row, positions in notes:
+        side = row - <size_t>table_of(shape, sides[BLACK]) < <size_t>len(sides[BLACK])
+        offset = row - <size_t>table_of(shape, sides[side])
+        place_block(shape, offset // BLOCK_POSITIONS, squares)
+        squares[shape.men - 1] = offset >> 6 & 63
+        positions &= legal_squares(shape, squares, side)
+        if positions & ~scores_above(scores_load(<Score*>row), DRAW):
+            raise LimitError("a win is longer than a score can hold")
 
 
-cdef class SliceQueue:
-    """Hands slices to threads in order, each once the stages before its own are solved."""
-
-    cdef int[::1] numbers
-    cdef int[::1] stage_starts
-    cdef long taken
-    cdef long done
-
-    def __cinit__(self, list stages not None):
-        self.numbers, self.stage_starts = array("i", chain(*stages)), array("i", chain(*stages))
-        cdef int first = 0
-        for stage in stages:
-            self.stage_starts[first:first + len(stage)] = first
-            first += len(stage)
-
-    @property
-    def share_done(self):
-        return <double>shared_load(&self.done) / self.numbers.shape[0]
-
-    cdef long take_turn(self) noexcept nogil:
-        """A place in `numbers`, or -1 if all are taken."""
-        cdef long turn = shared_load(&self.taken)
-        while turn < self.numbers.shape[0] and not shared_replace(&self.taken, turn, turn + 1):
-            turn = shared_load(&self.taken)
-        if turn == self.numbers.shape[0]:
-            return -1
-        while shared_load(&self.done) < self.stage_starts[turn]:
-            yield_thread()
-        return turn
+cdef Score* table_of(const Shape* shape, Score[::1] scores) except NULL:
+    check_size(shape, scores.shape[0])
+    return &scores[0]
 
 
-cdef class Solver:
-    """Solves slices in rounds: open, one for each ply, close.
-
-    A ply of four men is too short to hand out from Python. So each round is cut into shares that
-    the threads claim here; a thread waits only for shares that another is working on.
-    """
+cdef class Solver(Rounds):
+    """What the two metrics share."""
 
     cdef Slice part
     cdef object buffers
-    cdef long shares
-    cdef long claimed[MOST_SHARES]  # the rounds for which each share has been taken
-    cdef long shares_done
-    cdef long horizon  # the last ply known to have work
+    cdef uint8_t[::1] scratch
+    cdef Py_ssize_t scratch_used
 
-    def __cinit__(
-        self,
-        Layout layout not None,
-        scores,
-        stalemates,
-        list en_passant not None,
-        uint8_t[::1] scratch not None,
-    ):
-        cdef Py_ssize_t blocks = layout.shape.slice_blocks
-        cdef uint8_t[::1] view
-        cdef int side
-        if scratch.shape[0] != scratch_size(layout):
-            raise ValueError("the scratch space does not fit the layout")
-        self.buffers = [layout, en_passant, scratch]
-        self.part.shape = &layout.shape
-        read_exits(&self.part.en_passant, en_passant)
+    def __cinit__(self, Layout layout not None, scores, stalemates, list en_passant, *others):
+        cdef uint8_t[::1] bits
+        self.buffers = layout, tuple(scores), tuple(stalemates), en_passant, others
+        self.part.shape = self.shape
         for side in range(2):
-            view = scores[side]
-            check_size(&layout.shape, view.shape[0])
-            self.buffers.append(view)
-            self.part.table[side] = &view[0]
+            self.part.table[side] = table_of(self.shape, scores[side])
             if en_passant:
-                view = stalemates[side]
-                check_size(&layout.shape, 8 * view.shape[0])
-                self.buffers.append(view)
-                self.part.stalemates[side] = <uint64_t*>&view[0]
-            divide_scratch(&self.part.side[side], &scratch[side * SCRATCH_BYTES * blocks], blocks)
+                bits = stalemates[side]
+                check_size(self.shape, 8 * bits.shape[0])
+                self.part.stalemates[side] = <uint64_t*>&bits[0]
 
-    def solve_queued(self, SliceQueue queue not None, int most):
-        cdef long turn
-        cdef Py_ssize_t blocks = self.part.shape.slice_blocks
-        check_blocks(self.part.shape, 0, queue.numbers.shape[0] * blocks)
-        with nogil:
-            while most and self.horizon <= LAST_PLY:
-                turn = queue.take_turn()
-                if turn < 0:
-                    break
-                self.start(queue.numbers[turn], 1)
-                while not self.join_round(0):
-                    pass
-                shared_increment(&queue.done)
-                most -= 1
-        self.check_depth()
-
-    def begin(self, int threads):
-        cdef Py_ssize_t blocks = self.part.shape.slice_blocks
-        self.start(0, 1 if threads == 1 else max(1, min(blocks // 32, MOST_SHARES)))
-
-    def advance(self, int thread, int threads, int rounds):
-        cdef bint finished = False
-        with nogil:
-            while rounds and not finished:
-                finished = self.join_round(self.shares * thread // threads)
-                rounds -= 1
-        self.check_depth()
-        return finished
-
-    cdef int check_depth(self) except -1:
-        if shared_load(&self.horizon) > LAST_PLY:
-            raise OverflowError("a mate is longer than a score can hold")
-        return 0
+    cdef void* reserve(self, Py_ssize_t block_bytes) except NULL:
+        """Scratch space with that many bytes for each block of a slice."""
+        cdef Py_ssize_t start = self.scratch_used
+        self.scratch_used += (block_bytes * self.shape.slice_blocks + 63) // 64 * 64
+        if self.scratch_used > self.scratch.shape[0]:
+            raise ValueError("the scratch space does not fit the layout")
+        return &self.scratch[start]
 
     cdef void start(self, int number, long shares) noexcept nogil:
-        cdef int side, share
-        self.part.first_block = number * self.part.shape.slice_blocks
+        Rounds.start(self, number, shares)
+        self.part.first_block = self.first_block
+
+
+cdef class MateSolver(Solver):
+    """Round 0 opens, and round r is ply r - 1."""
+
+    cdef MateSide sides[2]
+
+    def __cinit__(self, layout, scores, stalemates, list en_passant, list too_deep, allocate):
+        cdef MateSide* side
+        read_exits(&self.part.en_passant, en_passant, too_deep)
+        self.last_round = LAST_PLY + 2
+        self.scratch = allocate(2 * (3 * 512 + 2 * 64 + 3 * 64) * self.shape.slice_blocks)
+        for colour in range(2):
+            side = &self.sides[colour]
+            side.unwon, side.may_lose = <uint64_t*>self.reserve(512), <uint64_t*>self.reserve(512)
+            side.just_lost = <uint64_t*>self.reserve(512)
+            side.win_due, side.loss_due = <Score*>self.reserve(64), <Score*>self.reserve(64)
+            side.has_just_lost = <uint8_t*>self.reserve(1)
+            side.stirred[0], side.stirred[1] = <uint8_t*>self.reserve(1), <uint8_t*>self.reserve(1)
+
+    cdef void start(self, int number, long shares) noexcept nogil:
+        cdef int side
+        Solver.start(self, number, shares)
         for side in range(2):
-            self.part.side[side].scores = self.part.table[side] + 4096 * self.part.first_block
-        for share in range(shares):
-            self.claimed[share] = 0
-        self.shares, self.shares_done, self.horizon = shares, 0, 0
+            self.sides[side].scores = self.part.table[side] + BLOCK_POSITIONS * self.first_block
 
-    cdef bint join_round(self, long first_share) noexcept nogil:
-        """Work on the current round and wait for its end. Returns True if none was left."""
-        cdef long round = shared_load(&self.shares_done) // self.shares, step, share
-        cdef long horizon = shared_load(&self.horizon)
-        if round > horizon + 2 or horizon > LAST_PLY:
-            return True
-        # Starting from a share of its own keeps a thread's blocks in its cache.
-        for step in range(self.shares):
-            share = (first_share + step) % self.shares
-            if shared_replace(&self.claimed[share], round, round + 1):
-                self.extend(self.work(share, round - 1, closing=round == horizon + 2))
-                shared_increment(&self.shares_done)
-        while shared_load(&self.shares_done) < (round + 1) * self.shares:
-            yield_thread()
-        return False
-
-    cdef void extend(self, long ply) noexcept nogil:
-        cdef long known = shared_load(&self.horizon)
-        while known < ply and not shared_replace(&self.horizon, known, ply):
-            known = shared_load(&self.horizon)
-
-    cdef int work(self, long share, int ply, bint closing) noexcept nogil:
-        cdef Py_ssize_t blocks = self.part.shape.slice_blocks, turn, block
-        cdef int side, horizon = 0
-        cdef bint tiled = self.part.shape.folded and self.part.shape.men == 4
-        tiled = tiled and colour_of(self.part.shape.piece[1]) == BLACK
+    cdef long work(
+        self, Py_ssize_t first, Py_ssize_t stop, long round, bint closing
+    ) noexcept nogil:
+        cdef Py_ssize_t turn, block
+        cdef int side, ply = round - 1, horizon = 0
+        cdef bint tiled = self.tiled and round and not closing
         for side in range(2):
-            for turn in range(blocks * share // self.shares, blocks * (share + 1) // self.shares):
-                block = block_in_turn(turn, side) if tiled and ply >= 0 and not closing else turn
+            for turn in range(first, stop):
+                block = block_in_turn(turn, side) if tiled else turn
                 if closing:
-                    close_block(&self.part, side, block)
+                    close_block(&self.sides[side], block)
                 elif ply < 0:
-                    horizon = max(horizon, open_block(&self.part, side, block))
+                    horizon = max(horizon, open_block(&self.part, self.sides, side, block))
                 elif ply & 1:
-                    horizon = max(horizon, find_wins(&self.part, side, block, ply))
+                    horizon = max(horizon, find_wins(&self.part, self.sides, side, block, ply))
                 else:
-                    horizon = max(horizon, find_losses(&self.part, side, block, ply))
-        return horizon
-
-
-cdef inline Py_ssize_t block_in_turn(Py_ssize_t turn, int side) noexcept nogil:
-    """Orders the blocks of (White's king, a black piece, a white piece) for the cache.
-
-    Blocks that differ only in the side's own men are neighbours, so those men vary fastest.
-    """
-    if side == WHITE:
-        return turn // 64 % 10 * 4096 + turn // 640 * 64 + turn % 64
-    return turn & ~4095 | (turn >> 4 & 63) << 6 | (turn >> 10 & 3) << 4 | turn & 15
-
-
-cdef void divide_scratch(Side* side, uint8_t* scratch, Py_ssize_t blocks) noexcept:
-    side.unwon = <uint64_t*>scratch
-    side.may_lose = side.unwon + 64 * blocks
-    side.just_lost = side.may_lose + 64 * blocks
-    side.win_due = <uint8_t*>(side.just_lost + 64 * blocks)
-    side.loss_due = side.win_due + 64 * blocks
-    side.has_just_lost = side.loss_due + 64 * blocks
-    side.stirred[0] = side.has_just_lost + blocks
-    side.stirred[1] = side.stirred[0] + blocks
+                    horizon = max(horizon, find_losses(&self.part, self.sides, side, block, ply))
+        return horizon + 1

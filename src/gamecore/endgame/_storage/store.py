@@ -11,12 +11,14 @@ from typing import TYPE_CHECKING
 
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, children
 from gamecore.endgame._errors import MissingTableError
-from gamecore.endgame._index.scores import MemoryScores
-from gamecore.endgame._solve import generator as _generator
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.memory import MemoryScores, layout_of
+from gamecore.endgame._solve import depth_to_mate
+from gamecore.endgame._storage.reading import BlockCache, OpenFiles
 from gamecore.errors import InputError
 
 if TYPE_CHECKING:
-    from gamecore.endgame._storage.gct.table_file import BlockCache, StoredScores
+    from gamecore.endgame._storage.gct.table_file import StoredScores
 
 SUFFIX = ".gct"
 CACHE_MEGABYTES = 256
@@ -48,8 +50,8 @@ class Store:
         self, folder: Folder = None, cache_megabytes: float = CACHE_MEGABYTES, keep: bool = False
     ) -> None:
         self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
-        self._cache_size = int(cache_megabytes * 2**20)
-        self._cache: BlockCache | None = None
+        self.files = OpenFiles()
+        self.cache = BlockCache(int(cache_megabytes * 2**20))
         self._keep = keep
         self._tables: dict[Material, MemoryScores | StoredScores] = {}
 
@@ -59,25 +61,31 @@ class Store:
             return os.path.abspath(os.path.expanduser(named))
         import platformdirs
 
-        return os.path.join(platformdirs.user_cache_dir("gamecore", appauthor=False), "tables")
+        with suppress(RuntimeError, KeyError):
+            cache = platformdirs.user_cache_dir("gamecore", appauthor=False)
+            if os.path.isabs(cache):
+                return os.path.join(cache, "tables")
+        raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
 
     def path(self, material: Material) -> str:
         return os.path.join(self.folder, material.name + SUFFIX)
 
     def is_stored(self, material: Material) -> bool:
-        return os.path.exists(self.path(material))
+        with suppress(InputError):
+            return os.path.exists(self.path(material))
+        return False
 
     def open(self, material: Material) -> StoredScores:
-        from gamecore.endgame._storage.gct.table_file import BlockCache, StoredScores
+        from gamecore.endgame._storage.gct.table_file import StoredScores
 
         if not self.is_stored(material):
             where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
             raise MissingTableError(
                 f"the table {material.name} is not built: "
-                f"run `gamecore endgame build {material.name}{where}`"
+                f"run `gamecore endgame build {material.name}{where}`",
+                material.name,
             )
-        self._cache = self._cache or BlockCache(self._cache_size)
-        return StoredScores(self.path(material), material, self._cache)
+        return StoredScores(self.path(material), material, self.files, self.cache)
 
     def find(
         self, material: Material, threads: int = 1, progress: Progress = no_progress
@@ -95,18 +103,25 @@ class Store:
                             self.write(made, threads)
             return self._tables[material]
 
-    def solve(self, material: Material, threads: int, progress: Progress) -> MemoryScores:
+    def solve(
+        self, material: Material, threads: int, progress: Progress, layout: Layout | None = None
+    ) -> MemoryScores:
         """Make a table afresh from its children. A small one is then held for later use."""
         needed = {child: self.find(child, threads, progress) for child in children(material)}
-        table = _generator.solve(
-            material,
-            lambda child, side: needed[child].whole(side, threads),
+        table = depth_to_mate.solve(
+            layout or layout_of(material.indexed),
+            lambda child, side: (needed[child].layout, needed[child].whole(side, threads)),
             threads,
             partial(progress, material.name) if material.men > 2 else lambda _: None,
         )
         if material.men <= MOST_MEN_UNASKED:
             self._tables[material] = table
         return table
+
+    def close(self) -> None:
+        self._tables = {}
+        self.files.close()
+        self.cache.blocks.clear()
 
     def create_folder(self) -> None:
         try:

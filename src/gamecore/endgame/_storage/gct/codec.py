@@ -9,18 +9,28 @@ from itertools import chain, permutations
 import zstandard
 
 from gamecore._workers import Workers
-from gamecore.endgame._index import layout as _layout
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._index.scores import BLOCKS_PER_CALL, allocate
+from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate
+from gamecore.endgame._index.score import DRAW_SCORE, VALUES
+from gamecore.endgame._storage.gct import packing
 
 # Larger blocks are barely smaller on disk, and slow every probe that misses the cache.
 PACKED_BLOCK = 16384
 _LEVEL = 6
 _TRIAL_LEVEL = 4
 _LEAST_CHUNK = 1 << 18
+BLOCK_SIZES = [1 << bits for bits in range(12, 19)]  # a chunk is a whole number of any of these
 _MOST_SAMPLES = 48
 # Scores of the longest mates, so one of the first few is always unused.
-_BLANK_CHOICES: tuple[int, ...] = (*range(127, -1, -1), *range(129, 256))
+_BLANK_CHOICES: tuple[int, ...] = (
+    *reversed(range(DRAW_SCORE)),
+    *range(DRAW_SCORE + 1, len(VALUES)),
+)
+
+
+def axis_count(layout: Layout) -> int:
+    """The men whose squares index a slab: Black's king, and those not fixed by the symmetry."""
+    return len(layout.men) + 1 - max(1, layout.men.index("K"))
 
 
 def pack(
@@ -29,36 +39,36 @@ def pack(
     """The order of axes that compresses best, and the blocks in that order."""
     blank = _unused_score(scores)
     needed = _blanked(layout, scores, side, blank, workers)
-    orders = [bytes(order) for order in permutations(range(layout.axes))]
+    orders = [bytes(order) for order in permutations(range(axis_count(layout)))]
     sizes = workers.map(partial(_trial_size, needed, blank), orders)
     order = orders[sizes.index(min(sizes))]
 
     def pack_chunk(span: slice) -> list[bytes]:
         chunk = allocate(len(needed[span]))
-        _layout.reorder(needed[span], order, chunk)
-        _layout.fill_blanks(chunk, blank)
+        packing.reorder(needed[span], order, chunk)
+        packing.fill_blanks(chunk, blank)
         compress = zstandard.ZstdCompressor(_LEVEL).compress
         return [
             compress(chunk[at : at + PACKED_BLOCK]) for at in range(0, len(chunk), PACKED_BLOCK)
         ]
 
-    return order, list(chain.from_iterable(workers.map(pack_chunk, _chunks(layout, len(scores)))))
+    return order, list(chain.from_iterable(workers.map(pack_chunk, _chunks(layout))))
 
 
 def unpack(
-    layout: Layout, size: int, order: bytes, read_block: Callable[[int], bytes], workers: Workers
+    layout: Layout, order: bytes, block: int, read_block: Callable[[int], bytes], workers: Workers
 ) -> memoryview:
     """The scores that `pack` was given, on every legal position."""
-    scores = allocate(size)
+    scores = allocate(layout.positions)
 
     def unpack_chunk(span: slice) -> None:
         chunk = allocate(len(scores[span]))
-        for at in range(0, len(chunk), PACKED_BLOCK):
-            chunk[at : at + PACKED_BLOCK] = read_block((span.start + at) // PACKED_BLOCK)
-        _layout.reorder(chunk, _inverse(order), scores[span])
+        for at in range(0, len(chunk), block):
+            chunk[at : at + block] = read_block((span.start + at) // block)
+        packing.reorder(chunk, _inverse(order), scores[span])
 
-    workers.map(unpack_chunk, _chunks(layout, size))
-    for restore in (_layout.restore_twins, _layout.restore_reflections):
+    workers.map(unpack_chunk, _chunks(layout))
+    for restore in (packing.restore_twins, packing.restore_reflections):
         workers.over_ranges(partial(restore, layout, scores), layout.blocks, BLOCKS_PER_CALL)
     return scores
 
@@ -72,22 +82,22 @@ def same_values(
 
 
 def _unused_score(scores: memoryview) -> int:
-    return next(s for s in _BLANK_CHOICES if not _layout.holds_score(scores, s))
+    return next(s for s in _BLANK_CHOICES if not packing.holds_score(scores, s))
 
 
 def _blanked(
     layout: Layout, scores: memoryview, side: int, blank: int, workers: Workers
 ) -> memoryview:
     copy = allocate(len(scores))
-    work = partial(_layout.blank_unneeded, layout, scores, side, blank, copy)
+    work = partial(packing.blank_unneeded, layout, scores, side, blank, copy)
     workers.over_ranges(work, layout.blocks, BLOCKS_PER_CALL)
     return copy
 
 
-def _chunks(layout: Layout, size: int) -> list[slice]:
+def _chunks(layout: Layout) -> list[slice]:
     """Whole slabs and whole blocks, cut the same way for any number of threads."""
-    step = max(1 << 6 * layout.axes, _LEAST_CHUNK)
-    return [slice(first, first + step) for first in range(0, size, step)]
+    step = max(1 << 6 * axis_count(layout), _LEAST_CHUNK)
+    return [slice(first, first + step) for first in range(0, layout.positions, step)]
 
 
 def _inverse(order: bytes) -> bytes:
@@ -102,7 +112,7 @@ def _trial_size(needed: memoryview, blank: int, order: bytes) -> int:
     for trial in range(1, 1 + min(_MOST_SAMPLES, max(1, blocks // 8))):
         # Steps of the golden ratio spread the samples evenly over every axis.
         block = (trial * 0x9E3779B9 % 2**32) * blocks >> 32
-        _layout.sample_reordered(needed, _inverse(order), block * PACKED_BLOCK, sample)
-        _layout.fill_blanks(sample, blank)
+        packing.sample_reordered(needed, _inverse(order), block * PACKED_BLOCK, sample)
+        packing.fill_blanks(sample, blank)
         size += len(compress(sample))
     return size

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import struct
 import threading
-import weakref
 import zlib
 from array import array
-from collections import OrderedDict
 from functools import partial
 from itertools import accumulate, chain
 
@@ -18,10 +15,10 @@ from gamecore._workers import Workers
 from gamecore._writing import write_file
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._errors import TableFileError
-from gamecore.endgame._index import layout as _layout
-from gamecore.endgame._index.scores import MemoryScores, layout_of, side_size
-from gamecore.endgame._storage.gct import codec as _codec
-from gamecore.endgame._storage.gct.codec import PACKED_BLOCK
+from gamecore.endgame._index.memory import MemoryScores, layout_of
+from gamecore.endgame._index.score import SCORE_BYTES
+from gamecore.endgame._storage.gct import codec, packing
+from gamecore.endgame._storage.reading import BlockCache, OpenFiles, damaged
 
 VERSION = 1
 _MAGIC = b"\x89GCT\r\n\x1a\n"
@@ -38,13 +35,14 @@ _per_thread = threading.local()
 def write_table(path: str, table: MemoryScores, threads: int) -> None:
     with Workers(threads) as workers:
         sides = [
-            _codec.pack(table.layout, table.whole(side), side, workers) for side in (WHITE, BLACK)
+            codec.pack(table.layout, table.whole(side), side, workers) for side in (WHITE, BLACK)
         ]
     blocks = [block for _, side_blocks in sides for block in side_blocks]
+    names = table.material.name.encode(), table.layout.men.encode()
     head = b"".join(
         [
             _START.pack(_MAGIC, VERSION),
-            _shape(table.material),
+            _SHAPE.pack(*names, SCORE_BYTES, codec.PACKED_BLOCK, len(blocks) // 2),
             _ORDERS.pack(*(order for order, _ in sides)),
             *(_ENTRY.pack(len(block), zlib.crc32(block)) for block in blocks),
         ]
@@ -52,77 +50,41 @@ def write_table(path: str, table: MemoryScores, threads: int) -> None:
     write_file(path, chain([head, _CHECKSUM.pack(zlib.crc32(head))], blocks))
 
 
-def _side_blocks(material: Material) -> int:
-    return -(-side_size(material) // PACKED_BLOCK)
-
-
-def _shape(material: Material) -> bytes:
-    names = material.name.encode(), material.indexed.encode()
-    return _SHAPE.pack(*names, 1, PACKED_BLOCK, _side_blocks(material))
-
-
-class BlockCache:
-    """Decompressed blocks, oldest out first. Each step is atomic, so threads need no lock."""
-
-    def __init__(self, size: int) -> None:
-        self.blocks: OrderedDict[tuple[object, int], bytes] = OrderedDict()
-        self._most = size // PACKED_BLOCK
-
-    def add(self, key: tuple[object, int], block: bytes) -> None:
-        self.blocks[key] = block
-        try:
-            while len(self.blocks) > self._most:
-                self.blocks.popitem(last=False)
-        except KeyError:
-            pass  # another thread emptied it first
-
-
 class StoredScores:
     """A table in a file. Opening checks the header and the size; a block is checked when read."""
 
-    def __init__(self, path: str, material: Material, cache: BlockCache) -> None:
+    _block_size: int
+
+    def __init__(self, path: str, material: Material, files: OpenFiles, cache: BlockCache) -> None:
         self.path = path
         self.material = material
-        self.layout = layout_of(material)
-        self._cache = cache
-        self._token = object()  # in the cache's keys; `self` there would keep the file open
-        self._side_size = side_size(material)
-        self._side_blocks = _side_blocks(material)
-        self._seek_lock = threading.Lock()
-        if not os.path.isfile(path):
-            raise TableFileError(f"{path}: not a regular file")
-        try:
-            self._file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
-        except OSError as error:
-            raise TableFileError(f"{path}: {error.strerror}") from None
-        weakref.finalize(self, os.close, self._file)
-        self._orders, self._starts, self._checksums = self._read_head()
+        self.cache = cache
+        self.damaged = partial(damaged, path)
+        self._read = partial(files.read, path)
+        self._token = object()  # in the cache's keys, since a file may be replaced
+        self._read_head(files.size(path))
 
     def score(self, side: int, offset: int) -> int:
-        block, within = divmod(
-            _layout.packed_offset(self.layout, offset, self._orders[side]), PACKED_BLOCK
-        )
+        packed = packing.packed_offset(self.layout, offset, self._orders[side])
+        block, within = divmod(packed, self._block_size)
         key = self._token, 2 * block + side
-        scores = self._cache.blocks.get(key)
+        scores = self.cache.blocks.get(key)
         if scores is None:
             scores = self._read_block(side, block)
-            self._cache.add(key, scores)
+            self.cache.add(key, scores)
         return scores[within]
 
     def whole(self, side: int, threads: int = 1) -> memoryview:
         read = partial(self._read_block, side)
         with Workers(threads) as workers:
-            return _codec.unpack(self.layout, self._side_size, self._orders[side], read, workers)
+            return codec.unpack(self.layout, self._orders[side], self._block_size, read, workers)
 
     def check_blocks(self) -> None:
         for side in (WHITE, BLACK):
             for block in range(self._side_blocks):
                 self._read_block(side, block)
 
-    def damaged(self, cause: str) -> TableFileError:
-        return TableFileError(f"{self.path}: {cause}; delete it and build it again")
-
-    def _read_head(self) -> tuple[list[bytes], array[int], array[int]]:
+    def _read_head(self, file_size: int) -> None:
         magic, version = _START.unpack(self._read(0, _START.size))
         if magic != _MAGIC:
             raise self.damaged("not a gamecore table")
@@ -131,26 +93,36 @@ class StoredScores:
                 f"{self.path}: format version {version} is newer than this release reads "
                 f"({VERSION}); upgrade gamecore"
             )
-        if self._read(_START.size, _SHAPE.size) != _shape(self.material):
+        name, men, width, self._block_size, self._side_blocks = _SHAPE.unpack(
+            self._read(_START.size, _SHAPE.size)
+        )
+        if name.rstrip(b"\0") != self.material.name.encode():
             raise self.damaged(f"its header is not that of {self.material.name}")
         size = _INDEX_START + 2 * self._side_blocks * _ENTRY.size
+        if size > file_size:
+            raise self.damaged("it is cut short")
         head = self._read(0, size)
         if self._read(size, _CHECKSUM.size) != _CHECKSUM.pack(zlib.crc32(head)) or version < 1:
             raise self.damaged("its header fails the checksum")
-        axes = self.layout.axes
-        orders = [order[:axes] for order in _ORDERS.unpack_from(head, _INDEX_START - _ORDERS.size)]
+        men = men.rstrip(b"\0").decode("latin-1")
         entries = array("I", head[_INDEX_START:])
-        sizes = entries[::2]
+        sizes, self._checksums = entries[::2], entries[1::2]
+        if not self.material.is_indexed_by(men):
+            raise self.damaged("its header holds impossible values")
+        self.layout = layout_of(men)
+        axes = codec.axis_count(self.layout)
+        self._orders = [o[:axes] for o in _ORDERS.unpack_from(head, _INDEX_START - _ORDERS.size)]
         if (
-            any(sorted(order) != [*range(axes)] for order in orders)
-            or max(sizes) > 2 * PACKED_BLOCK
+            any(sorted(order) != [*range(axes)] for order in self._orders)
+            or width != SCORE_BYTES
+            or self._block_size not in codec.BLOCK_SIZES
+            or self._side_blocks != -(-self.layout.positions // self._block_size)
+            or max(sizes) > 2 * self._block_size
         ):
             raise self.damaged("its header holds impossible values")
-        starts = array("q", accumulate(sizes, initial=size + _CHECKSUM.size))
-        actual = os.fstat(self._file).st_size
-        if actual != starts[-1]:
-            raise self.damaged(f"it has {actual:,} bytes instead of {starts[-1]:,}")
-        return orders, starts, entries[1::2]
+        self._starts = array("q", accumulate(sizes, initial=size + _CHECKSUM.size))
+        if file_size != self._starts[-1]:
+            raise self.damaged(f"it has {file_size:,} bytes instead of {self._starts[-1]:,}")
 
     def _read_block(self, side: int, block: int) -> bytes:
         number = side * self._side_blocks + block
@@ -160,7 +132,7 @@ class StoredScores:
             raise self.damaged(f"block {number} fails its checksum")
         if not hasattr(_per_thread, "decompress"):
             _per_thread.decompress = zstandard.ZstdDecompressor().decompress
-        size = min(PACKED_BLOCK, self._side_size - block * PACKED_BLOCK)
+        size = min(self._block_size, self.layout.positions - block * self._block_size)
         try:
             if zstandard.frame_content_size(packed) == size:
                 scores: bytes = _per_thread.decompress(packed)
@@ -168,18 +140,3 @@ class StoredScores:
         except zstandard.ZstdError:
             pass
         raise self.damaged(f"block {number} does not decompress")
-
-    def _read(self, start: int, size: int) -> bytes:
-        # Not mmap: a file cut short while it is mapped would crash the process.
-        try:
-            if hasattr(os, "pread"):
-                data = os.pread(self._file, size, start)
-            else:
-                with self._seek_lock:
-                    os.lseek(self._file, start, os.SEEK_SET)
-                    data = os.read(self._file, size)
-        except OSError as error:
-            raise TableFileError(f"{self.path}: {error.strerror}") from None
-        if len(data) != size:
-            raise self.damaged("it is cut short")
-        return data

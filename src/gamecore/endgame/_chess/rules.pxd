@@ -1,5 +1,23 @@
 # The rules of chess on a whole board: any number of men, castling included, since a GUI sends
 # the game from its first move.
+from libc.stdint cimport int8_t, uint64_t, uint8_t
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    BETWEEN, BLACK, KINDS, KING, PAWN, QUEEN, REACH, ROOK, WHITE, bit, colour_of, kind_of,
+    lowest_bit, own_rank, pawn_step,
+)
+
+
+cdef struct Board:
+    int8_t piece[64]  # meaningful on occupied squares only
+    uint64_t men[2]
+    uint64_t castling  # the rooks that may still castle
+    int king[2]
+    int side
+    int en_passant  # the target square if such a capture is legal, else -1
+    int halfmoves
+    int move_number
 
 cdef struct Move:
     uint8_t start
@@ -18,7 +36,7 @@ cdef inline bint holds(const Board* board, int square, int piece) noexcept nogil
     return occupied(board) & bit(square) and board.piece[square] == piece
 
 
-cdef bint is_attacked(const Board* board, int square, int by_side) noexcept nogil:
+cdef inline bint is_attacked(const Board* board, int square, int by_side) noexcept nogil:
     cdef uint64_t attackers = board.men[by_side]
     cdef int start
     while attackers:
@@ -41,7 +59,7 @@ cdef inline void put(Board* board, int square, int piece) noexcept nogil:
         board.king[colour_of(piece)] = square
 
 
-cdef void move_men(Board* board, Move move) noexcept nogil:
+cdef inline void move_men(Board* board, Move move) noexcept nogil:
     cdef int side = board.side, piece = board.piece[move.start]
     board.men[side] &= ~bit(move.start)
     board.men[side ^ 1] &= ~bit(move.end)
@@ -53,13 +71,13 @@ cdef void move_men(Board* board, Move move) noexcept nogil:
         put(board, (move.start + move.end) // 2, ROOK + side * KINDS)
 
 
-cdef bint keeps_king_safe(const Board* board, int start, int end) noexcept nogil:
+cdef inline bint keeps_king_safe(const Board* board, int start, int end) noexcept nogil:
     cdef Board after = board[0]
     move_men(&after, Move(start, end, 0))
     return not is_in_check(&after, board.side)
 
 
-cdef void offer_en_passant(Board* board, int target) noexcept nogil:
+cdef inline void offer_en_passant(Board* board, int target) noexcept nogil:
     cdef int pawn = PAWN + board.side * KINDS, start
     cdef uint64_t starts = REACH[PAWN + (board.side ^ 1) * KINDS][target]
     board.en_passant = target
@@ -71,7 +89,7 @@ cdef void offer_en_passant(Board* board, int target) noexcept nogil:
     board.en_passant = -1
 
 
-cdef void play(Board* board, Move move) noexcept nogil:
+cdef inline void play(Board* board, Move move) noexcept nogil:
     cdef int kind = kind_of(board.piece[move.start])
     cdef bint resets_clock = kind == PAWN or occupied(board) & bit(move.end)
     move_men(board, move)
@@ -87,7 +105,7 @@ cdef void play(Board* board, Move move) noexcept nogil:
         offer_en_passant(board, (move.start + move.end) // 2)
 
 
-cdef uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
+cdef inline uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
     cdef int step = pawn_step(board.side)
     cdef uint64_t victims = board.men[board.side ^ 1], targets
     if board.en_passant >= 0:
@@ -100,7 +118,7 @@ cdef uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
     return targets
 
 
-cdef uint64_t castling_targets(const Board* board) noexcept nogil:
+cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
     cdef int king = board.king[board.side], rook, step
     cdef uint64_t rooks = board.castling & board.men[board.side], targets = 0
     while rooks:
@@ -115,7 +133,7 @@ cdef uint64_t castling_targets(const Board* board) noexcept nogil:
     return targets
 
 
-cdef int list_moves(const Board* board, Move* moves) noexcept nogil:
+cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
     cdef uint64_t starts = board.men[board.side], targets
     cdef int count = 0, start, end, kind, promotion
     while starts:

@@ -1,4 +1,18 @@
-# Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups.
+"""Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups."""
+
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.string cimport memcpy
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    FLIP_FILES, IMAGE, TRIANGLE, bit, lowest_bit, on_diagonal,
+)
+from gamecore.endgame._index.indexing cimport (
+    BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, check_size, legal_squares, locate,
+    place_block,
+)
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport SCORES, Score
 
 
 cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
@@ -13,7 +27,7 @@ cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
 
 def count_scores(
     Layout layout not None,
-    const uint8_t[::1] scores not None,
+    const Score[::1] scores not None,
     int side,
     int64_t[::1] counts not None,
     int64_t[::1] examples not None,
@@ -27,8 +41,8 @@ def count_scores(
     cdef int place, copies
     check_size(shape, scores.shape[0])
     check_blocks(shape, first, stop)
-    if counts.shape[0] != 256 or examples.shape[0] != 256:
-        raise ValueError("there are 256 scores")
+    if counts.shape[0] != SCORES or examples.shape[0] != SCORES:
+        raise ValueError("the arrays need a place for each score")
     with nogil:
         for block in range(first, stop):
             taken = place_block(shape, block, squares)
@@ -39,7 +53,7 @@ def count_scores(
                 squares[shape.men - 1] = place
                 legal = 0 if taken & bit(place) else legal_squares(shape, squares, side)
                 while legal:
-                    offset = 4096 * block + 64 * place + lowest_bit(legal)
+                    offset = BLOCK_POSITIONS * block + 64 * place + lowest_bit(legal)
                     legal &= legal - 1
                     counts[scores[offset]] += copies
                     examples[scores[offset]] = offset
@@ -47,9 +61,9 @@ def count_scores(
 
 def swap_colours(
     Layout source not None,
-    const uint8_t[::1] scores not None,
+    const Score[::1] scores not None,
     Layout target not None,
-    uint8_t[::1] swapped not None,
+    Score[::1] swapped not None,
     sources,
     Py_ssize_t first,
     Py_ssize_t stop,
@@ -58,8 +72,8 @@ def swap_colours(
     cdef int[MOST_INDEXED] squares, before, source_of
     cdef int kings = 10 if shape.folded else 64, man, king, square, black_king, symmetry
     cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
-    cdef const uint8_t* row
-    cdef uint8_t[64][64] tile
+    cdef const Score* row
+    cdef Score[64][64] tile
     cdef uint8_t[8][64] king_image
     check_size(&source.shape, scores.shape[0])
     check_size(shape, swapped.shape[0])
@@ -86,7 +100,7 @@ def swap_colours(
                 for king in range(kings):
                     tile[king][black_king] = row[king_image[symmetry][king]]
             for king in range(kings):
-                memcpy(&swapped[64 * (word + king * king_stride)], tile[king], 64)
+                memcpy(&swapped[64 * (word + king * king_stride)], tile[king], sizeof(tile[0]))
 
 
 def find_offsets(

@@ -1,11 +1,25 @@
-# Reads and writes FEN. It is compiled because reading is most of the cost of a probe.
+"""Reads and writes FEN. It is compiled because reading is most of the cost of a probe."""
+
+from libc.stdint cimport uint64_t
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    BLACK, KINDS, KING, PAWN, REACH, ROOK, WHITE, bit, colour_of, kind_of, lowest_bit, own_rank,
+    pawn_step,
+)
+from gamecore.endgame._chess.rules cimport (
+    Board, holds, is_in_check, occupied, offer_en_passant, put,
+)
+
+from gamecore.errors import InputError, LimitError
+
 
 cdef enum:
     LONGEST_TEXT = 100_000
     MOST_MEN_ON_BOARD = 32
 
-cdef str LETTERS = "PNBRQKpnbrqk"
-cdef tuple SQUARE_NAMES = tuple([file + rank for rank in "12345678" for file in "abcdefgh"])
+LETTERS = "PNBRQKpnbrqk"
+SQUARE_NAMES = tuple([file + rank for rank in "12345678" for file in "abcdefgh"])
 cdef tuple MISPLACED_FIELDS = ("w", "b", "W", "B", "-", "K", "Q", "k", "q") + SQUARE_NAMES
 cdef tuple SIDE_NAMES = ("White", "Black")
 

@@ -1,4 +1,4 @@
-"""A table's bytes: what a score means, and where scores are kept."""
+"""Tables in memory."""
 
 from __future__ import annotations
 
@@ -8,37 +8,19 @@ from functools import cache
 
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.layout import Layout
-from gamecore.value import Outcome, Value
+from gamecore.endgame._index.score import SCORE_BYTES
 
-BLOCK_BYTES = 4096
 # This keeps a kernel call well under a second, so that Ctrl-C is felt at once.
 BLOCKS_PER_CALL = 4096
-DRAW = 128
 _HUGE_PAGE = 2 << 20
 _MAPPED_FROM = 1 << 20
 
-# A higher score is better for the side to move, so the best move is a maximum.
-VALUES = (
-    *(Value(Outcome.LOSS, 2 * moves) for moves in range(DRAW)),
-    Value(Outcome.DRAW),
-    *(Value(Outcome.WIN, 2 * moves - 1) for moves in range(DRAW - 1, 0, -1)),
-)
-
-
-def value_before(score: int) -> Value:
-    """What moving to a position with this score is worth to the mover, that move included."""
-    after = VALUES[score]
-    return after if after.plies is None else Value(Outcome(-after.outcome.value), after.plies + 1)
-
-
-@cache
-def layout_of(material: Material) -> Layout:
-    return Layout(material.indexed)
+layout_of = cache(Layout)
 
 
 def side_size(material: Material) -> int:
     """The bytes that a table takes in memory for one side to move."""
-    return layout_of(material).blocks * BLOCK_BYTES
+    return layout_of(material.indexed).positions * SCORE_BYTES
 
 
 def allocate(size: int) -> memoryview:
@@ -57,9 +39,9 @@ def allocate(size: int) -> memoryview:
 class MemoryScores:
     """A solved table of a canonical ending, held whole."""
 
-    def __init__(self, material: Material, sides: tuple[memoryview, memoryview]) -> None:
-        self.material = material
-        self.layout = layout_of(material)
+    def __init__(self, layout: Layout, sides: tuple[memoryview, memoryview]) -> None:
+        self.material = Material.of(layout.men, len(layout.men) + 1)
+        self.layout = layout
         self._sides = sides
 
     def score(self, side: int, offset: int) -> int:
@@ -69,8 +51,8 @@ class MemoryScores:
         return self._sides[side]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return _from_bytes, (self.material, *map(bytes, self._sides))
+        return _from_bytes, (self.material, *map(bytes, self._sides), self.layout.men)
 
 
-def _from_bytes(material: Material, white: bytes, black: bytes) -> MemoryScores:
-    return MemoryScores(material, (memoryview(white), memoryview(black)))
+def _from_bytes(material: Material, white: bytes, black: bytes, men: str = "") -> MemoryScores:
+    return MemoryScores(layout_of(men or material.indexed), (memoryview(white), memoryview(black)))

@@ -1,49 +1,4 @@
-# The board's geometry. Each kernel includes its own copy, so that look-ups need no indirection.
-from libc.stdint cimport uint8_t, uint64_t
-
-
-cdef extern from "gamecore/_native/intrinsics.h" nogil:
-    int lowest_bit(uint64_t word)
-
-
-# A piece is its kind, plus KINDS if it is black.
-cdef enum:
-    PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, KINDS
-
-cdef enum:
-    WHITE, BLACK
-
-# A symmetry is a sum of these, applied in this order.
-cdef enum:
-    FLIP_FILES = 1
-    FLIP_RANKS = 2
-    TRANSPOSE = 4
-
-cdef uint64_t REACH[12][64]  # a piece's attacks on an empty board
-cdef uint64_t BETWEEN[64][64]
-cdef uint64_t BEHIND[64][64]  # the squares that the second hides from the first
-cdef uint8_t IMAGE[8][64]  # a square under each symmetry
-
-
-cdef inline uint64_t bit(int square) noexcept nogil:
-    return <uint64_t>1 << square
-
-
-cdef inline int colour_of(int piece) noexcept nogil:
-    return piece >= KINDS
-
-
-cdef inline int kind_of(int piece) noexcept nogil:
-    return piece - KINDS if piece >= KINDS else piece
-
-
-cdef inline int pawn_step(int side) noexcept nogil:
-    return 8 if side == WHITE else -8
-
-
-cdef inline int own_rank(int side, int square) noexcept nogil:
-    """The rank from 0 to 7, counted from that side's end of the board."""
-    return square >> 3 if side == WHITE else 7 - (square >> 3)
+"""Fills the tables that geometry.pxd declares."""
 
 
 cdef void trace_line(int start, int end) noexcept:
@@ -72,7 +27,9 @@ cdef void trace_line(int start, int end) noexcept:
 
 cdef void fill_geometry() noexcept:
     cdef int start, end, kind, symmetry
+    triangle = [0, 1, 2, 3, 9, 10, 11, 18, 19, 27]
     for start in range(64):
+        OTHER_SQUARES[start] = ~bit(start)
         for end in range(64):
             trace_line(start, end)
         for kind in range(KNIGHT, KINDS):
@@ -80,6 +37,12 @@ cdef void fill_geometry() noexcept:
         for symmetry in range(8):
             end = start ^ (7 if symmetry & FLIP_FILES else 0) ^ (56 if symmetry & FLIP_RANKS else 0)
             IMAGE[symmetry][start] = (end >> 3 | (end & 7) << 3) if symmetry & TRANSPOSE else end
+    for symmetry in range(7, -1, -1):
+        for start in range(64):
+            if IMAGE[symmetry][start] in triangle:
+                FOLD[start], FOLDED_INDEX[start] = symmetry, triangle.index(IMAGE[symmetry][start])
+    for start, end in enumerate(triangle):
+        TRIANGLE[start] = end
 
 
 fill_geometry()

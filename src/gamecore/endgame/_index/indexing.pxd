@@ -1,33 +1,34 @@
 # From squares to words and back, and which positions of a word are legal.
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
-# A score orders the values for the side to move: mated in k moves is k, a draw is 128, and mate
-# in k moves is 256 - k.
+from gamecore.endgame._chess.geometry cimport (
+    BEHIND, BETWEEN, FOLD, FOLDED_INDEX, IMAGE, KING, REACH, TRIANGLE, WHITE, bit, colour_of,
+)
+
+
 cdef enum:
-    DRAW = 128
-
-cdef uint8_t[10] TRIANGLE = [0, 1, 2, 3, 9, 10, 11, 18, 19, 27]
-cdef uint8_t[64] FOLD  # the symmetry that takes a square into the triangle
-cdef uint8_t[64] FOLDED_INDEX  # and its place there
+    MOST_INDEXED = 5  # every man but Black's king, which has the bits of a word
+    MOST_PAWNS = 4
+    BLOCK_POSITIONS = 64 * 64
 
 
-cdef void fill_folds() noexcept:
-    cdef int square, symmetry, index
-    for square in range(64):
-        for symmetry in range(7, -1, -1):
-            for index in range(10):
-                if IMAGE[symmetry][square] == TRIANGLE[index]:
-                    FOLD[square], FOLDED_INDEX[square] = symmetry, index
-
-
-fill_folds()
-
-
-cdef inline bint on_diagonal(int square) noexcept nogil:
-    return square & 7 == square >> 3
+# Where each position lies. The indexed men are the pawns, White's king, then the pieces.
+cdef struct Shape:
+    int men
+    int pawns  # also the index of White's king
+    int piece[MOST_INDEXED]
+    bint folded  # no pawns: White's king stays in the a1-d1-d4 triangle
+    int slices  # placements of the pawns
+    Py_ssize_t slice_blocks  # a block is 64 words, one for each square of the last man
+    int32_t* slice_of  # by the pawns' squares: twice the slice, plus 1 if mirrored; -2 if left out
+    uint8_t* pawn_squares  # MOST_PAWNS for each slice
 
 
 cdef inline Py_ssize_t locate(const Shape* shape, const int* squares, int* symmetry) noexcept nogil:
-    """The word of these squares. Black's king lies at IMAGE[symmetry] of its own square."""
+    """The word of these squares. Black's king lies at IMAGE[symmetry] of its own square.
+
+    It is negative if the layout leaves that placement of the pawns out.
+    """
     cdef Py_ssize_t word = 0
     cdef int man, first = shape.pawns
     if shape.folded:
@@ -80,13 +81,19 @@ cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int s
     return legal
 
 
-cdef int check_size(const Shape* shape, Py_ssize_t size) except -1:
-    if size != shape.slices * shape.slice_blocks * 4096:
+cdef inline int check_size(const Shape* shape, Py_ssize_t size) except -1:
+    if size != shape.slices * shape.slice_blocks * BLOCK_POSITIONS:
         raise ValueError("the buffer does not fit the layout")
     return 0
 
 
-cdef int check_blocks(const Shape* shape, Py_ssize_t first, Py_ssize_t stop) except -1:
+cdef inline int check_blocks(const Shape* shape, Py_ssize_t first, Py_ssize_t stop) except -1:
     if not 0 <= first <= stop <= shape.slices * shape.slice_blocks:
         raise ValueError("the blocks lie outside the layout")
+    return 0
+
+
+cdef inline int check_offset(const Shape* shape, Py_ssize_t offset) except -1:
+    if not 0 <= offset < shape.slices * shape.slice_blocks * BLOCK_POSITIONS:
+        raise ValueError("the offset lies outside the layout")
     return 0

@@ -1,5 +1,20 @@
 # Moves that leave a slice: captures, promotions and pawn pushes. Their values are known before
 # the slice is solved, so each position's score starts as its best exit, or 0 if it has none.
+from libc.stdint cimport uint64_t
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, REACH, bit, colour_of, kind_of, lowest_bit,
+    own_rank, pawn_step,
+)
+from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, check_size, legal_squares, locate
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport SLOWEST_LOSS, Score
+from gamecore.endgame._solve.simd.vectors cimport (
+    Scores, scores_before, scores_equal, scores_gather, scores_load, scores_max, scores_select,
+    scores_splat, scores_store_where,
+)
+
 
 cdef enum:
     NOBODY = -1  # as a victim
@@ -12,34 +27,45 @@ cdef struct Exit:
     int victim
     bint promotes
     const Shape* shape  # of the table that the move enters
-    const uint8_t* scores  # in that table, with the other side to move
+    const Score* scores  # in that table, with the other side to move
     int source[MOST_INDEXED]  # for each of its men, that man's index before the move
+    void* too_deep  # a list, or NULL: see `offer`
 
 cdef struct ExitList:
     int count
+    void* too_deep
     Exit at[MOST_EXITS]
 
+# One placement of the pawns, in the table being solved.
+cdef struct Slice:
+    const Shape* shape
+    Py_ssize_t first_block
+    Score* table[2]
+    uint64_t* stalemates[2]  # of the whole table; kept only if en passant can occur
+    ExitList en_passant
 
-cdef int read_exits(ExitList* exits, list records) except -1:
+
+cdef inline int read_exits(ExitList* exits, list records, list too_deep) except -1:
     """The records' buffers must outlive `exits`."""
     cdef Exit* exit
-    cdef const uint8_t[::1] scores
+    cdef const Score[::1] scores
     cdef Layout layout
     if len(records) > MOST_EXITS:
         raise ValueError("too many exits")
-    exits.count = 0
+    exits.count, exits.too_deep = 0, NULL if too_deep is None else <void*>too_deep
     for route, layout, scores in records:
         exit = &exits.at[exits.count]
         exits.count += 1
         check_size(&layout.shape, scores.shape[0])
         exit.side, exit.mover, exit.victim = route.side, route.mover, route.victim
         exit.promotes, exit.shape, exit.scores = route.promotes, &layout.shape, &scores[0]
+        exit.too_deep, sources = exits.too_deep, route.sources(layout.men)
         for man in range(layout.shape.men):
-            exit.source[man] = route.sources[man]
+            exit.source[man] = sources[man]
     return 0
 
 
-cdef inline const uint8_t* enter(
+cdef inline const Score* enter(
     const Exit* exit, const int* squares, int end, uint64_t* legal, int* symmetry
 ) noexcept nogil:
     """The row that the mover reaches on `end`; `legal` keeps the positions where it may go."""
@@ -55,22 +81,29 @@ cdef inline Scores row_after(
     const Exit* exit, const int* squares, int end, uint64_t* legal
 ) noexcept nogil:
     cdef int symmetry
-    cdef const uint8_t* row = enter(exit, squares, end, legal, &symmetry)
+    cdef const Score* row = enter(exit, squares, end, legal, &symmetry)
     return scores_gather(row, IMAGE[symmetry]) if symmetry else scores_load(row)
 
 
-cdef inline void offer(uint8_t* row, uint64_t legal, Scores after) noexcept nogil:
+cdef inline void note_too_deep(void* notes, const Score* row, uint64_t positions) noexcept with gil:
+    (<list>notes).append((<size_t>row, positions))
+
+
+cdef inline void offer(Score* row, uint64_t legal, Scores after, void* too_deep) noexcept nogil:
+    """A move into the slowest loss counts as a draw. That is harmless only if another move wins."""
+    if too_deep != NULL and legal & scores_equal(after, SLOWEST_LOSS):
+        note_too_deep(too_deep, row, legal & scores_equal(after, SLOWEST_LOSS))
     scores_store_where(row, legal, scores_max(scores_load(row), scores_before(after)))
 
 
 cdef inline void capture_with_black_king(
-    const Exit* exit, const int* squares, uint8_t* row
+    const Exit* exit, const int* squares, Score* row
 ) noexcept nogil:
     cdef int end = squares[exit.victim], symmetry
     cdef uint64_t legal = bit(end)
-    cdef const uint8_t* after = enter(exit, squares, end, &legal, &symmetry)
+    cdef const Score* after = enter(exit, squares, end, &legal, &symmetry)
     if legal:
-        offer(row, REACH[KING][end], scores_splat(after[IMAGE[symmetry][end]]))
+        offer(row, REACH[KING][end], scores_splat(after[IMAGE[symmetry][end]]), exit.too_deep)
 
 
 cdef inline uint64_t last_squares_with_exit(
@@ -93,8 +126,8 @@ cdef inline uint64_t last_squares_with_exit(
     return 0
 
 
-cdef void merge_exit(
-    const Shape* shape, const Exit* exit, int* squares, uint64_t taken, uint8_t* rows
+cdef inline void merge_exit(
+    const Shape* shape, const Exit* exit, int* squares, uint64_t taken, Score* rows
 ) noexcept nogil:
     cdef uint64_t places = last_squares_with_exit(shape, exit, squares) & ~taken, path, legal
     cdef int place, start, end
@@ -116,10 +149,10 @@ cdef void merge_exit(
         if not path & (taken | bit(place)):
             legal = ~path
             after = row_after(exit, squares, end, &legal)
-            offer(rows + 64 * place, legal, after)
+            offer(rows + 64 * place, legal, after, exit.too_deep)
 
 
-cdef Scores with_en_passant(
+cdef inline Scores with_en_passant(
     const ExitList* captures, int pawn, const int* squares, uint64_t stalemates, Scores values
 ) noexcept nogil:
     """The values after a double push of `pawn`, given those without the right to take it."""
@@ -143,32 +176,36 @@ cdef Scores with_en_passant(
     return values
 
 
-def merge_exits(
-    Layout layout not None,
-    uint8_t[::1] white_scores not None,
-    uint8_t[::1] black_scores not None,
-    list records not None,
-    Py_ssize_t first,
-    Py_ssize_t stop,
-):
-    cdef const Shape* shape = &layout.shape
-    cdef uint8_t* scores[2]
-    cdef int[MOST_INDEXED] squares
-    cdef ExitList exits
-    cdef const Exit* exit
-    cdef Py_ssize_t block
-    cdef uint64_t taken
-    cdef int index
-    check_size(shape, white_scores.shape[0])
-    check_size(shape, black_scores.shape[0])
-    check_blocks(shape, first, stop)
-    scores[WHITE], scores[BLACK] = &white_scores[0], &black_scores[0]
-    read_exits(&exits, records)
-    with nogil:
-        for block in range(first, stop):
-            taken = place_block(shape, block, squares)
-            if not taken:
-                continue
-            for index in range(exits.count):
-                exit = &exits.at[index]
-                merge_exit(shape, exit, squares, taken, scores[exit.side] + 4096 * block)
+cdef inline void push_pawn(
+    const Slice* part, int pawn, int* squares, uint64_t taken, Score* row
+) noexcept nogil:
+    cdef const Shape* shape = part.shape
+    cdef int side = colour_of(shape.piece[pawn]), start = squares[pawn], symmetry, steps
+    cdef int rank = own_rank(side, start)
+    cdef uint64_t path = 0, stalemates
+    cdef Py_ssize_t word
+    cdef const Score* values
+    cdef Scores after
+    for steps in range(2 if rank == 1 else 1 if rank < 6 else 0):
+        squares[pawn] += pawn_step(side)
+        path |= bit(squares[pawn])
+        if path & taken:
+            break
+        word = locate(shape, squares, &symmetry)
+        values = part.table[side ^ 1] + 64 * word
+        after = scores_gather(values, IMAGE[symmetry]) if symmetry else scores_load(values)
+        if steps and part.en_passant.count:
+            stalemates = part.stalemates[side ^ 1][word]
+            if symmetry:
+                stalemates = mirrored(stalemates)
+            after = with_en_passant(&part.en_passant, pawn, squares, stalemates, after)
+        offer(row, legal_squares(shape, squares, side ^ 1) & ~path, after, part.en_passant.too_deep)
+    squares[pawn] = start
+
+
+cdef inline uint64_t mirrored(uint64_t squares) noexcept nogil:
+    cdef uint64_t images = 0
+    while squares:
+        images |= bit(IMAGE[FLIP_FILES][lowest_bit(squares)])
+        squares &= squares - 1
+    return images

@@ -1,14 +1,20 @@
-# Prepares scores for compression, and undoes that (docs/table-format.md).
+"""Prepares scores for compression, and undoes that (docs/table-format.md)."""
+
+from libc.stdint cimport uint64_t, uint8_t
+from libc.string cimport memchr, memcpy
+
+from gamecore.endgame._chess.geometry cimport TRIANGLE, bit, on_diagonal
+from gamecore.endgame._index.indexing cimport (
+    MOST_INDEXED, Shape, check_blocks, check_offset, check_size, legal_squares, place_block,
+)
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport DRAW, Score
+
 
 cdef enum:
     MOST_AXES = 4
 
 cdef uint64_t ABOVE_DIAGONAL = 0x7F3F1F0F07030100ULL
-
-
-cdef inline int axis_count(const Shape* shape) noexcept nogil:
-    """The men whose squares index a slab: Black's king, and those not fixed by the symmetry."""
-    return shape.men + 1 - shape.pawns - shape.folded
 
 
 cdef inline Py_ssize_t with_sorted_twins(const Shape* shape, Py_ssize_t word) noexcept nogil:
@@ -50,13 +56,13 @@ cdef int check_order(bytes order) except -1:
 
 def packed_offset(Layout layout not None, Py_ssize_t offset, bytes order not None):
     cdef const Shape* shape = &layout.shape
-    check_blocks(shape, offset >> 12, (offset >> 12) + 1)
+    check_offset(shape, offset)
     if has_diagonal_king(shape, offset >> 6) and ABOVE_DIAGONAL & bit(offset & 63):
         offset = transposed(offset, shape.men)
     return reordered(with_sorted_twins(shape, offset >> 6) << 6 | offset & 63, order, len(order))
 
 
-def holds_score(const uint8_t[::1] scores not None, int score):
+def holds_score(const Score[::1] scores not None, int score):
     cdef bint found
     with nogil:
         found = memchr(&scores[0], score, scores.shape[0]) != NULL
@@ -65,10 +71,10 @@ def holds_score(const uint8_t[::1] scores not None, int score):
 
 def blank_unneeded(
     Layout layout not None,
-    const uint8_t[::1] scores not None,
+    const Score[::1] scores not None,
     int side,
-    uint8_t blank,
-    uint8_t[::1] copy not None,
+    Score blank,
+    Score[::1] copy not None,
     Py_ssize_t first,
     Py_ssize_t stop,
 ):
@@ -103,8 +109,8 @@ cdef inline uint64_t byte_for_each_bit(uint64_t bits) noexcept nogil:
     return ((bits + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL) * 255
 
 
-def fill_blanks(uint8_t[::1] scores not None, uint8_t blank):
-    cdef uint8_t last = DRAW, score
+def fill_blanks(Score[::1] scores not None, Score blank):
+    cdef Score last = DRAW, score
     cdef Py_ssize_t index
     with nogil:
         for index in range(scores.shape[0]):
@@ -114,7 +120,7 @@ def fill_blanks(uint8_t[::1] scores not None, uint8_t blank):
 
 
 def restore_twins(
-    Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
+    Layout layout not None, Score[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
 ):
     cdef const Shape* shape = &layout.shape
     cdef Py_ssize_t word, kept
@@ -128,7 +134,7 @@ def restore_twins(
 
 
 def restore_reflections(
-    Layout layout not None, uint8_t[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
+    Layout layout not None, Score[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
 ):
     cdef const Shape* shape = &layout.shape
     cdef Py_ssize_t word
@@ -146,7 +152,7 @@ def restore_reflections(
                         row[8 * rank + file] = kept[8 * file + rank]
 
 
-def reorder(const uint8_t[::1] scores not None, bytes order not None, uint8_t[::1] copy not None):
+def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] copy not None):
     cdef const uint8_t* axes = order
     cdef int count = len(order), row, column
     cdef uint8_t[64][64] tile, turned
@@ -173,10 +179,10 @@ def reorder(const uint8_t[::1] scores not None, bytes order not None, uint8_t[::
 
 
 def sample_reordered(
-    const uint8_t[::1] scores not None,
+    const Score[::1] scores not None,
     bytes inverse not None,
     Py_ssize_t first,
-    uint8_t[::1] sample not None,
+    Score[::1] sample not None,
 ):
     cdef const uint8_t* axes = inverse
     cdef int count = len(inverse)

@@ -1,16 +1,17 @@
 # Quiet moves on sets of positions. Such a move can be taken back, so the positions that reach a
 # set are those that the set reaches. `reached` is a block's eight ranks, and is only added to.
+from libc.stdint cimport uint64_t, uint8_t
 
-cdef uint64_t[64] OTHER_SQUARES  # where Black's king does not stop a man that passes a square
-
-
-cdef void fill_other_squares() noexcept:
-    cdef int square
-    for square in range(64):
-        OTHER_SQUARES[square] = ~bit(square)
-
-
-fill_other_squares()
+from gamecore.endgame._chess.geometry cimport (
+    BEHIND, BISHOP, FLIP_FILES, FLIP_RANKS, FOLDED_INDEX, IMAGE, KING, KNIGHT, OTHER_SQUARES, REACH,
+    ROOK, TRANSPOSE,
+)
+from gamecore.endgame._index.indexing cimport Shape
+from gamecore.endgame._solve.simd.vectors cimport (
+    Lanes, lanes_and, lanes_east, lanes_flip_files, lanes_flip_ranks, lanes_gather, lanes_keep,
+    lanes_load, lanes_nonzero, lanes_or, lanes_shift_down, lanes_shift_up, lanes_splat,
+    lanes_transpose, lanes_west, lanes_without,
+)
 
 
 cdef inline void add(Lanes* rank, Lanes positions) noexcept nogil:
@@ -66,6 +67,7 @@ cdef inline void move_last_knight(const uint64_t* block, Lanes* reached) noexcep
 
 
 cdef inline Lanes passable(int rank, uint64_t taken) noexcept nogil:
+    """Where neither Black's king nor an outer man stops the last man on that rank."""
     return lanes_keep(lanes_load(&OTHER_SQUARES[8 * rank]), <uint8_t>(~taken >> 8 * rank))
 
 

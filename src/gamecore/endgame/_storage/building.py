@@ -11,10 +11,11 @@ from contextlib import suppress
 from graphlib import TopologicalSorter
 from typing import TYPE_CHECKING
 
+from gamecore._machine import free_memory
 from gamecore._workers import checked_threads
 from gamecore._writing import PARTIAL_SUFFIX
 from gamecore.endgame._chess.material import MOST_MEN, Material, children, select, with_descendants
-from gamecore.endgame._index.scores import side_size
+from gamecore.endgame._index.memory import side_size
 from gamecore.endgame._storage.store import SUFFIX, Folder, Progress, Store, no_progress
 from gamecore.errors import InputError, LimitError
 
@@ -98,7 +99,7 @@ def memory_needed(material: Material, threads: int, spare_sides: int = 2) -> int
 
 
 def check_memory(material: Material, threads: int, spare_sides: int = 2) -> None:
-    needed, free = memory_needed(material, threads, spare_sides), _free_memory()
+    needed, free = memory_needed(material, threads, spare_sides), free_memory()
     if needed > free:
         raise LimitError(
             f"not enough memory: {material.name} needs about {needed / 1e6:,.0f} MB "
@@ -113,21 +114,6 @@ def _check_disk(missing: list[Material], folder: str) -> None:
             f"{folder}: not enough disk: the tables need up to {needed / 1e6:,.0f} MB "
             f"and {free / 1e6:,.0f} MB is free"
         )
-
-
-def _free_memory() -> int:
-    import psutil
-
-    process = psutil.Process()
-    bounds = [psutil.virtual_memory().available]
-    if hasattr(psutil, "RLIMIT_AS"):
-        cap, _ = process.rlimit(psutil.RLIMIT_AS)
-        if cap != psutil.RLIM_INFINITY:
-            bounds.append(cap - process.memory_info().vms)
-    # A container's limit does not show in the machine's figures.
-    with suppress(OSError, ValueError), open("/sys/fs/cgroup/memory.max") as limit:
-        bounds.append(int(limit.read()) - process.memory_info().rss)
-    return int(max(0, min(bounds)))
 
 
 def _remove_abandoned_files(folder: str) -> None:

@@ -1,0 +1,17 @@
+"""What the probe command and the engine use beyond the public names."""
+
+from gamecore.endgame._chess.notation import numbered, san, san_line
+from gamecore.endgame._chess.position_file import read_positions, tidy
+from gamecore.endgame._present.analysis import Analysis, distance_text
+from gamecore.endgame._present.uci import Engine
+
+__all__ = [
+    "Analysis",
+    "Engine",
+    "distance_text",
+    "numbered",
+    "read_positions",
+    "san",
+    "san_line",
+    "tidy",
+]

@@ -1,0 +1,80 @@
+"""What solving by either metric needs: the tables that exits enter, and the threads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from gamecore._workers import Workers
+from gamecore.endgame._chess.material import Material, Route, match_men
+from gamecore.endgame._index import scans
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
+from gamecore.endgame._solve.rounds import Rounds, SliceQueue
+
+KERNEL = "gamecore.endgame._solve.simd.retro"
+# Gives the scores of a canonical ending with one side to move.
+Loader = Callable[[Material, int], tuple[Layout, memoryview]]
+Exit = tuple[Route, Layout, memoryview]
+
+_BLOCK_ROUNDS_PER_CALL = 25 * BLOCKS_PER_CALL
+_TYPICAL_CALLS = 30
+
+
+def exits_of(routes: list[Route], load: Loader, workers: Workers) -> list[Exit]:
+    keys = dict.fromkeys((route.child, route.side ^ 1) for route in routes)
+    tables = {key: _in_its_colours(*key, load, workers) for key in keys}
+    return [(route, *tables[route.child, route.side ^ 1]) for route in routes]
+
+
+def en_passant_among(exits: list[Exit], men: str) -> list[Exit]:
+    return [
+        (route, layout, scores)
+        for route, layout, scores in exits
+        if min(route.mover, route.victim) >= 0
+        and (men[route.mover] + men[route.victim]).upper() == "PP"
+    ]
+
+
+def solve_slices(
+    layout: Layout, make_solver: Callable[[], Rounds], workers: Workers
+) -> Iterator[float]:
+    """Yields the share done. Slices whose pawns are equally far advanced are independent."""
+    stages = layout.stages()
+    if "P" not in layout.men.upper():
+        yield from _solve_together(make_solver(), 0, layout, workers)
+        return
+    queue = SliceQueue(stages)
+    solvers = [make_solver() for _ in range(min(workers.threads, max(map(len, stages))))]
+    most = max(1, BLOCKS_PER_CALL // 2 // layout.slice_blocks)
+    while queue.share_done < 1:
+        workers.map(lambda solver: solver.solve_queued(queue, most), solvers)
+        yield queue.share_done
+
+
+def _solve_together(
+    solver: Rounds, number: int, layout: Layout, workers: Workers
+) -> Iterator[float]:
+    threads = workers.threads
+    rounds = max(1, _BLOCK_ROUNDS_PER_CALL // layout.slice_blocks)
+    solver.begin(number, threads)
+    calls = 0
+    while not any(workers.map(lambda at: solver.advance(at, threads, rounds), range(threads))):
+        # The number of plies is not known in advance.
+        calls += 1
+        yield calls / (calls + _TYPICAL_CALLS)
+    yield 1.0
+
+
+def _in_its_colours(
+    child: Material, side: int, load: Loader, workers: Workers
+) -> tuple[Layout, memoryview]:
+    if child == child.canonical:
+        return load(child, side)
+    (source, scores), target = load(child.swapped, side ^ 1), layout_of(child.indexed)
+    swapped = allocate(target.positions)
+    sources = match_men(source.men.swapcase().replace("k", "K"), target.men)
+    copy = partial(scans.swap_colours, source, scores, target, swapped, sources)
+    placements = target.blocks * 64 // (64 if "P" in child.name else 10)
+    workers.over_ranges(copy, placements, BLOCKS_PER_CALL)
+    return target, swapped
