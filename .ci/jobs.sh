@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# The jobs of .ci/run. Between them the tests run on three Pythons and two compilers.
+# The jobs of .ci/run. The whole suite runs once on each of three Pythons, with two compilers.
+
+BIN=$PWD/build/venv-3.11/bin
 
 readme_commands() {
     local python answer
@@ -10,65 +12,96 @@ readme_commands() {
 }
 
 lint() {
-    local bin=build/venv-3.11/bin
-    "$bin/pip" install --quiet -r <(extra lint)
-    "$bin/ruff" check
-    "$bin/ruff" format --check
+    use_the_clone
+    "$BIN/pip" install --quiet -r <(requirements lint)
+    "$BIN/ruff" check
+    "$BIN/ruff" format --check
     # cython-lint looks for pycodestyle on PATH.
-    git ls-files -z '*.pyx' '*.pxd' '*.pxi' | PATH="$PWD/$bin:$PATH" xargs -0 cython-lint
-    "$bin/mypy" --strict
-    for platform in linux macos windows; do
-        "$WORK/tools/bin/cibuildwheel" --print-build-identifiers --platform "$platform" | xargs
-    done
+    git ls-files -z '*.pyx' '*.pxd' '*.pxi' | PATH="$BIN:$PATH" xargs -0 cython-lint
+    "$BIN/mypy" --strict
+    PYTHONPATH=src "$BIN/lint-imports" --no-cache
+}
+
+five_men() {
+    use_the_clone
+    "$BIN/python" -m tests.verify.checksums KRPKR
 }
 
 outside_data() {
     local tables="${GAMECORE_SHARED:-../shared}/data/gaviota"
     if [ -d "$tables" ]; then
-        build/venv-3.11/bin/python -m tests.verify.gaviota "$tables" KQKR KPKP
+        use_the_clone
+        "$BIN/python" -m tests.verify.gaviota "$tables" KQKR KPKP
     else
         echo "no Gaviota tables of four men: skipped"
     fi
 }
 
-arm_compile() {
-    local headers source package
-    headers=$(build/venv-3.11/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
-    # On Arm the vector kernels are the portable one under another name.
-    for source in $(git ls-files 'src/*.pyx' | grep -v _avx); do
-        package=$(dirname "$source")
-        aarch64-linux-gnu-gcc -c -O1 -Werror=implicit-function-declaration -I"$headers" \
-            -Isrc -I"$package" "build/fast/cython/${source%.pyx}.c" -o "$WORK/arm.o"
-    done
-}
-
 wheel() {
-    "$WORK/tools/bin/pip" wheel --quiet --no-deps --wheel-dir "$WORK/dist" "$WORK"/dist/*.tar.gz
-    PATH="$WORK/tools/bin:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
-    # At first without the test tools, which could hide a missing dependency.
+    local tools=$WORK/tools/bin platform
+    environment tools 3.12 build auditwheel patchelf cibuildwheel
+    for platform in linux macos windows; do
+        "$tools/cibuildwheel" --print-build-identifiers --platform "$platform" | xargs
+    done
+    copy_checkout wheel
+    # This makes the sdist, and from it the wheel.
+    "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" >"$WORK/wheel.log" 2>&1 ||
+        { cat "$WORK/wheel.log"; return 1; }
+    PATH="$tools:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
+    # Without the test tools, which could hide a missing dependency.
     environment wheel 3.12 "$WORK"/wheels/*.whl
     PATH="$WORK/wheel/bin:$PATH" bash .ci/every-command.sh
-    "$WORK/wheel/bin/pip" install --quiet -r <(extra test)
-    run_tests wheel
+    "$WORK/wheel/bin/python" -m tests.verify.kernels KQKR KPKP
 }
 
 git_install_with_clang() {
     CC=clang environment git 3.13 "gamecore[test] @ git+file://$PWD"
+    "$WORK/git/bin/python" -m tests.verify.kernels
     GAMECORE_PORTABLE=1 run_tests git
 }
 
 sanitizers() {
     local flags="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv"
-    local sdist=("$WORK"/dist/*.tar.gz)
     export GAMECORE_CHECKED=1
-    CFLAGS=$flags LDFLAGS=$flags environment checked 3.11 --no-cache-dir "${sdist[0]}[test]"
+    copy_checkout checked
+    CFLAGS=$flags LDFLAGS=$flags environment checked 3.12 "$WORK/checked-source[test]"
     # Python's own allocator would hide overruns, and capturing by descriptor would hide reports.
     LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
         run_tests checked --capture=sys
-    unset GAMECORE_CHECKED
 }
 
-run_tests() {
-    "$WORK/$1/bin/python" -m pytest -q -p no:cacheprovider --basetemp "$WORK/$1-tmp" "${@:2}"
+# Only the chess solver has barriers, and they are the same for every instruction set.
+thread_sanitizer() {
+    export GAMECORE_CHECKED=1 GAMECORE_PORTABLE=1
+    copy_checkout threads
+    find "$WORK/threads-source/src" -name '*.pyx' \
+        \( -name '*_avx*' -o ! -path '*/endgame/*' ! -path '*/_native/*' \) -delete
+    environment threads 3.11 --upgrade setuptools Cython -r <(requirements)
+    CFLAGS=-fsanitize=thread LDFLAGS=-fsanitize=thread build_copy threads
+    # Older sanitizers cannot cope with Linux's random addresses. A container may insist on them.
+    local fixed_addresses=(setarch --addr-no-randomize)
+    "${fixed_addresses[@]}" true 2>/dev/null || fixed_addresses=()
+    PYTHONPATH=$WORK/threads-source/src TSAN_OPTIONS=halt_on_error=1 \
+        "${fixed_addresses[@]}" env LD_PRELOAD="$(gcc -print-file-name=libtsan.so)" \
+        "$WORK/threads/bin/python" -m tests.verify.checksums KPK KQKR KRKP
+}
+
+arm() {
+    if ! grep -qx ID=debian /etc/os-release; then
+        echo "only Debian serves packages for Arm from its usual sources: skipped"
+        return
+    fi
+    copy_checkout arm
+    find "$WORK/arm-source/src/gamecore/endgame" -name '*_portable.pyx' -delete # slow to compile
+    build_for_arm arm
+    arm_python -m tests.verify.kernels
+}
+
+# A benchmark, run only by name.
+arm_instructions() {
+    copy_checkout counted
+    build_for_arm counted
+    cc -O2 -shared -fPIC tests/verify/count_instructions.c -o "$WORK/count.so"
+    QEMU_PLUGIN=$WORK/count.so GAMECORE_COUNT=$WORK/count arm_python -m tests.verify.instructions
 }

@@ -4,7 +4,7 @@
 install_system_packages() {
     local packages=(
         build-essential clang fp-compiler gcc-aarch64-linux-gnu libc6-dev-arm64-cross
-        gaviotatb libgaviotatb-dev git
+        qemu-user git gaviotatb libgaviotatb-dev stockfish graphviz graphviz-doc
     )
     dpkg -s "${packages[@]}" >/dev/null 2>&1 && return
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
@@ -22,7 +22,10 @@ find_python() {
             return
         fi
     done
-    if ! micromamba create -y -q -p "$WORK/python$1" -c conda-forge "python=$1" >&2; then
+    # The other lane may want the same one.
+    # shellcheck disable=SC2016
+    if ! flock "$WORK/conda.lock" sh -c '[ -d "$0" ] || micromamba create -y -q -p "$0" "$@"' \
+        "$WORK/python$1" -c conda-forge "python=$1" >&2; then
         echo "Python $1 is needed on PATH" >&2
         return 1
     fi
@@ -37,12 +40,29 @@ environment() {
     "$WORK/$1/bin/pip" install --quiet "${@:3}"
 }
 
-# extra NAME: prints the requirements of an optional dependency group.
-extra() {
-    python3 -c "import tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']
-print(*project['optional-dependencies']['$1'], sep='\n')"
+# requirements [EXTRA]: prints gamecore's requirements, or those of an optional group.
+requirements() {
+    python3 -c "import sys, tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']
+groups = {'': project['dependencies'], **project['optional-dependencies']}
+print(*groups[sys.argv[1]], sep='\n')" "${1:-}"
 }
 
-make_tools() {
-    environment tools 3.12 build auditwheel patchelf cibuildwheel
+# copy_checkout NAME: so that a build does not meet the other lane's files.
+copy_checkout() {
+    mkdir "$WORK/$1-source"
+    git ls-files -z | xargs -0 cp --parents -t "$WORK/$1-source"
+}
+
+# build_copy NAME: compiles that copy's kernels in place, with the environment of the same name.
+build_copy() {
+    (cd "$WORK/$1-source" && "$WORK/$1/bin/python" setup.py --quiet build_ext --inplace >/dev/null)
+}
+
+# Makes the README's environment, unless an earlier job did.
+use_the_clone() {
+    "$(find_python 3.11)" scripts/in_venv.py test --version >/dev/null
+}
+
+run_tests() {
+    "$WORK/$1/bin/python" -m pytest -q -p no:cacheprovider --basetemp "$WORK/$1-tmp" "${@:2}"
 }
