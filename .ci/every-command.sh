@@ -22,6 +22,8 @@ expect "A wins" gamecore joc11 explain joc11.in --svg joc11.svg
 expect A gamecore joc11 play joc11.in <<<quit
 gamecore joc11 generate maze -o maze.in >/dev/null
 gamecore joc11 solve maze.in | cmp - maze.out
+expect "Passed 6 of 6" gamecore joc11 judge --side 10 --time-limit 10 -- joc11.py
+expect "Tabla 1" gamecore joc11 explain joc11.in --lang ro
 
 expect "mates in 8 moves" gamecore endgame probe "8/3k4/8/8/8/4Q3/8/K7 w" --svg board.svg
 expect "mates in 35" gamecore endgame stats KQKR
@@ -31,7 +33,7 @@ expect KNNNK gamecore endgame list
 expect "score mate 21" gamecore uci <<<$'position fen 8/8/8/8/8/8/2k4N/1N4KN w\ngo'
 
 cc -O2 -I"$(gamecore sah include)" sah.c -o sah
-expect "Won 20 of 20" gamecore sah judge --time-limit 10 -- ./sah
+expect "Won 120 of 120" gamecore sah judge --time-limit 10 -- ./sah
 expect "Won 1 of 1" gamecore sah judge --time-limit 10 --position RA1DE3RD7 -- sah.py
 expect K gamecore sah play <<<quit
 
