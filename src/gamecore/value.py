@@ -20,7 +20,10 @@ class Outcome(Enum):
 
 # Written out because importing dataclasses or typing costs more than a whole Joc11 run.
 class Value:
-    """An outcome and the plies to the end with best play; `plies` is None for a draw."""
+    """An outcome and the plies to the end with best play; `plies` is None for a draw.
+
+    Values are ordered for the side to move: a faster win is greater, and so is a slower loss.
+    """
 
     __slots__ = ("outcome", "plies")
     __match_args__ = ("outcome", "plies")
@@ -44,6 +47,16 @@ class Value:
         if not isinstance(other, Value):
             return NotImplemented
         return self.outcome is other.outcome and self.plies == other.plies
+
+    def __lt__(self, other: Value) -> bool:
+        return self._rank() < other._rank() if isinstance(other, Value) else NotImplemented
+
+    def __le__(self, other: Value) -> bool:
+        return self._rank() <= other._rank() if isinstance(other, Value) else NotImplemented
+
+    def _rank(self) -> tuple[int, float]:
+        sign = self.outcome.value
+        return sign, sign and -sign * (float("inf") if self.plies is None else self.plies)
 
     def __hash__(self) -> int:
         return hash((self.outcome, self.plies))

@@ -3,9 +3,12 @@
 import decimal
 import math
 import numbers
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gamecore._checks import (
     DEFAULT_LIMIT,
@@ -15,24 +18,33 @@ from gamecore._checks import (
     position_limit,
     require_function,
 )
-from gamecore.errors import InputError
-from gamecore.graph._core.digraph import Rows
+from gamecore.errors import InputError, LimitError
+from gamecore.graph._again import Again
+from gamecore.graph._core.digraph import Digraph
 from gamecore.graph._core.names import Names, P
+from gamecore.graph._explored import Explored, Step, Symmetry, best_of_each, distinct
 from gamecore.graph._solution import acyclic_order
 from gamecore.graph._sources.functions import MISSING, explore
 
 
-class Scores(Mapping[P, Any]):
+class Scores(Explored[P], Mapping[P, Any]):
     """Maps each position to the mover's points less the opponent's, from there to the end."""
 
-    def __init__(self, names: Names[P], moves: Rows, gains: list[Any], scores: list[Any]) -> None:
-        self._names, self._moves, self._gains, self._scores = names, moves, gains, scores
+    _again: NDArray[np.bool_] | None = None
+
+    def __init__(
+        self,
+        graph: Digraph,
+        names: Names[P],
+        gains: list[Any],
+        scores: list[Any],
+        symmetry: Symmetry[P] | None,
+    ) -> None:
+        self._names, self._moves, self._again = names, graph.children, graph.again
+        self._gains, self._scores, self._symmetry = gains, scores, symmetry
 
     def __getitem__(self, position: P) -> Any:
-        return self._scores[self._names.node(position)]
-
-    def __iter__(self) -> Iterator[P]:
-        return iter(self._names)
+        return self._scores[self._node(position)]
 
     def __len__(self) -> int:
         return len(self._scores)
@@ -40,12 +52,30 @@ class Scores(Mapping[P, Any]):
     def __repr__(self) -> str:
         return f"<Scores of {len(self):,} positions>"
 
+    def move_values(self, position: P) -> dict[P, Any]:
+        """The score that each move leads to, its own points included."""
+        return best_of_each(self._options(position))
+
     def best_moves(self, position: P) -> list[P]:
         """The next positions that reach the score."""
-        node = self._names.node(position)
-        moves = zip(self._moves.of(node).tolist(), self._gains[self._moves.span(node)], strict=True)
-        best = (child for child, gain in moves if gain - self._scores[child] == self._scores[node])
-        return [self._names.at(child) for child in dict.fromkeys(best)]
+        options = self._options(position)
+        best = max((score for _, score in options), default=None)
+        return distinct(move for move, score in options if score == best)
+
+    def _options(self, position: P) -> list[tuple[P, Any]]:
+        scores = self._scores
+        return [
+            (move, gain + scores[child] if type(move) is Again else gain - scores[child])
+            for move, child, gain in self._steps(position)
+        ]
+
+    def _stored_steps(self, node: int) -> list[Step]:
+        rows = self._moves
+        moves = self._moves_of(rows, self._again, node)
+        return list(zip(moves, rows.of(node).tolist(), self._gains[rows.span(node)], strict=True))
+
+    def _split(self, yielded: Any) -> tuple[Any, Any]:
+        return yielded[0], _points(yielded[1], yielded[0])
 
 
 def solve_scored(
@@ -54,13 +84,15 @@ def solve_scored(
     *,
     starts: Iterable[P] | None = None,
     final: Callable[[P], Any] | None = None,
+    canonical: Callable[[P], P] | None = None,
     limit: int = DEFAULT_LIMIT,
 ) -> Scores[P]:
     """Solve a game without cycles in which each player maximises their lead in points.
 
-    `moves(position)` yields (next position, points for the mover). Where there is no move,
-    `final(position)` gives the points of the side to move; the default is 0. Points are added in
-    Python, so integers and fractions stay exact.
+    `moves(position)` yields (next position, points for the mover), with `again(next position)`
+    where the mover keeps the turn. Where there is no move, `final(position)` gives the points of
+    the side to move; the default is 0. `canonical` is as in `solve`. Points are added in Python, so
+    integers and fractions stay exact.
     """
     require_function(moves, "moves")
     require_function(final, "final", optional=True)
@@ -80,26 +112,63 @@ def solve_scored(
             raise endless_moves(position, limit)
         return children
 
-    graph, names = explore(start, starts, next_positions, None, None, limit)
+    graph, names = explore(start, starts, next_positions, None, canonical, limit)
+    symmetry = None if canonical is None else Symmetry(canonical, moves)
+    return Scores(graph, names, gains, _minimax(graph, names, gains, final), symmetry)
+
+
+def _minimax(
+    graph: Digraph, names: Names[P], gains: list[Any], final: Callable[[P], Any] | None
+) -> list[Any]:
     offsets, children = (memoryview(array) for array in graph.children)  # type: ignore[arg-type]
+    again = None if graph.again is None else graph.again.tobytes()
     scores: list[Any] = [0] * graph.size
     for node in acyclic_order(graph, names, "scores").tolist():
-        if span := range(offsets[node], offsets[node + 1]):
-            scores[node] = max([gains[move] - scores[children[move]] for move in span])
-        elif final is not None:
-            scores[node] = _points(final(names.at(node)), names.at(node))
-    return Scores(names, graph.children, gains, scores)
+        if not (span := range(offsets[node], offsets[node + 1])):
+            if final is not None:
+                scores[node] = _points(final(names.at(node)), names.at(node))
+            continue
+        try:
+            if again is None:
+                score = max([gains[move] - scores[children[move]] for move in span])
+            else:
+                score = max(
+                    [gains[move] + (2 * again[move] - 1) * scores[children[move]] for move in span]
+                )
+            if type(score) is not int and not _is_finite(score):
+                raise OverflowError
+        except ArithmeticError:
+            raise LimitError(
+                f"position {brief(names.at(node))}: the score overflows; "
+                "give all points as integers or fractions"
+            ) from None
+        except TypeError:
+            raise InputError(
+                f"position {brief(names.at(node))}: the points are of kinds that cannot be added, "
+                "such as Decimal and float"
+            ) from None
+        scores[node] = score
+    return scores
 
 
 def _points(points: Any, position: object) -> Any:
+    # numpy's integers would wrap around, and its short floats round and overflow.
     if isinstance(points, numbers.Integral):
-        # numpy's integers would wrap around.
         return int(points)
-    if not isinstance(points, numbers.Real | decimal.Decimal) or not math.isfinite(points):
+    if isinstance(points, np.float16 | np.float32 | np.float64):
+        points = float(points)
+    if not isinstance(points, numbers.Real | decimal.Decimal) or not _is_finite(points):
         raise InputError(
             f"position {brief(position)}: points must be a finite number, not {brief(points)}"
         )
     return points
+
+
+def _is_finite(points: Any) -> bool:
+    """math.isfinite would first turn a huge fraction or decimal into a float."""
+    if isinstance(points, decimal.Decimal):
+        return points.is_finite()
+    return isinstance(points, numbers.Rational) or bool(abs(points) < math.inf)
 
 
 def _not_pairs(position: object, given: object) -> InputError:

@@ -1,29 +1,34 @@
 """A solved game."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, Generic, NamedTuple
+import operator
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import brief
 from gamecore._teaching.chart import Chart, Layout, require_chart_size
-from gamecore._teaching.claims import Verdict, check_claim, read_claim, smallest_first
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
-from gamecore._teaching.pattern import Pattern, suggest_pattern
 from gamecore._teaching.pictures import MOST_NODES
+from gamecore._teaching.solved import Solved
 from gamecore._teaching.words import words_for
 from gamecore.errors import InputError
-from gamecore.graph._core.digraph import OPEN, Digraph, Nodes
-from gamecore.graph._core.names import Names, P
+from gamecore.graph._again import Again, explain_extra_turn
+from gamecore.graph._core.digraph import OPEN, Digraph, Nodes, slices
+from gamecore.graph._core.names import KeyNames, Names, P
+from gamecore.graph._explored import Explored, Step, Symmetry, best_of_each, distinct
+from gamecore.graph._table import file
+from gamecore.graph._table.table import (
+    LEAST,
+    MOST,
+    Table,
+    codes_of,
+    count_codes,
+    table_of,
+    value_of,
+)
 from gamecore.value import Outcome, Value
-
-
-class Symmetry(NamedTuple, Generic[P]):
-    """What it takes to answer for a position that was solved under another form."""
-
-    canonical: Callable[[P], P]
-    moves: Callable[[P], Iterable[P]]
 
 
 def acyclic_order(graph: Digraph, names: Names[P], need: str) -> Nodes:
@@ -34,7 +39,15 @@ def acyclic_order(graph: Digraph, names: Names[P], need: str) -> Nodes:
     return order
 
 
-class Solution(Mapping[P, Value]):
+def value_of_move(move: Any, reached: Value) -> Value:
+    """For the player who makes it, given the value of the position that it reaches."""
+    if reached.plies is None:
+        return reached
+    outcome = reached.outcome if type(move) is Again else Outcome(-reached.outcome.value)
+    return Value(outcome, reached.plies + 1)
+
+
+class Solution(Explored[P], Solved[P], Mapping[P, Value]):
     """Maps each position to its Value for the side to move. The solve functions make one."""
 
     def __init__(
@@ -46,19 +59,17 @@ class Solution(Mapping[P, Value]):
         self._grundy: Nodes | None = None
 
     def __getitem__(self, position: P) -> Value:
-        node = self._node(position)
-        outcome = Outcome(int(self._outcomes[node]))
-        return Value(outcome, None if outcome is Outcome.DRAW else int(self._plies[node]))
-
-    def __iter__(self) -> Iterator[P]:
-        return iter(self._names)
+        return self._value(self._node(position))
 
     def __len__(self) -> int:
         return self._graph.size
 
     def __repr__(self) -> str:
-        won, lost = (np.count_nonzero(self._outcomes == sign) for sign in (1, -1))
-        drawn = len(self) - won - lost
+        counts = self.counts().items()
+        won, lost, drawn = (
+            sum(count for value, count in counts if value.outcome is outcome)
+            for outcome in (Outcome.WIN, Outcome.LOSS, Outcome.DRAW)
+        )
         return f"<Solution of {len(self):,} positions: {won:,} won, {lost:,} lost, {drawn:,} drawn>"
 
     def _repr_svg_(self) -> str | None:
@@ -67,17 +78,17 @@ class Solution(Mapping[P, Value]):
     @property
     def positions(self) -> NDArray[Any]:
         """The positions, in the order of iteration and of the other arrays."""
-        return _read_only(self._names.array())
+        return read_only(self._names.array())
 
     @property
     def outcomes(self) -> NDArray[np.int8]:
         """Each position's `Outcome.value`: 1 won, 0 drawn, -1 lost."""
-        return _read_only(self._outcomes)
+        return read_only(self._outcomes)
 
     @property
     def plies(self) -> "np.ma.MaskedArray[Any, np.dtype[np.int32]]":
         """The plies to the end with best play. Draws are masked."""
-        return np.ma.MaskedArray(_read_only(self._plies), self._outcomes == 0, fill_value=-1)
+        return np.ma.MaskedArray(read_only(self._plies), self._outcomes == 0, fill_value=-1)
 
     @property
     def grundy_values(self) -> NDArray[np.int32]:
@@ -87,27 +98,51 @@ class Solution(Mapping[P, Value]):
                 raise InputError(
                     "Grundy values need normal play, where every end is lost for the side to move"
                 )
+            if self._graph.again is not None:
+                raise InputError("Grundy values need a game in which every move passes the turn")
             order = acyclic_order(self._graph, self._names, "Grundy values")
             self._grundy = self._graph.grundy_values(order)
-        return _read_only(self._grundy)
+        return read_only(self._grundy)
 
     def grundy(self, position: P) -> int:
         return int(self.grundy_values[self._node(position)])
 
+    def counts(self) -> dict[Value, int]:
+        """The number of positions with each value, the best value first."""
+        counts = {value_of(code): count for code, count in self._code_counts().items()}
+        return {value: counts[value] for value in sorted(counts, reverse=True)}
+
+    def move_values(self, position: P) -> dict[P, Value]:
+        """What each move is worth to the player who makes it; the plies include that move."""
+        return best_of_each(self._options(position))
+
     def best_moves(self, position: P) -> list[P]:
         """The next positions that win fastest, hold the draw, or lose slowest."""
-        node = self._node(position)
-        return [move for move, child in self._moves(position) if self._is_best(node, child)]
+        best = self[position]
+        return distinct(move for move, value in self._options(position) if value == best)
+
+    def winning_moves(self, position: P) -> list[P]:
+        """Every move that wins, the fastest first."""
+        wins = [option for option in self._options(position) if option[1].outcome is Outcome.WIN]
+        wins.sort(key=operator.itemgetter(1), reverse=True)
+        return distinct(move for move, _ in wins)
+
+    def save(self, path: file.FilePath) -> None:
+        """Write the values for `load`. Positions must be integers of up to 64 bits."""
+        file.write(path, *self._as_table())
 
     def explain(self, position: P, *, lang: str = "en") -> str:
         """Why the position is won, lost or drawn, by the lesson's three rules."""
-        words, node, outcome = words_for(lang), self._node(position), self[position].outcome
-        moves = self._moves(position)
+        words, outcome = words_for(lang), self[position].outcome
+        moves: list[Any] = distinct(move for move, _ in self._options(position))
         if not moves:
-            return explain_end(words, position, outcome, self._graph.endings[node] != OPEN)
+            return explain_end(words, position, outcome, self._is_declared_end(position))
+        shown = moves if outcome is Outcome.LOSS else self.best_moves(position)[:1]
+        if extra := [move for move in shown if type(move) is Again]:
+            return explain_extra_turn(words, position, outcome, extra[0])
         if outcome is not Outcome.LOSS:
-            return explain_move(words, position, outcome, self.best_moves(position)[0])
-        return explain_loss(words, position, ((to, self.best_moves(to)[:1]) for to, _ in moves))
+            return explain_move(words, position, outcome, shown[0])
+        return explain_loss(words, position, ((to, self.best_moves(to)[:1]) for to in moves))
 
     def chart(
         self, *, layout: Layout | None = None, grundy: bool = False, lang: str = "en"
@@ -119,12 +154,13 @@ class Solution(Mapping[P, Value]):
         if grundy:
             columns["grundy"] = self.grundy_values.tolist()
         sources, targets, best = self._all_moves()
-        first_best = dict(
-            zip(sources[best][::-1].tolist(), targets[best][::-1].tolist(), strict=True)
-        )
-        columns["best_move"] = [
-            positions[first_best[node]] if node in first_best else None for node in range(len(self))
-        ]
+        again, best_edges = self._graph.again, np.flatnonzero(best)
+        movers, firsts = np.unique(sources[best_edges], return_index=True)
+        best_moves: list[Any] = [None] * len(self)
+        for node, edge in zip(movers.tolist(), best_edges[firsts].tolist(), strict=True):
+            move = positions[targets[edge]]
+            best_moves[node] = Again(move) if again is not None and again[edge] else move
+        columns["best_move"] = best_moves
         arrows = []
         if len(self) <= MOST_NODES:
             arrows = sorted(
@@ -132,55 +168,71 @@ class Solution(Mapping[P, Value]):
             )
         return Chart(positions, self._outcomes.tolist(), columns, arrows, layout, lang)
 
-    def check(self, claim: str | Callable[[P], object]) -> Verdict:
-        """Test "lost when n % 4 == 0", or a function that is true of the lost positions alone."""
-        labelled = smallest_first(zip(self, self._outcomes.tolist(), strict=True))
-        return check_claim(read_claim(claim), labelled)
+    def _value(self, node: int) -> Value:
+        outcome = Outcome(int(self._outcomes[node]))
+        return Value(outcome, None if outcome is Outcome.DRAW else int(self._plies[node]))
 
-    def pattern(self) -> Pattern | None:
-        """A rule on remainders that fits the lost positions, which must be whole numbers."""
-        try:
-            numbers = np.array(self.positions.tolist())
-        except ValueError:
-            numbers = np.empty(0)
-        if numbers.ndim != 1 or numbers.dtype.kind != "i":
-            raise InputError("a pattern needs positions that are whole numbers below 2**63")
-        order = numbers.argsort()
-        return suggest_pattern(numbers[order], self._outcomes[order] < 0)
+    def _options(self, position: P) -> list[tuple[P, Value]]:
+        steps = self._steps(position)
+        return [(move, value_of_move(move, self._value(child))) for move, child, _ in steps]
 
-    def _node(self, position: P) -> int:
-        if self._symmetry is not None:
-            position = self._symmetry.canonical(position)
-        return self._names.node(position)
+    def _stored_steps(self, node: int) -> list[Step]:
+        rows = self._graph.children
+        moves = self._moves_of(rows, self._graph.again, node)
+        return [(*step, None) for step in zip(moves, rows.of(node).tolist(), strict=True)]
 
-    def _moves(self, position: P) -> list[tuple[P, int]]:
-        """Each distinct next position with its node."""
-        children = self._graph.children.of(self._node(position)).tolist()
-        if children and self._symmetry is not None:
-            return [(move, self._node(move)) for move in _distinct(self._symmetry.moves(position))]
-        return [(self._names.at(child), child) for child in dict.fromkeys(children)]
+    def _is_declared_end(self, position: P) -> bool:
+        return bool(self._graph.endings[self._node(position)] != OPEN)
 
-    def _is_best(self, nodes: Any, children: Any) -> Any:
-        opposite = self._outcomes[children] == -self._outcomes[nodes]
-        nearer = self._plies[children] == self._plies[nodes] - 1
-        return opposite & (nearer | (self._outcomes[nodes] == 0))
-
-    def _all_moves(self) -> tuple[NDArray[np.intp], Nodes, NDArray[np.bool_]]:
+    def _all_moves(self) -> tuple[Nodes, Nodes, NDArray[np.bool_]]:
+        """Each move's source and target, and whether it is a best one."""
         offsets, targets = self._graph.children
-        sources = np.repeat(np.arange(len(self)), np.diff(offsets))
-        return sources, targets, self._is_best(sources, targets)
+        sources = np.repeat(np.arange(len(self), dtype=np.int32), np.diff(offsets))
+        best, again = np.empty(len(targets), np.bool_), self._graph.again
+        for part in slices(len(targets)):
+            own, reached = self._outcomes[sources[part]], self._outcomes[targets[part]]
+            kept = reached == (-own if again is None else np.where(again[part], own, -own))
+            nearer = self._plies[targets[part]] == self._plies[sources[part]] - 1
+            best[part] = kept & (nearer | (own == 0))
+        return sources, targets, best
+
+    def _code_counts(self) -> dict[int, int]:
+        parts = slices(len(self))
+        return count_codes(codes_of(self._outcomes[part], self._plies[part]) for part in parts)
+
+    def _as_table(self) -> tuple[Table, file.Game]:
+        positions = _integers(self._names.array())
+        unsigned = positions.dtype == np.uint64
+        keys = positions.view(np.int64) ^ LEAST if unsigned else positions
+        game = file.Game(
+            start=int(positions[0]) if len(positions) else None,
+            misere=self._misere,
+            folded=self._symmetry is not None,
+            batch=isinstance(self._names, KeyNames),
+            unsigned=unsigned,
+        )
+        return table_of(keys, self._outcomes, self._plies), game
 
 
-def _distinct(moves: Iterable[P]) -> list[P]:
-    listed = list(moves)
-    try:
-        return list(dict.fromkeys(listed))
-    except TypeError:
-        # Only the canonical forms have to be hashable.
-        return listed
+def _integers(positions: NDArray[Any]) -> NDArray[Any]:
+    """As int64, or else uint64."""
+    if positions.dtype != object:
+        return positions if positions.dtype == np.uint64 else positions.astype(np.int64, copy=False)
+    numbers = []
+    for position in positions:
+        try:
+            numbers.append(operator.index(position))
+        except TypeError:
+            raise InputError(
+                f"only integer positions can be saved, not {brief(position)}; pickle the solution"
+            ) from None
+    least, most = min(numbers, default=0), max(numbers, default=0)
+    if least < (0 if most > MOST else LEAST) or most >= 2**64:
+        raise InputError("only positions that all fit int64, or all uint64, can be saved")
+    return np.array(numbers, np.uint64 if most > MOST else np.int64)
 
 
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view

@@ -62,8 +62,15 @@ def _gather_blocks(size: int, keys: Nodes, items: Nodes) -> tuple[Nodes, Nodes]:
 class Digraph:
     """The moves come as rows, or as (sources, targets). Nodes with an ending have none."""
 
-    def __init__(self, moves: Rows | tuple[Nodes, Nodes], endings: NDArray[np.int8]) -> None:
-        self._moves = moves
+    again: NDArray[np.bool_] | None = None  # for each move in the rows: it keeps the turn
+
+    def __init__(
+        self,
+        moves: Rows | tuple[Nodes, Nodes],
+        endings: NDArray[np.int8],
+        again: NDArray[np.bool_] | None = None,
+    ) -> None:
+        self._moves, self.again = moves, again
         self.endings = endings
         self.size = len(endings)
 
@@ -86,7 +93,9 @@ class Digraph:
 
     def ends_first(self) -> Nodes:
         """The nodes, each after all its children. Those that can reach a cycle are left out."""
-        parents, degrees = self._reverse()
+        sources, targets, degrees = self._edges()
+        parents = group(self.size, targets, sources)
+        del sources
         queue = np.empty(self.size, np.int32)
         ends = np.flatnonzero(degrees == 0)
         head, tail = 0, len(ends)
@@ -115,7 +124,7 @@ class Digraph:
 
     def _sweep(self, misere: bool) -> Nodes | None:
         """One pass that needs no reversed graph, when every move leads to a later node."""
-        if not isinstance(self._moves, Rows):
+        if not isinstance(self._moves, Rows) or self.again is not None:
             return None
         states = np.empty(self.size, np.int32)
         for part in reversed(list(slices(self.size))):
@@ -126,7 +135,13 @@ class Digraph:
         return states
 
     def _propagate(self, misere: bool) -> Nodes:
-        parents, states = self._reverse()
+        sources, targets, states = self._edges()
+        again_parents: Rows | tuple[()] = ()
+        if (again := self.again) is not None:
+            again_parents = group(self.size, targets[again], sources[again])
+            sources, targets = sources[~again], targets[~again]
+        parents = group(self.size, targets, sources)
+        del sources, targets
         queue = np.empty(self.size + 1, np.int32)
         head = tail = 0
         for part in slices(self.size):
@@ -134,11 +149,13 @@ class Digraph:
                 self.endings, misere, states, queue, part.start, part.stop, tail
             )
         while head < tail:
-            head, tail = _retrograde.propagate(*parents, states, queue, head, tail, SLICE)
+            head, tail = _retrograde.propagate(
+                *parents, states, queue, head, tail, SLICE, *again_parents
+            )
         return states
 
-    def _reverse(self) -> tuple[Rows, Nodes]:
-        """Each node's parents, and its count of moves."""
+    def _edges(self) -> tuple[Nodes, Nodes, Nodes]:
+        """The moves' sources and targets, and each node's count of moves."""
         moves = self._moves
         if isinstance(moves, Rows):
             degrees = np.diff(moves.offsets)
@@ -147,4 +164,4 @@ class Digraph:
             degrees, sources = np.zeros(self.size, np.int32), moves[0]
             for part in slices(len(sources)):
                 _retrograde.count(sources[part], degrees)
-        return group(self.size, moves[1], sources), degrees
+        return sources, moves[1], degrees

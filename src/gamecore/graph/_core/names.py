@@ -18,6 +18,10 @@ P = TypeVar("P")
 _SCANS_BEFORE_HASHING = 16
 
 
+def unknown(position: object, hint: str = "") -> UnknownPositionError:
+    return UnknownPositionError(f"{brief(position)} is not a position of the solved game{hint}")
+
+
 class Names(ABC, Generic[P]):
     @abstractmethod
     def find(self, position: Any) -> int | None: ...
@@ -34,7 +38,7 @@ class Names(ABC, Generic[P]):
     def node(self, position: P) -> int:
         node = self.find(position)
         if node is None:
-            raise UnknownPositionError(f"{brief(position)} is not a position of the solved game")
+            raise unknown(position)
         return node
 
 
@@ -64,7 +68,7 @@ class RangeNames(Names[int]):
         self._size = size
 
     def find(self, position: Any) -> int | None:
-        return _integer_within(position, 0, self._size - 1)
+        return integer_within(position, 0, self._size - 1)
 
     def at(self, node: int) -> int:
         return node
@@ -87,18 +91,30 @@ class KeyNames(Names[int]):
         self._slots: Nodes | None = None
         self._scans = 0
 
-    def add(self, positions: NDArray[Any]) -> Nodes:
-        """The positions' node numbers, new ones included."""
-        needed = self.size + len(positions)
+    def reserve(self, more: int) -> tuple[Nodes, NDArray[np.uint64]]:
+        """The slots and the keys, with room for so many more."""
+        needed = self.size + more
         if needed > len(self._keys):
             # The old table goes first, so that it is never held beside two copies of the keys.
             self._slots = None
             keys = np.empty(3 * _table_length(needed) // 5, np.uint64)
-            keys[: self.size] = self._keys[: self.size]
+            for part in slices(self.size):
+                keys[part] = self._keys[part]
             self._keys = keys
+        return self._table(), self._keys
+
+    def bytes_to_reserve(self, more: int) -> int:
+        """What `reserve` would add to the memory in use, before any key is added."""
+        if self.size + more <= len(self._keys):
+            return 0
+        held = 0 if self._slots is None else self._slots.nbytes
+        return max(8 * self.size, 4 * _table_length(self.size + more)) - held
+
+    def add(self, positions: NDArray[Any]) -> Nodes:
+        """The positions' node numbers, new ones included."""
         nodes = np.empty(len(positions), np.int32)
         self.size = _retrograde.intern_keys(
-            positions.view(np.uint64), self._table(), self._keys, self.size, nodes
+            positions.view(np.uint64), *self.reserve(len(positions)), self.size, nodes
         )
         return nodes
 
@@ -108,7 +124,7 @@ class KeyNames(Names[int]):
         self._slots = None
 
     def find(self, position: Any) -> int | None:
-        key = _integer_within(position, self._least, self._most)
+        key = integer_within(position, self._least, self._most)
         if key is None or not self.size:
             return None
         if self._slots is None and self._scans < _SCANS_BEFORE_HASHING:
@@ -146,7 +162,7 @@ def _table_length(keys: int) -> int:
     return 1 << (5 * keys // 3).bit_length()
 
 
-def _integer_within(position: Any, least: int, most: int) -> int | None:
+def integer_within(position: Any, least: int, most: int) -> int | None:
     try:
         number = operator.index(position)
     except TypeError:

@@ -32,8 +32,13 @@ def propagate(
     head: int,
     tail: int,
     most_work: int,
+    again_offsets: _Ints = ...,
+    again_parents: _Ints = ...,
 ) -> tuple[int, int]:
-    """Settle the parents of queued nodes; return head and tail. `queue` needs a spare slot."""
+    """Settle the parents of queued nodes; return head and tail. `queue` needs a spare slot.
+
+    The second rows hold the parents whose move keeps the turn.
+    """
 
 def sweep(
     offsets: _Ints,

@@ -2,9 +2,8 @@
 
 from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
 
-
-cdef extern from "gamecore/_native/prefetch.h" nogil:
-    void prefetch(const void *address)
+from gamecore._native.intrinsics cimport prefetch
+from gamecore.graph._core.hashing cimport probe, stirred
 
 
 # A position's state is one number, so that a move costs one cache miss. While it is positive it
@@ -89,12 +88,25 @@ def seed(
     return tail
 
 
+cdef inline Py_ssize_t settle(
+    int32_t parent, int32_t earlier, int32_t *states, int32_t *queue, Py_ssize_t tail
+) noexcept nogil:
+    """Tells `parent` of a move that would give it the state `earlier`; returns the new tail."""
+    cdef int32_t state = states[parent]
+    cdef int32_t settled = (state > 0) & ((earlier & 1) | (state == 1))
+    state -= state > 0
+    states[parent] = state ^ ((state ^ earlier) & -settled)
+    queue[tail] = parent
+    return tail + settled
+
+
 def propagate(
     const int32_t[::1] offsets, const int32_t[::1] parents, int32_t[::1] states,
     int32_t[::1] queue, Py_ssize_t head, Py_ssize_t tail, Py_ssize_t most_work,
+    const int32_t[::1] again_offsets=None, const int32_t[::1] again_parents=None,
 ):
     cdef Py_ssize_t edge, first, last, work = 0
-    cdef int32_t node, parent, earlier, state, settled, wins
+    cdef int32_t node, earlier
     with nogil:
         while head < tail and work < most_work:
             if head + 3 * AHEAD < tail:
@@ -110,17 +122,15 @@ def propagate(
             head += 1
             # The queue is in order of plies: a win is the fastest and a loss the slowest.
             earlier = state_before(states[node])
-            wins = earlier & 1
             first, last = offsets[node], offsets[node + 1]
             for edge in range(first, last):
-                parent = parents[edge]
-                state = states[parent]
-                settled = (state > 0) & (wins | (state == 1))
-                state -= state > 0
-                states[parent] = state ^ ((state ^ earlier) & -settled)
-                queue[tail] = parent
-                tail += settled
+                tail = settle(parents[edge], earlier, &states[0], &queue[0], tail)
             work += 1 + last - first
+            if again_offsets is not None:
+                earlier = states[node] - 2  # the same outcome, a ply further from the end
+                for edge in range(again_offsets[node], again_offsets[node + 1]):
+                    tail = settle(again_parents[edge], earlier, &states[0], &queue[0], tail)
+                    work += 1
     return head, tail
 
 
@@ -211,23 +221,6 @@ def mex(
     return head
 
 
-cdef inline uint64_t home_slot(uint64_t key, uint64_t mask) noexcept nogil:
-    # Positions are often bitboards or multiples, so every bit must stir every other.
-    key = (key ^ (key >> 32)) * 0x9E3779B97F4A7C15ULL
-    key = (key ^ (key >> 29)) * 0xBF58476D1CE4E5B9ULL
-    return (key >> 32) & mask
-
-
-cdef inline uint64_t probe(
-    const int32_t *slots, uint64_t mask, const uint64_t *keys, uint64_t key
-) noexcept nogil:
-    """The slot that holds `key`, or else the empty one where it belongs."""
-    cdef uint64_t slot = home_slot(key, mask)
-    while slots[slot] and keys[slots[slot] - 1] != key:
-        slot = (slot + 1) & mask
-    return slot
-
-
 def intern_keys(
     const uint64_t[::1] batch, int32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t size,
     int32_t[::1] nodes,
@@ -238,8 +231,8 @@ def intern_keys(
     with nogil:
         for i in range(length):
             if i + 2 * AHEAD < length:
-                prefetch(&slots[home_slot(batch[i + 2 * AHEAD], mask)])
-                held = slots[home_slot(batch[i + AHEAD], mask)]
+                prefetch(&slots[stirred(batch[i + 2 * AHEAD]) & mask])
+                held = slots[stirred(batch[i + AHEAD]) & mask]
                 prefetch(&keys[held - (held > 0)])
             slot = probe(&slots[0], mask, &keys[0], batch[i])
             if not slots[slot]:
@@ -256,8 +249,8 @@ def rehash(const uint64_t[::1] keys, int32_t[::1] slots, Py_ssize_t begin, Py_ss
     with nogil:
         for node in range(begin, end):
             if node + 2 * AHEAD < end:
-                prefetch(&slots[home_slot(keys[node + 2 * AHEAD], mask)])
-            slot = home_slot(keys[node], mask)
+                prefetch(&slots[stirred(keys[node + 2 * AHEAD]) & mask])
+            slot = stirred(keys[node]) & mask
             while slots[slot]:
                 slot = (slot + 1) & mask
             slots[slot] = <int32_t>node + 1

@@ -10,13 +10,13 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
 
+from gamecore._native.intrinsics cimport prefetch
+from gamecore.graph._core.hashing cimport stirred
+
 from gamecore.errors import InputError
 from gamecore import _checks
+from gamecore.graph._again import Again
 from gamecore.value import Outcome
-
-
-cdef extern from "gamecore/_native/prefetch.h" nogil:
-    void prefetch(const void *address)
 
 
 cdef enum:
@@ -43,8 +43,7 @@ cdef uint32_t tag_of(position) except? 0:
         if raised_by_user(error):
             raise
         raise _checks.unhashable(position) from None
-    key = (key ^ (key >> 32)) * 0x9E3779B97F4A7C15ULL
-    return ((key ^ (key >> 29)) * 0xBF58476D1CE4E5B9ULL) >> 32
+    return <uint32_t>stirred(key)
 
 
 @cython.final
@@ -71,6 +70,15 @@ cdef class Numbering:
     def find(self, position):
         cdef Slot *slot = self.probe(position, tag_of(position))
         return slot.node_after - 1 if slot.node_after else None
+
+    def numbers(self, list positions):
+        cdef Column column = Column()
+        cdef Py_ssize_t i
+        for i in range(len(positions)):
+            if i + WAITING < len(positions):
+                prefetch(&self.slots[tag_of(positions[i + WAITING]) >> (32 - self.bits)])
+            column.append(self.add(positions[i], tag_of(positions[i])))
+        return column.finish()
 
     cdef Slot *probe(self, position, uint32_t tag) except NULL:
         cdef uint32_t place = tag >> (32 - self.bits)
@@ -190,7 +198,7 @@ cpdef int8_t ending_of(terminal, position) except -2:
     return outcome._value_
 
 
-cdef object moves_from(moves, position):
+cpdef object moves_from(moves, position):
     given = moves(position)
     if type(given) is list:
         return given
@@ -208,11 +216,14 @@ cdef object moves_from(moves, position):
 def walk(starts, moves, terminal, canonical, Py_ssize_t limit):
     cdef Numbering numbering = Numbering()
     cdef Arrivals arrivals = Arrivals(numbering, canonical, limit)
-    cdef Column offsets = Column()
+    cdef Column offsets = Column(), extra_turns = Column()
+    cdef object again = Again
     cdef bytearray endings = bytearray()
     cdef Py_ssize_t first, most_moves = _checks.moves_allowed(limit)
     cdef int8_t ending
     for position in starts:
+        if type(position) is again:
+            raise InputError(f"{_checks.brief(position)} is a move, and cannot be a start")
         arrivals.push(position)
         if arrivals.count > most_moves:
             raise _checks.too_many_starts(limit)
@@ -226,10 +237,13 @@ def walk(starts, moves, terminal, canonical, Py_ssize_t limit):
         endings.append(<unsigned char>ending)
         if ending == OPEN:
             for child in moves_from(moves, position):
+                if type(child) is again:
+                    extra_turns.append(<int32_t>arrivals.count)
+                    child = child.position
                 arrivals.push(child)
                 if arrivals.count - first > most_moves:
                     raise _checks.endless_moves(position, limit)
         if offsets.size == len(numbering.positions):
             arrivals.settle_all()
     offsets.append(<int32_t>arrivals.count)
-    return numbering, offsets.finish(), arrivals.nodes.finish(), endings
+    return numbering, offsets.finish(), arrivals.nodes.finish(), endings, extra_turns.finish()

@@ -4,6 +4,7 @@ import mmap
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from gamecore._checks import brief, integer_array, plain_array, require_function
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._core.digraph import OPEN, Digraph, Nodes, Rows, group, slices
 from gamecore.graph._core.names import KeyNames
-from gamecore.graph._solution import Solution, Symmetry
+from gamecore.graph._explored import Symmetry
+from gamecore.graph._solution import Solution
 from gamecore.graph._sources.edges import mark_ending, outcome_items
 from gamecore.value import Outcome
 
@@ -95,6 +97,19 @@ def solve_batch(
     graph = Digraph(Rows(offsets, children.finish()), endings.finish())
     symmetry = None if canonical is None else Symmetry(rules.canonical_of_one, rules.moves_of_one)
     return Solution(graph, names, misere, symmetry)
+
+
+def single_rules(
+    dtype: np.dtype[Any], moves: Any, terminal: Any, canonical: Any
+) -> tuple[Callable[[int], Any], ...]:
+    """The same rules as `solve` takes them."""
+    rules = _Rules(dtype, moves, canonical)
+    return rules.moves_of_one, partial(_outcome_of_one, dtype, terminal), rules.canonical_of_one
+
+
+def _outcome_of_one(dtype: np.dtype[Any], terminal: Any, position: int) -> Outcome | None:
+    ending = int(_endings(terminal, np.array([position], dtype))[0])
+    return None if ending == OPEN else Outcome(ending)
 
 
 class _Column:

@@ -16,7 +16,8 @@ from gamecore.errors import InputError
 from gamecore.graph._core import walk as _walk
 from gamecore.graph._core.digraph import Digraph, Rows
 from gamecore.graph._core.names import ObjectNames, P
-from gamecore.graph._solution import Solution, Symmetry
+from gamecore.graph._explored import Symmetry
+from gamecore.graph._solution import Solution
 from gamecore.value import Outcome
 
 
@@ -41,10 +42,11 @@ def solve(
 ) -> Solution[P]:
     """Solve every position that can be reached from `start`, or from any of `starts`.
 
-    `moves(position)` yields the next positions, which are any hashable objects. A player with no
-    move loses, or wins if `misere`. Play that never ends is a draw. `terminal(position)` may end
-    the game first, with an Outcome for the side to move. `canonical(position)` gives one form for
-    all the positions that are the same by symmetry. More than `limit` positions raise LimitError.
+    `moves(position)` yields the next positions, which are any hashable objects, or `again(next)`
+    where the mover keeps the turn. A player with no move loses, or wins if `misere`. Play that
+    never ends is a draw. `terminal(position)` may end the game first, with an Outcome for the side
+    to move. `canonical(position)` gives one form for all the positions that are the same by
+    symmetry. More than `limit` positions raise LimitError.
     """
     graph, names = explore(start, starts, moves, terminal, canonical, limit)
     return Solution(graph, names, misere, None if canonical is None else Symmetry(canonical, moves))
@@ -67,8 +69,12 @@ def explore(
     require_function(moves, "moves")
     require_function(terminal, "terminal", optional=True)
     require_function(canonical, "canonical", optional=True)
-    numbering, offsets, children, endings = _walk.walk(
+    numbering, offsets, children, endings, extra_turns = _walk.walk(
         [start] if starts is None else starts, moves, terminal, canonical, position_limit(limit)
     )
     rows = Rows(np.frombuffer(offsets, np.int32), np.frombuffer(children, np.int32))
-    return Digraph(rows, np.frombuffer(endings, np.int8)), ObjectNames(numbering)
+    again = None
+    if extra_turns:
+        again = np.zeros(len(rows.items), np.bool_)
+        again[np.frombuffer(extra_turns, np.int32)] = True
+    return Digraph(rows, np.frombuffer(endings, np.int8), again), ObjectNames(numbering)

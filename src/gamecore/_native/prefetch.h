@@ -1,1 +1,0 @@
-#include "gamecore/_native/intrinsics.h"

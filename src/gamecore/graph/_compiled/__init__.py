@@ -1,0 +1,1 @@
+"""The solvers for rules that run without Python."""

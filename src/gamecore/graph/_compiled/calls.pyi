@@ -1,0 +1,54 @@
+from collections.abc import Callable, Sequence
+from typing import Self, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Keys = NDArray[np.int64]
+_Ints = NDArray[np.int32]
+_States = NDArray[np.int16]
+
+MOST_MOVES: int
+PLAY_ON: int
+
+class Fault(Exception):
+    """A rule's name, the position, and its wrong result, or None if it reported a failure."""
+
+@final
+class Rule:
+    """A C function, or if `address` is 0, one in Python that gives its result and its moves."""
+
+    def __new__(
+        cls, name: str, address: int, python: Callable[[int], tuple[int, Sequence[int]]] | None
+    ) -> Self: ...
+    def __call__(self, position: int) -> int: ...
+
+@final
+class Calls:
+    def __new__(cls, moves: Rule, terminal: Rule | None, canonical: Rule | None) -> Self: ...
+    def ending_of(self, position: int) -> int: ...
+    def moves_of(self, position: int, out: _Keys) -> int: ...
+    def expand(
+        self, positions: _Keys, states: _States, children: _Keys, room: int
+    ) -> tuple[int, int]:
+        """Fill up to `room` children, for some 50 ms; return the positions and moves done.
+
+        A state is the count of moves, or 0 for a lost end, -1 for a won and -2 for a drawn one.
+        """
+
+    def crawl(
+        self,
+        slots: _Ints,
+        keys: NDArray[np.uint64],
+        head: int,
+        size: int,
+        widest: int,
+        states: _States,
+        nodes: _Ints,
+        children: _Keys,
+    ) -> tuple[int, int, int]:
+        """Expand keys from `head` on and number their children, while at most `widest` wait.
+
+        Returns the positions and moves done, and the count of keys. The table needs room for as
+        many more keys as `nodes` is long.
+        """

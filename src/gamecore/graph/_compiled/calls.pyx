@@ -1,0 +1,143 @@
+"""The loops that call the user's rules. Only rules written in Python need the GIL."""
+
+cimport cython
+from cpython.time cimport monotonic
+from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+
+from gamecore.graph._core.hashing cimport probe
+
+
+cpdef enum:
+    MOST_MOVES = 4096  # the length of `out`
+    PLAY_ON = 2
+
+cdef enum:
+    BETWEEN_CLOCKS = 32  # positions
+
+cdef double MOST_SECONDS = 0.05
+
+ctypedef int64_t (*Function)(int64_t position, int64_t *out) noexcept nogil
+
+
+class Fault(Exception):
+    pass
+
+
+@cython.final
+cdef class Rule:
+    cdef Function function
+    cdef object name, python
+
+    def __cinit__(self, name, size_t address, python):
+        self.name, self.function, self.python = name, <Function>address, python
+
+    def __call__(self, int64_t position):
+        return self.number(position)
+
+    cdef inline int64_t call(self, int64_t position, int64_t *out) except? -7 nogil:
+        if self.function != NULL:
+            return self.function(position, out)
+        return self.call_python(position, out)
+
+    cdef int64_t call_python(self, int64_t position, int64_t *out) except? -7 with gil:
+        cdef Py_ssize_t i
+        result, written = self.python(position)
+        for i in range(len(written)):
+            out[i] = written[i]
+        return result
+
+    cdef inline int64_t number(self, int64_t position) except? -7 nogil:
+        """The result of `terminal` or `canonical`, which report a failure through `out`."""
+        cdef int64_t failed = 0
+        cdef int64_t result = self.call(position, &failed)
+        if failed:
+            self.fail(position, 0, False)
+        return result
+
+    cdef int fail(self, int64_t position, int64_t result, bint returned) except -1 with gil:
+        raise Fault(self.name, position, result if returned else None)
+
+
+@cython.final
+cdef class Calls:
+    cdef Rule moves, terminal, canonical
+
+    def __cinit__(self, Rule moves not None, Rule terminal, Rule canonical):
+        self.moves, self.terminal, self.canonical = moves, terminal, canonical
+
+    cdef inline int64_t ending(self, int64_t position) except -2 nogil:
+        if self.terminal is None:
+            return PLAY_ON
+        cdef int64_t ending = self.terminal.number(position)
+        if not -1 <= ending <= PLAY_ON:
+            self.terminal.fail(position, ending, True)
+        return ending
+
+    cdef inline int64_t raw_moves(self, int64_t position, int64_t *out) except -1 nogil:
+        cdef int64_t count = self.moves.call(position, out)
+        if not 0 <= count <= MOST_MOVES:
+            self.moves.fail(position, count, True)
+        return count
+
+    cdef inline int64_t state(self, int64_t position, int64_t *out) except -3 nogil:
+        """Writes the canonical next positions, and returns the state as `expand` gives it."""
+        cdef int64_t i, count, ending = self.ending(position)
+        if ending != PLAY_ON:
+            return -2 if ending == 0 else -(ending > 0)
+        count = self.raw_moves(position, out)
+        if self.canonical is not None:
+            for i in range(count):
+                out[i] = self.canonical.number(out[i])
+        return count
+
+    def ending_of(self, int64_t position):
+        return self.ending(position)
+
+    def moves_of(self, int64_t position, int64_t[::1] out):
+        return self.raw_moves(position, &out[0])
+
+    def expand(
+        self, const int64_t[::1] positions, int16_t[::1] states, int64_t[::1] children,
+        Py_ssize_t room,
+    ):
+        cdef Py_ssize_t done = 0, moves = 0
+        cdef int64_t state
+        cdef double deadline = monotonic() + MOST_SECONDS
+        with nogil:
+            while done < positions.shape[0] and moves + MOST_MOVES <= room:
+                state = self.state(positions[done], &children[moves])
+                states[done] = <int16_t>state
+                moves += max(state, 0)
+                done += 1
+                if done % BETWEEN_CLOCKS == 0 and monotonic() > deadline:
+                    break
+        return done, moves
+
+    def crawl(
+        self, int32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t head, Py_ssize_t size,
+        Py_ssize_t widest, int16_t[::1] states, int32_t[::1] nodes, int64_t[::1] children,
+    ):
+        cdef Py_ssize_t i, done = 0, moves = 0
+        cdef int64_t state
+        cdef uint64_t slot, mask = slots.shape[0] - 1
+        cdef double deadline = monotonic() + MOST_SECONDS
+        with nogil:
+            while (
+                0 < size - head - done <= widest
+                and done < states.shape[0]
+                and moves + MOST_MOVES <= nodes.shape[0]
+            ):
+                state = self.state(<int64_t>keys[head + done], &children[0])
+                states[done] = <int16_t>state
+                for i in range(state):
+                    slot = probe(&slots[0], mask, &keys[0], <uint64_t>children[i])
+                    if not slots[slot]:
+                        keys[size] = <uint64_t>children[i]
+                        size += 1
+                        slots[slot] = <int32_t>size
+                    nodes[moves] = slots[slot] - 1
+                    moves += 1
+                done += 1
+                if done % BETWEEN_CLOCKS == 0 and monotonic() > deadline:
+                    break
+        return done, moves, size

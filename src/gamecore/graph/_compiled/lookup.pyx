@@ -1,0 +1,111 @@
+"""The values of one layer in hash tables, from which the layer before it is solved.
+
+Each segment has a table of its own. So it is filled within the cache, and as positions that are
+close have children that are close, most lookups stay there too.
+"""
+
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from gamecore._native.intrinsics cimport prefetch
+from gamecore.graph._core.hashing cimport stirred
+
+
+# A slot keeps the worth of a move to its position, so the best move is the greatest: 0 for an
+# empty slot, then 1 + plies if the opponent wins, DRAW, and TOP - plies if the opponent loses.
+cdef enum:
+    DRAW = 0x20000000
+    TOP = 0x40000000
+    BATCH = 64
+
+
+cdef struct Slot:
+    int32_t worth
+    uint32_t key[2]  # an int64 would be padded
+
+
+cdef inline int64_t key_of(const Slot *slot) noexcept nogil:
+    cdef int64_t key
+    memcpy(&key, slot.key, 8)
+    return key
+
+
+cdef inline int64_t home(int64_t key, int64_t size) noexcept nogil:
+    return <int64_t>(stirred(<uint64_t>key) * <uint64_t>size >> 32)
+
+
+def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] codes):
+    cdef Slot *slots = <Slot *>&table[0, 0]
+    cdef int64_t place, size = table.shape[0]
+    cdef Py_ssize_t i
+    cdef int32_t plies
+    with nogil:
+        memset(slots, 0, size * sizeof(Slot))
+        for i in range(keys.shape[0]):
+            if i + 16 < keys.shape[0]:
+                prefetch(&slots[home(keys[i + 16], size)])
+            place = home(keys[i], size)
+            while slots[place].worth:
+                place = place + 1 if place + 1 < size else 0
+            plies = (codes[i] - 1) >> 1
+            slots[place].worth = (
+                DRAW if not codes[i] else TOP - plies if codes[i] & 1 else 1 + plies
+            )
+            memcpy(slots[place].key, &keys[i], 8)
+
+
+cdef void look_up(
+    const Slot *slots, const int64_t *firsts, const int64_t *bounds, Py_ssize_t tables,
+    int64_t *keys, Py_ssize_t count,
+) noexcept nogil:
+    """Replaces up to BATCH keys by their worths. They go in step, so that their waits overlap."""
+    cdef Py_ssize_t i, half
+    cdef int64_t place
+    cdef int64_t[BATCH] owners, places
+    memset(owners, 0, sizeof(owners))
+    while tables > 1:
+        half = tables // 2
+        for i in range(count):
+            owners[i] += half & -<int64_t>(firsts[owners[i] + half] <= keys[i])
+        tables -= half
+    for i in range(count):
+        place = bounds[owners[i]]
+        places[i] = place + home(keys[i], bounds[owners[i] + 1] - place)
+        prefetch(&slots[places[i]])
+        prefetch(&slots[places[i]].key[1] + 1)
+    for i in range(count):
+        place = places[i]
+        while key_of(&slots[place]) != keys[i] and slots[place].worth:
+            place = place + 1 if place + 1 < bounds[owners[i] + 1] else bounds[owners[i]]
+        keys[i] = slots[place].worth
+
+
+def solve_parents(
+    const int32_t[:, ::1] table, const int64_t[::1] firsts, const int64_t[::1] bounds,
+    const int16_t[::1] states, int64_t[::1] children, uint32_t[::1] codes,
+):
+    cdef Py_ssize_t parent, move = 0, stray = -1
+    cdef int64_t best
+    cdef int _
+    with nogil:
+        while move < children.shape[0]:
+            look_up(
+                <const Slot *>&table[0, 0], &firsts[0], &bounds[0], firsts.shape[0],
+                &children[move], min(<Py_ssize_t>BATCH, children.shape[0] - move),
+            )
+            move += BATCH
+        move = 0
+        for parent in range(states.shape[0]):
+            if states[parent] <= 0:
+                codes[parent] = 0 if states[parent] == -2 else 1 - states[parent]
+                continue
+            best = 0
+            for _ in range(states[parent]):
+                if not children[move]:
+                    stray = parent
+                best = max(best, children[move])
+                move += 1
+            codes[parent] = <uint32_t>(
+                0 if best == DRAW else 2 * (TOP - best) + 4 if best > DRAW else 2 * best + 1
+            )
+    return stray

@@ -1,0 +1,19 @@
+import numpy as np
+from numpy.typing import NDArray
+
+_Keys = NDArray[np.int64]
+_Codes = NDArray[np.uint32]
+
+BLOCK: int
+
+def pack(keys: _Keys, codes: _Codes | None) -> bytes:
+    """A segment of 1 to 65,536 keys, which must ascend strictly."""
+
+def unpack(segments: list[bytes], low: int, high: int, with_codes: bool) -> tuple[_Keys, _Codes]:
+    """The entries from `low` to `high`, both included, of one segment after another.
+
+    A malformed segment raises ValueError.
+    """
+
+def drop_repeats(keys: _Keys) -> int:
+    """Move the distinct ones of sorted keys to the front, and count them."""

@@ -1,0 +1,208 @@
+"""Packs ascending keys and their codes into segments, as docs/solution-format.md lays them out."""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
+
+from gamecore._native.intrinsics cimport highest_bit
+
+import numpy as np
+
+
+cpdef enum:
+    BLOCK = 128  # keys that are decoded together
+
+cdef enum:
+    HEAD = 8
+    INDEX_ENTRY = 12
+    LENGTH_BITS = 6
+    LONGEST_ENTRY = 13  # bytes: a length, 63 bits of gap and 32 of code
+    PADDING = 24  # zero bytes, so that a whole entry can be read from the stream's last bit
+    MOST_AT_ONCE = 56
+
+
+cdef struct Writer:
+    uint8_t *at
+    uint64_t bits
+    int count
+
+
+cdef struct Segment:
+    const uint8_t *firsts
+    const uint8_t *starts
+    const uint8_t *stream
+    uint64_t stream_bits
+    Py_ssize_t size, blocks, begin, end
+    int code_bits
+
+
+cdef inline uint64_t load64(const uint8_t *at) noexcept nogil:
+    cdef uint64_t word
+    memcpy(&word, at, 8)
+    return word
+
+
+cdef inline uint32_t load32(const uint8_t *at) noexcept nogil:
+    cdef uint32_t word
+    memcpy(&word, at, 4)
+    return word
+
+
+cdef inline uint64_t lowest(uint64_t word, int bits) noexcept nogil:
+    return word & ((<uint64_t>1 << bits) - 1)
+
+
+cdef inline void put(Writer *writer, uint64_t value, int bits) noexcept nogil:
+    cdef uint64_t word = writer.bits | value << writer.count
+    cdef int count = writer.count + bits
+    memcpy(writer.at, &word, 8)
+    writer.at += count >> 3
+    writer.bits, writer.count = word >> (count & ~7), count & 7
+
+
+cdef inline uint64_t peek(const uint8_t *stream, uint64_t bit) noexcept nogil:
+    return load64(stream + (bit >> 3)) >> (bit & 7)
+
+
+def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
+    cdef Py_ssize_t i, block, size = keys.shape[0], blocks = (size + BLOCK - 1) // BLOCK
+    cdef uint8_t[::1] out = np.empty(
+        HEAD + INDEX_ENTRY * blocks + LONGEST_ENTRY * size + PADDING, np.uint8
+    )
+    cdef uint8_t *stream = &out[HEAD + INDEX_ENTRY * blocks]
+    cdef Writer writer = Writer(stream, 0, 0)
+    cdef uint32_t start, widest = 0
+    cdef uint32_t[2] head
+    cdef uint64_t gap, code
+    cdef int length, code_bits
+    with nogil:
+        if codes is not None:
+            for i in range(size):
+                widest |= codes[i]
+        code_bits = highest_bit(widest) + 1 if widest else 0
+        head[0], head[1] = <uint32_t>size, code_bits
+        memcpy(&out[0], head, HEAD)
+        for block in range(blocks):
+            start = <uint32_t>(8 * (writer.at - stream) + writer.count)
+            memcpy(&out[HEAD + 8 * block], &keys[block * BLOCK], 8)
+            memcpy(&out[HEAD + 8 * blocks + 4 * block], &start, 4)
+            put(&writer, codes[block * BLOCK] if code_bits else 0, code_bits)
+            for i in range(block * BLOCK + 1, min(size, (block + 1) * BLOCK)):
+                gap = <uint64_t>keys[i] - <uint64_t>keys[i - 1]
+                length = highest_bit(gap | 1)
+                gap = lowest(gap, length)
+                code = codes[i] if code_bits else 0
+                if LENGTH_BITS + length + code_bits <= MOST_AT_ONCE:
+                    put(
+                        &writer,
+                        length | (gap | code << length) << LENGTH_BITS,
+                        LENGTH_BITS + length + code_bits,
+                    )
+                else:
+                    put(&writer, length | lowest(gap, 16) << LENGTH_BITS, LENGTH_BITS + 16)
+                    put(&writer, gap >> 16, length - 16)
+                    put(&writer, code, code_bits)
+    return (<char *>&out[0])[:writer.at - &out[0] + (writer.count > 0)] + bytes(PADDING)
+
+
+cdef Py_ssize_t blocks_up_to(const Segment *segment, int64_t key) noexcept nogil:
+    """How many blocks start at or below `key`."""
+    cdef Py_ssize_t middle, low = 0, high = segment.blocks
+    while low < high:
+        middle = (low + high) // 2
+        if <int64_t>load64(segment.firsts + 8 * middle) <= key:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef int open_segment(Segment *segment, bytes data, int64_t low, int64_t high) except -1:
+    cdef const uint8_t *head = data
+    if len(data) < HEAD or load32(head) > 0x10000 or load32(head + 4) > 32:
+        raise ValueError
+    segment.size, segment.code_bits = load32(head), load32(head + 4)
+    segment.blocks = (segment.size + BLOCK - 1) // BLOCK
+    cdef Py_ssize_t stream_bytes = len(data) - HEAD - INDEX_ENTRY * segment.blocks - PADDING
+    if stream_bytes < 0:
+        raise ValueError
+    segment.firsts, segment.starts = head + HEAD, head + HEAD + 8 * segment.blocks
+    segment.stream = head + HEAD + INDEX_ENTRY * segment.blocks
+    segment.stream_bits = 8 * stream_bytes
+    segment.begin = max(blocks_up_to(segment, low) - 1, 0)
+    segment.end = max(blocks_up_to(segment, high), segment.begin)
+    return 0
+
+
+cdef Py_ssize_t decode(
+    Segment segment, int64_t low, int64_t high, int64_t *keys, uint32_t *codes
+) noexcept nogil:
+    """The number of keys written, or -1 if the stream runs out."""
+    cdef Py_ssize_t block, left, found = 0
+    cdef uint64_t bit, key, word
+    cdef int length
+    for block in range(segment.begin, segment.end):
+        key, bit = load64(segment.firsts + 8 * block), load32(segment.starts + 4 * block)
+        left = min(<Py_ssize_t>BLOCK, segment.size - block * BLOCK)
+        while <int64_t>key <= high:
+            if bit > segment.stream_bits:
+                return -1
+            keys[found] = <int64_t>key
+            if codes != NULL:
+                codes[found] = <uint32_t>lowest(peek(segment.stream, bit), segment.code_bits)
+            found += <int64_t>key >= low
+            left -= 1
+            if not left:
+                break
+            bit += segment.code_bits
+            word = peek(segment.stream, bit)
+            length = <int>lowest(word, LENGTH_BITS)
+            word >>= LENGTH_BITS
+            bit += LENGTH_BITS
+            if LENGTH_BITS + length > MOST_AT_ONCE:
+                word = lowest(word, 16) | peek(segment.stream, bit + 16) << 16
+            key += lowest(word, length) | <uint64_t>1 << length
+            bit += length
+    return found
+
+
+def unpack(list segments, int64_t low, int64_t high, bint with_codes):
+    cdef Py_ssize_t i, more = 0, room = 1, found = 0, count = len(segments)
+    cdef int64_t[::1] keys
+    cdef uint32_t[::1] codes
+    cdef Segment *opened = <Segment *>PyMem_Malloc(count * sizeof(Segment))
+    if opened == NULL:
+        raise MemoryError
+    try:
+        for i in range(count):
+            open_segment(&opened[i], segments[i], low, high)
+            room += (opened[i].end - opened[i].begin) * BLOCK
+        keys = key_array = np.empty(room, np.int64)
+        codes = code_array = np.empty(room if with_codes else 1, np.uint32)
+        with nogil:
+            for i in range(count):
+                more = decode(
+                    opened[i], low, high, &keys[found], &codes[found] if with_codes else NULL
+                )
+                if more < 0:
+                    break
+                found += more
+    finally:
+        PyMem_Free(opened)
+    if more < 0:
+        raise ValueError
+    return key_array[:found], code_array[:found if with_codes else 0]
+
+
+def drop_repeats(int64_t[::1] keys):
+    cdef Py_ssize_t i, kept = 0
+    cdef int64_t key, previous
+    if not keys.shape[0]:
+        return 0
+    with nogil:
+        previous = keys[0]
+        for i in range(1, keys.shape[0]):
+            key = keys[i]
+            kept += key != previous
+            keys[kept] = previous = key
+    return kept + 1
