@@ -6,6 +6,8 @@ import sys
 import pytest
 
 from gamecore.cli import main
+from gamecore.graph import solve
+from tests.support import run_gamecore
 
 
 @pytest.fixture
@@ -58,6 +60,19 @@ def test_the_lesson_s_kinds_of_question(heaps, line, first, last):
     [
         ("period --game kayles", 0, "From heap 71 on, the Grundy values repeat with period 12"),
         ("period --octal 0.6 --up-to 1e3", 0, "No period was proved."),
+        (
+            "quotient --game kayles",
+            0,
+            "The misère quotient has order 40; lost classes: 9.\nFrom heap 71",
+        ),
+        ("quotient --octal 0.07 --up-to 33", 0, "The misère quotient has order 638;"),
+        (
+            "pattern --game kayles --last-loses",
+            0,
+            "never lost, except for n = 1, 4, 9, 12, 20 (proved",
+        ),
+        ("pattern --take 1-3 --grundy", 0, "grundy == n % 4"),
+        ("pattern --game nim --heaps 2", 0, "lost when a == b"),
         ("pattern --take 1,3,4", 0, "lost when n % 7 in (0, 2) (proved for every position)"),
         ("pattern --take 1-3 --race 30", 0, "lost when n % 4 == 2 (proved"),
         ("check --take 1-3 'lost when n % 4 == 0'", 0, "True: proved for every position."),
@@ -94,6 +109,8 @@ def test_json(heaps):
     assert fields("period --octal .07") == {"period": {"start": 53, "length": 34}}
     assert fields("period --game grundy") == {"period": None}
     assert fields("pattern --take 1,2")["pattern"]["modulus"] == 3
+    quotient = fields("quotient --take 1")
+    assert (quotient["order"], quotient["lost"], quotient["elements"][:3]) == (2, [1], [0, 1, 0])
     verdict = fields("check --take 1,2 'n == 0'")
     assert (verdict["holds"], verdict["counterexample"], verdict["outcome"]) == (False, 3, "loss")
 
@@ -138,7 +155,7 @@ def test_illegal_moves_are_asked_again(heaps):
         ("solve chess:5", "no game is named 'chess'"),
         ("solve --game nim --race 5", "--race needs --take"),
         ("solve --take 1 --race 5 6", "from 0 to 5"),
-        ("solve --game kayles --last-loses 50 --limit 100", "raise --limit"),
+        ("solve --game grundy --last-loses 3000 --limit 100", "raise --limit"),
         ("solve --take 1 --game nim 5", "not allowed with"),
         ("table --take 1 1 2 3", "one heap or two"),
         ("table --take 1 20000 --svg x.svg", "limited to 10,201 positions"),
@@ -152,7 +169,9 @@ def test_bad_input_takes_one_line(heaps, line, message):
     assert message in errors
 
 
-@pytest.mark.parametrize("command", ["solve", "table", "period", "pattern", "check", "play"])
+@pytest.mark.parametrize(
+    "command", ["solve", "table", "period", "quotient", "pattern", "check", "play"]
+)
 def test_the_examples_in_the_help_run(heaps, command):
     examples = heaps(f"{command} --help")[1].partition("example:\n")[2].splitlines()
     assert {heaps(line.removeprefix("  gamecore heaps "))[0] for line in examples} == {0}
@@ -160,7 +179,7 @@ def test_the_examples_in_the_help_run(heaps, command):
 
 @pytest.mark.parametrize(
     ("line", "unit"),
-    [("period --octal 0.77", " heaps"), ("solve --game kayles --last-loses 9", " moves")],
+    [("period --octal 0.77", " heaps"), ("solve --octal 0.6 --last-loses 18", " moves")],
 )
 def test_progress_shows_on_a_terminal_only(heaps, monkeypatch, line, unit):
     monkeypatch.setattr("gamecore.cli._heaps.progress._QUIET_SECONDS", 0)
@@ -170,3 +189,19 @@ def test_progress_shows_on_a_terminal_only(heaps, monkeypatch, line, unit):
     _, output, errors = heaps(line)
     assert output == answer
     assert unit in errors
+
+
+@pytest.mark.parametrize("misere", [False, True])
+@pytest.mark.parametrize("amounts", [(1, 2, 3), (2, 5, 7), (3, 100), (50,)])
+def test_a_race_table_matches_its_graph(heaps, amounts, misere):
+    line = f"table --json --race 40 --take {','.join(map(str, amounts))}" + " --misere" * misere
+    graph = solve(
+        starts=range(41), moves=lambda n: [n + k for k in amounts if n + k <= 40], misere=misere
+    )
+    assert json.loads(heaps(line)[1])["positions"] == graph.chart(grundy=not misere)._records()
+
+
+def test_a_thousand_misere_heaps():
+    sizes = "\n".join(map(str, range(1, 1001)))
+    result = run_gamecore("heaps", "solve", "--take", "1-3", "--last-loses", "-", stdin=sizes)
+    assert result.stdout == "The second player wins.\n"

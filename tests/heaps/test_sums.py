@@ -1,6 +1,8 @@
 """Several heaps, held to playing the whole sum out."""
 
+import pickle
 from itertools import islice, product
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -116,3 +118,28 @@ def test_a_heap_with_no_move_does_not_force_a_misere_search():
     for size in range(10**18, 10**18 + 5):
         position = game.position(size, 1, misere=True, limit=10)
         assert position.outcome is game.position(size % 5 + 5, 1, misere=True).value.outcome
+
+
+@pytest.mark.parametrize("game", [heaps.nim(), heaps.kayles()], ids=repr)
+@pytest.mark.parametrize("misere", [False, True])
+def test_heaps_too_long_to_print_are_abridged(game, misere):
+    for sizes in (10**5000,), (10**5000, 10**5000):
+        position = game.position(*sizes, misere=misere)
+        assert all("e5000" in text for text in (position.explain(), str(position), repr(position)))
+
+
+def test_pickles_of_the_last_release_open():
+    saved = pickle.loads(Path(__file__).with_name("release.pickle").read_bytes())
+    kayles, take, custom = heaps.kayles(), heaps.subtraction([1, 3]), saved["custom"]
+    assert saved["games"] == [kayles, take, heaps.nim(), heaps.grundys_game()]
+    assert (saved["period"], saved["move"]) == (kayles.period(), Move(0, 5, (3, 1)))
+    assert saved["games"][0].misere_quotient().order == 40
+    assert (custom.grundy(9), custom.misere_quotient(3).order) == (9, 6)
+    fresh = [
+        kayles.position(5, 6),
+        kayles.position(5, 6, misere=True),
+        take.position(7, 4, misere=True) + heaps.nim().position(2, misere=True),
+    ]
+    for old, new in zip(saved["positions"], fresh, strict=True):
+        assert (old, old.outcome, old.value) == (new, new.outcome, new.value)
+        assert list(old.winning_moves()) == list(new.winning_moves())

@@ -1,29 +1,25 @@
 """What every heap game can do."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from typing import Any
+from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import whole_number
 from gamecore._teaching.formula import Cycle
-from gamecore.graph import Chart, Pattern, Verdict
-from gamecore.heaps import _teaching
+from gamecore._teaching.heap_games import HeapLessons
+from gamecore.errors import InputError
+from gamecore.heaps._evaluators import all_sums, by_own_quotient, misere_evaluator
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position
-from gamecore.heaps._search import DEFAULT_LIMIT
+from gamecore.heaps._quotient import QUICK_WORK, MisereQuotient, quotients
+from gamecore.heaps._ruleset import Ruleset
+from gamecore.heaps._search import DEFAULT_LIMIT, Search
 from gamecore.heaps._table import MAX_TABLE_HEAP
 
-Option = tuple[int, ...]  # the nonempty heaps that a move leaves, largest first
 
-
-class Game(ABC):
+class Game(Ruleset, HeapLessons):
     """The rules for one heap. `subtraction`, `octal`, `custom` and the named games make one."""
-
-    _is_nim = False
-    _can_split = True
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -57,67 +53,43 @@ class Game(ABC):
         """
         return Position([(self, size) for size in sizes], misere=misere, limit=limit)
 
-    def chart(
-        self, n: int, second: int | None = None, *, misere: bool = False, lang: str = "en"
-    ) -> Chart:
-        """The labels of heaps 0 to `n`, or with `second` a grid of two heaps."""
-        return _teaching.chart(self, n, second, bool(misere), lang)
+    def misere_quotient(self, up_to: int | None = None) -> MisereQuotient:
+        """The misere quotient of heaps 0 to `up_to`, or by default of all heaps.
 
-    def check(
-        self,
-        claim: str | Callable[..., object],
-        *,
-        heaps: int = 1,
-        up_to: int | None = None,
-        misere: bool = False,
-    ) -> Verdict:
-        """Test "lost when n % 4 == 0", or a function of the heap sizes that tells lost ones.
-
-        Several heaps are a, b, c and so on. A claim in text about one heap is proved for all heaps
-        when both it and the game are known to repeat.
+        It ends as soon as a period is proved. One that keeps growing raises LimitError in seconds.
         """
-        return _teaching.check(self, claim, heaps, up_to, bool(misere))
+        if up_to is None and self._periodic_rules is None:
+            raise InputError(
+                f"no theorem can prove a period for {self}, so give the largest heap to look at"
+            )
+        return quotients(self).exactly(
+            self, None if up_to is None else whole_number(up_to, "up_to")
+        )
 
-    def pattern(self, *, up_to: int | None = None, misere: bool = False) -> Pattern | None:
-        """The rule on remainders for lost heaps: proved from a period, or else suggested."""
-        return _teaching.pattern(self, up_to, bool(misere))
-
-    @abstractmethod
-    def _options(self, heap: int) -> Iterator[Option]: ...
-
-    @abstractmethod
-    def _grundy(self, heap: int) -> int: ...
-
-    @abstractmethod
-    def _values(self, last: int) -> NDArray[Any]: ...
-
-    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
-        """The options whose Grundy value is `value`."""
-        return (option for option in self._options(heap) if self._worth(option) == value)
-
-    def _can_move(self, heap: int) -> bool:
-        return next(self._options(heap), None) is not None
-
-    def _allows(self, heap: int, option: Option) -> bool:
-        return option in self._options(heap)
-
-    def _worth(self, option: Option) -> int:
-        value = 0
-        for part in option:
-            value ^= self._grundy(part)
-        return value
-
-    def _period(self, up_to: int | None) -> Period | None:
-        return None
+    def _misere_period(self) -> Period | None:
+        """The period of the quotient, if that is quickly found."""
+        quotient = self._periodic_rules and quotients(self).covering(self, None, QUICK_WORK)
+        return quotient.period if quotient else None
 
     def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
         """How the outcome of a lone heap is proved to repeat."""
         return None
 
-    def _lost_alone(self, heap: int) -> bool | None:
-        """Whether a lone heap is lost in misere play; None if that takes a search."""
-        return None
+    def _needs_search(self, heaps: int) -> bool:
+        if self._is_nim or (heaps == 1 and self._misere_losses(0) is not None):
+            return False
+        return self._misere_period() is None
 
-    def _misere_losses(self, last: int) -> NDArray[np.bool_] | None:
-        """The same for heaps 0 to `last`."""
-        return None
+    def _losses(self, lasts: list[int], misere: bool) -> NDArray[np.bool_]:
+        """Whether each of `all_sums(self, lasts)` is lost."""
+        if not misere:
+            return ~self._labels(lasts, misere, grundy=True).astype(np.bool_)
+        if len(lasts) == 1 and (losses := self._misere_losses(lasts[0])) is not None:
+            return losses
+        own = self._periodic_rules and by_own_quotient(self, max(lasts), QUICK_WORK)
+        evaluator = own or misere_evaluator(
+            [(self, size) for last in lasts for size in range(last + 1)],
+            lambda limit: Search(all_sums(self, lasts), [self], True, limit),
+            max(DEFAULT_LIMIT, prod(last + 1 for last in lasts)),
+        )
+        return evaluator.grid(self, lasts)

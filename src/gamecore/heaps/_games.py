@@ -1,7 +1,6 @@
 """The kinds of heap game."""
 
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -10,16 +9,17 @@ from numpy.typing import NDArray
 from gamecore._checks import (
     DEFAULT_LIMIT,
     brief,
-    moves_allowed,
     position_limit,
     require_function,
     whole_number,
 )
 from gamecore._teaching.formula import Cycle
 from gamecore.errors import InputError, LimitError
-from gamecore.heaps._game import Game, Option
+from gamecore.graph._sums_walk import SplittingRule
+from gamecore.heaps._game import Game
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules
+from gamecore.heaps._ruleset import Option
 from gamecore.heaps._table import Table
 
 Rule = Callable[[int], Iterable[int | tuple[int, ...] | list[int]]]
@@ -80,6 +80,10 @@ class _TakeAndBreak(Game):
     def __hash__(self) -> int:
         return self._rules.reach
 
+    @property
+    def _periodic_rules(self) -> Rules | None:
+        return None if self._rules.unequal else self._rules
+
     def _grundy(self, heap: int) -> int:
         return self._table.value(heap)
 
@@ -91,7 +95,7 @@ class _TakeAndBreak(Game):
 
     def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
         table = self._misere_table if misere else self._table
-        period = None if table is None else table.period(up_to)
+        period = self._misere_period() if table is None else table.period(up_to)
         return None if period is None else Cycle(period.start, period.length)
 
     def _lost_alone(self, heap: int) -> bool | None:
@@ -159,57 +163,37 @@ class _Custom(Game):
 
     def _grundy(self, heap: int) -> int:
         if heap not in self._known:
-            # Only the heaps within reach, since a rule such as halving skips most of them.
-            needed, unvisited = {heap}, [heap]
-            while unvisited:
-                parts = {part for option in self._options(unvisited.pop()) for part in option}
-                fresh = [part for part in parts - needed if part not in self._known]
-                needed.update(fresh)
-                unvisited += fresh
-                self._require_room(len(needed))
-            self._work_out(sorted(needed))
+            self._reader().solve(self._known, [heap])
         return self._known[heap]
 
     def _values(self, last: int) -> NDArray[Any]:
-        self._require_room(last)
-        self._work_out(range(last + 1))
+        if last > self._limit:
+            raise _too_many_heaps(self._limit)
+        self._reader().solve(self._known, range(last + 1))
         return np.fromiter(map(self._known.__getitem__, range(last + 1)), np.int32)
 
     def _options(self, heap: int) -> Iterator[Option]:
         # Not a generator, which would turn the rule's own StopIteration into another error.
-        given = self._rule(heap) if heap else ()
-        if not isinstance(given, Iterable):
-            raise InputError(f"rule({brief(heap)}) gave {brief(given)}; it must yield the moves")
-        most = moves_allowed(self._limit)
-        options = [_checked_option(heap, option) for option in islice(given, most + 1)]
-        if len(options) > most:
-            raise LimitError(f"rule({brief(heap)}) gave more than the limit of {most:,} moves")
-        return iter(dict.fromkeys(options))
+        options = self._reader().options(heap) if heap else []
+        return iter(dict.fromkeys(tuple(sorted(filter(None, o), reverse=True)) for o in options))
 
-    def _work_out(self, ascending: Iterable[int]) -> None:
-        for heap in ascending:
-            if heap not in self._known:
-                reached = set(map(self._worth, self._options(heap)))
-                self._known[heap] = min(set(range(len(reached) + 1)) - reached)
+    def _reader(self) -> SplittingRule:
+        return SplittingRule(self._rule, None, self._limit, _checked_option, _too_many_heaps)
 
-    def _require_room(self, count: int) -> None:
-        if count > self._limit:
-            raise LimitError(
-                f"the rule is needed for more than the limit of {self._limit:,} heaps; "
-                "raise custom's limit="
-            )
+
+def _too_many_heaps(limit: int) -> LimitError:
+    return LimitError(
+        f"the rule is needed for more than the limit of {limit:,} heaps; raise custom's limit="
+    )
 
 
 def _checked_option(heap: int, option: Any) -> Option:
-    if type(option) is int and 0 < option < heap:
-        return (option,)
-    parts = list(option) if isinstance(option, tuple | list) else [option]
-    if not all(type(part) is int and 0 <= part < heap for part in parts):
-        place = f"a heap that rule({brief(heap)}) leaves"
-        parts = [whole_number(part, place) for part in parts]
-        if max(parts) >= heap:
-            raise InputError(
-                f"{place} must be smaller than that, not {brief(max(parts))}; "
-                "gamecore.graph solves games whose heaps can stay or grow"
-            )
-    return tuple(sorted(filter(None, parts), reverse=True))
+    place = f"a heap that rule({brief(heap)}) leaves"
+    given = option if isinstance(option, tuple | list) else [option]
+    parts = tuple(whole_number(part, place) for part in given)
+    if max(parts, default=0) >= heap:
+        raise InputError(
+            f"{place} must be smaller than that, not {brief(max(parts))}; "
+            "gamecore.graph solves games whose heaps can stay or grow"
+        )
+    return parts

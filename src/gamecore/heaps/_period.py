@@ -1,5 +1,6 @@
 """Proves that a table of Grundy values repeats for ever."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +17,21 @@ class Period:
 
     start: int
     length: int
+
+    def _reduce(self, heap: int) -> int:
+        """The least heap that the period makes equal to this one."""
+        return heap if heap < self.start else self.start + (heap - self.start) % self.length
+
+
+def repeat_splits(found: list[int], period: Period, most: int) -> Iterator[int]:
+    """Extend the small parts that suit, from those in the first cycle to all up to `most`.
+
+    If `most` is past that cycle then so is every large part, and the answers repeat as well.
+    """
+    yield from (part for part in found if part <= period.start)
+    if repeating := [part for part in found if part > period.start]:
+        for shift in range(0, most, period.length):
+            yield from (part + shift for part in repeating if part + shift <= most)
 
 
 def prove_period(backwards: NDArray[np.uint16], rules: Rules) -> Period | None:

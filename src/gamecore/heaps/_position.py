@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, reduce
-from operator import xor
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import Any
 
 from gamecore._checks import brief, position_limit, whole_number
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
-from gamecore._teaching.words import Words, words_for
+from gamecore._teaching.words import Words, printable, words_for
 from gamecore.errors import InputError
-from gamecore.heaps._search import DEFAULT_LIMIT, Heap, Search
+from gamecore.heaps._evaluators import (
+    ByGrundyValues,
+    BySearch,
+    Evaluator,
+    misere_evaluator,
+    nim_sum,
+)
+from gamecore.heaps._ruleset import Heap, Option, Ruleset
+from gamecore.heaps._search import DEFAULT_LIMIT, Search
 from gamecore.value import Outcome, Value
-
-if TYPE_CHECKING:
-    from gamecore.heaps._game import Game, Option
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,18 @@ class Move:
 class Position:
     """A sum of heaps, each given as (game, size). A move is made in one heap, by its rules."""
 
+    _evaluator: Evaluator | None = None
+
     def __init__(
-        self, heaps: Iterable[tuple[Game, int]], *, misere: bool = False, limit: int = DEFAULT_LIMIT
+        self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = DEFAULT_LIMIT
     ) -> None:
         self._heaps = tuple(map(_checked_heap, heaps))
         self._misere = bool(misere)
         self._limit = position_limit(limit)
         self._search: Search | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: item for name, item in vars(self).items() if name != "_evaluator"}
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):
@@ -56,10 +65,11 @@ class Position:
         return hash((self._heaps, self._misere))
 
     def __str__(self) -> str:
-        return str(self.sizes[0] if len(self._heaps) == 1 else self.sizes)
+        return printable(self.sizes[0] if len(self._heaps) == 1 else self.sizes)
 
     def __repr__(self) -> str:
-        return f"Position({list(self._heaps)}{', misere=True' if self._misere else ''})"
+        heaps = ", ".join(f"({game}, {printable(size)})" for game, size in self._heaps)
+        return f"Position([{heaps}]{', misere=True' if self._misere else ''})"
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -75,31 +85,24 @@ class Position:
     @property
     def outcome(self) -> Outcome:
         """Whether the side to move wins."""
-        return Outcome.LOSS if self._is_lost() else Outcome.WIN
+        return Outcome.LOSS if self._lost else Outcome.WIN
 
     @property
     def value(self) -> Value:
         """The outcome with the plies of best play. It takes a search, so heaps must be small."""
         if self._search is None:
-            games = (game for game, _ in self._heaps)
-            self._search = Search([self._heaps], games, self._misere, self._limit)
+            self._search = self._searched(self._limit)
         return self._search[self._heaps]
 
     def moves(self) -> Iterator[Move]:
         """Every legal move. They come one by one, since a huge heap may have as many."""
-        return self._moves_by(lambda game, size: game._options(size))
+        heaps = enumerate(self._heaps)
+        return (Move(i, size, left) for i, (game, size) in heaps for left in game._options(size))
 
     def winning_moves(self) -> Iterator[Move]:
         """The moves that leave the opponent a lost position."""
-        if self._is_lost():
-            return iter(())
-        if not self._misere:
-            return self._moves_by(
-                lambda game, size: game._options_worth(size, game._grundy(size) ^ self._nim_sum)
-            )
-        if self._is_nim():
-            return self._misere_nim_moves()
-        return (move for move in self.moves() if self._after(move)._is_lost())
+        moves = () if self._lost else self._evaluated().winning_moves(self._heaps)
+        return (Move(index, self._heaps[index][1], left) for index, left in moves)
 
     def play(self, move: Move) -> Position:
         """The position after `move`. An emptied heap keeps its place, with size 0."""
@@ -136,43 +139,36 @@ class Position:
 
     @cached_property
     def _nim_sum(self) -> int:
-        return reduce(xor, [game._grundy(size) for game, size in self._heaps], 0)
+        return nim_sum(self._heaps)
 
-    def _is_nim(self) -> bool:
-        return all(game._is_nim for game, size in self._heaps if size)
+    @cached_property
+    def _lost(self) -> bool:
+        return self._evaluated().is_lost(self._heaps) if self._misere else self._nim_sum == 0
 
-    def _is_lost(self) -> bool:
+    def _evaluated(self) -> Evaluator:
         if not self._misere:
-            return self._nim_sum == 0
-        if self._is_nim():
-            # Bouton's rule: as in normal play, but reversed once no heap has two stones.
-            return self._nim_sum == (0 if max(self.sizes, default=0) > 1 else 1)
-        live = [(game, size) for game, size in self._heaps if game._can_move(size)]
-        lost = live[0][0]._lost_alone(live[0][1]) if len(live) == 1 else None
-        return self.value.outcome is Outcome.LOSS if lost is None else lost
+            return ByGrundyValues()
+        if self._search is not None:
+            return BySearch(self._search)
+        if self._evaluator is None:
+            self._evaluator = misere_evaluator(self._heaps, self._searched, self._limit)
+            if isinstance(self._evaluator, BySearch):
+                self._search = self._evaluator.search
+        return self._evaluator
 
-    def _misere_nim_moves(self) -> Iterator[Move]:
-        large = sum(size > 1 for size in self.sizes)
-        for index, size in enumerate(self.sizes):
-            left = self._nim_sum ^ size ^ (large == (size > 1))
-            if left < size:
-                yield Move(index, size, (left,) if left else ())
-
-    def _moves_by(self, options: Callable[[Game, int], Iterable[Option]]) -> Iterator[Move]:
-        for index, (game, size) in enumerate(self._heaps):
-            for option in options(game, size):
-                yield Move(index, size, option)
+    def _searched(self, limit: int) -> Search:
+        return Search([self._heaps], (game for game, _ in self._heaps), self._misere, limit)
 
     def _after(self, move: Move) -> Position:
         parts = [(self._heaps[move.heap][0], size) for size in move.leaves or (0,)]
         heaps = (*self._heaps[: move.heap], *parts, *self._heaps[move.heap + 1 :])
         after = Position(heaps, misere=self._misere, limit=self._limit)
-        after._search = self._search
+        after._search, after._evaluator = self._search, self._evaluator
         return after
 
 
 def _checked_heap(heap: Heap) -> Heap:
-    if not (isinstance(heap, tuple | list) and len(heap) == 2 and hasattr(heap[0], "_options")):
+    if not (isinstance(heap, tuple | list) and len(heap) == 2 and isinstance(heap[0], Ruleset)):
         raise InputError(f"a heap is a pair (game, size), not {brief(heap)}")
     return heap[0], whole_number(heap[1], "a heap")
 

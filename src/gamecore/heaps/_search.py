@@ -1,49 +1,62 @@
-"""Solves sums of heaps as a graph. Misere play needs that: XOR does not hold there."""
-
-from __future__ import annotations
+"""Solves sums of heaps as a graph: for their plies, and for misere play with no quotient."""
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from gamecore._checks import too_many_positions
 from gamecore.errors import LimitError
 from gamecore.graph import Solution, solve
 from gamecore.heaps._progress import METER, Show
+from gamecore.heaps._ruleset import Heap, Ruleset
 from gamecore.value import Value
-
-if TYPE_CHECKING:
-    from gamecore.heaps._game import Game
 
 DEFAULT_LIMIT = 1_000_000
 # A large Nim heap has few positions but enough moves to fill the memory, so those count too.
 _MOVES_PER_POSITION = 100
 _OPTIONS_PER_POSITION = 3
+# So do the heaps of all the positions that have more than this many.
+_HEAPS_PER_POSITION = 20
 
-Heap = tuple["Game", int]
 # Each heap is size * (number of games) + its game's number; the order of heaps does not matter.
 _Key = tuple[int, ...]
+
+
+class SearchLimitError(LimitError):
+    """Holds the cause alone, so that a command can give its own advice."""
+
+    def __str__(self) -> str:
+        return f"{self.args[0]}; raise limit="
 
 
 class Search:
     """The values of some sums of heaps and of all that can follow from them."""
 
     def __init__(
-        self, starts: Iterable[Iterable[Heap]], games: Iterable[Game], misere: bool, limit: int
+        self, starts: Iterable[Iterable[Heap]], games: Iterable[Ruleset], misere: bool, limit: int
     ) -> None:
         self._numbers = {game: number for number, game in enumerate(dict.fromkeys(games))}
         self._games = list(self._numbers)
         self._limit = limit
         self._options: dict[int, list[_Key]] = {}
         self._playable: dict[int, bool] = {}
-        self._moves_made = self._options_kept = 0
-        with METER.get()("moves") as show:
-            self._solution: Solution[_Key] = solve(
-                starts=[self._key(heaps) for heaps in starts],
-                moves=lambda key: self._moves(key, show),
-                misere=misere,
-                limit=limit,
-            )
-        self._options.clear()
+        self._long: set[_Key] = set()
+        self._moves_made = self._options_kept = self._heaps_kept = 0
+        try:
+            with METER.get()("moves") as show:
+                self._solution: Solution[_Key] = solve(
+                    starts=[self._key(heaps) for heaps in starts],
+                    moves=lambda key: self._moves(key, show),
+                    misere=misere,
+                    limit=limit,
+                )
+        except LimitError as error:
+            # Any other comes from a custom rule.
+            if error.args == too_many_positions(limit).args:
+                raise self._past_limit() from None
+            raise
+        finally:
+            self._options.clear()
+            self._long.clear()
 
     def __getitem__(self, heaps: Iterable[Heap]) -> Value:
         return self._solution[self._key(heaps)]
@@ -60,17 +73,28 @@ class Search:
         return self._playable[code]
 
     def _moves(self, key: _Key, show: Show) -> list[_Key]:
-        moves = []
+        moves: list[_Key] = []
         for index, code in enumerate(key):
             if index == 0 or code != key[index - 1]:
                 others = key[:index] + key[index + 1 :]
-                moves += [tuple(sorted(others + option)) for option in self._options_of(code)]
+                options = self._options_of(code)
+                after = (tuple(sorted(others + option)) for option in options)
+                short = not options or len(others) + len(options[-1]) <= _HEAPS_PER_POSITION
+                moves += after if short else map(self._counted, after)
         self._moves_made += len(moves)
         self._require(self._moves_made, _MOVES_PER_POSITION)
         show(self._moves_made)
         return moves
 
+    def _counted(self, key: _Key) -> _Key:
+        if key not in self._long:
+            self._long.add(key)
+            self._heaps_kept += len(key)
+            self._require(self._heaps_kept, _HEAPS_PER_POSITION)
+        return key
+
     def _options_of(self, code: int) -> list[_Key]:
+        """The longest comes last."""
         if code not in self._options:
             size, number = divmod(code, len(self._games))
             game = self._games[number]
@@ -78,12 +102,15 @@ class Search:
             self._options_kept += len(options)
             self._require(len(options), 1)
             self._require(self._options_kept, _OPTIONS_PER_POSITION)
-            self._options[code] = [self._key((game, part) for part in left) for left in options]
+            keys = (self._key((game, part) for part in left) for left in options)
+            self._options[code] = sorted(keys, key=len)
         return self._options[code]
 
     def _require(self, count: int, per_position: int) -> None:
         if count > per_position * self._limit:
-            raise LimitError(
-                f"these heaps need a search past the limit of {self._limit:,} positions; "
-                "raise limit="
-            )
+            raise self._past_limit()
+
+    def _past_limit(self) -> SearchLimitError:
+        return SearchLimitError(
+            f"these heaps need a search past the limit of {self._limit:,} positions"
+        )

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._native import kernel
 from gamecore.errors import LimitError
-from gamecore.heaps import _mex
-from gamecore.heaps._period import Period, prove_period
+from gamecore.heaps._period import Period, prove_period, repeat_splits
 from gamecore.heaps._progress import METER
 from gamecore.heaps._rarity import choose_rarity
 from gamecore.heaps._rules import Rules
@@ -51,8 +51,8 @@ class Table:
     def value(self, heap: int) -> int:
         if heap >= self._size:
             self._cover(heap)
-            if (period := self._period) is not None and heap >= period.start:
-                heap = period.start + (heap - period.start) % period.length
+            if self._period is not None:
+                heap = self._period._reduce(heap)
         return int(self._values[heap])
 
     def values(self, last: int) -> NDArray[np.uint16]:
@@ -74,16 +74,13 @@ class Table:
             sums = values[1 : most + 1] ^ values[stones - most : stones][::-1]
             yield from (np.flatnonzero(sums == value) + 1).tolist()
             return
-        # Every large part is in the period, so past its start the answers repeat as well.
         start, length = period.start, period.length
         small = np.arange(1, start + length + 1)
         large = start + ((stones - start) % length - small) % length
         values = self.values(start + length)
-        found = small[values[small] ^ values[large] == value]
-        yield from found[found <= start].tolist()
-        if repeating := found[found > start].tolist():
-            for shift in range(0, most, length):
-                yield from (part + shift for part in repeating if part + shift <= most)
+        yield from repeat_splits(
+            small[values[small] ^ values[large] == value].tolist(), period, most
+        )
 
     def _cover(self, heap: int) -> Period | None:
         """Grow until `heap` can be answered; return the period if it is known by then."""
@@ -130,7 +127,7 @@ class Table:
         if self._rarity_is_stale():
             self._choose_rarity()
         rarity = self._rarity
-        self._size, self._rare_count, work = _mex.fill(
+        self._size, self._rare_count, work = kernel("gamecore.heaps._mex.fill").fill(
             self._values,
             self._mirror,
             self._size,
@@ -148,7 +145,6 @@ class Table:
             rarity.sparse,
             np.empty(rarity.width + 1, np.uint8),
             np.empty(rarity.width + 1, np.uint16),
-            os.environ.get("GAMECORE_PORTABLE") == "1",
             _SLICE_WORK,
         )
         self._work += work

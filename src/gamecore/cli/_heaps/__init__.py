@@ -3,8 +3,9 @@
 import argparse
 import sys
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
+from typing import Any
 
 from gamecore._reading import read_text
 from gamecore._teaching.words import Phrases
@@ -12,11 +13,18 @@ from gamecore.cli._charts import add_chart_files, add_language, write_chart_file
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._heaps.play import play
 from gamecore.cli._heaps.progress import progress_on_terminal
-from gamecore.cli._heaps.question import Question, add_position, add_rules, read_size
+from gamecore.cli._heaps.question import (
+    add_position,
+    add_rules,
+    read_position,
+    read_question,
+    read_size,
+)
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.errors import InputError, LimitError
-from gamecore.heaps import Position
+from gamecore.heaps import Game, Position
+from gamecore.heaps._internal import Question, Race, SearchLimitError
 
 _MOST_MOVES_IN_JSON = 1000
 _MOST_INPUT_BYTES = 20_000_000
@@ -27,6 +35,18 @@ _PHRASES: Phrases = {
         "De la grămada {0}, valorile Grundy se repetă cu perioada {1} (demonstrat).",
     ),
     "no_period": ("No period was proved.", "Nu s-a demonstrat nicio perioadă."),
+    "quotient": (
+        "The misère quotient has order {0}; lost classes: {1}.",
+        "Câtul misère are ordinul {0}; clase P: {1}.",
+    ),
+    "quotient_period": (
+        "From heap {0} on, the heaps' classes repeat with period {1} (proved).",
+        "De la grămada {0}, clasele grămezilor se repetă cu perioada {1} (demonstrat).",
+    ),
+    "quotient_bound": (
+        "It covers the heaps up to {0}; no period was proved.",
+        "Acoperă grămezile până la {0}; nu s-a demonstrat nicio perioadă.",
+    ),
     "no_pattern": ("No rule on remainders was found.", "Nu s-a găsit nicio regulă cu resturi."),
 }
 
@@ -42,11 +62,11 @@ def configure(parser: Parser) -> None:
     ) -> Parser:
         example = "\n".join(f"gamecore heaps {name} {line}" for line in examples)
         command = parser.add_command(name, summary, example, lambda given: _run(run, given))
-        add_rules(command, race=name != "period")
+        add_rules(command, race=name not in ("period", "quotient"))
         add_language(command)
         if name != "play":
             command.add_json()
-        if name in ("period", "pattern", "check"):
+        if name in ("period", "quotient", "pattern", "check"):
             command.add_argument(
                 "--up-to", type=_size_argument, metavar="N", help="the largest heap to look at"
             )
@@ -63,17 +83,25 @@ def configure(parser: Parser) -> None:
     examples = ["--take 1,2 9", "--game nim 5 5 --svg grid.svg"]
     table = add("table", "the won and lost positions of one heap or two", examples, _table)
     table.add_argument("lasts", nargs="*", metavar="LAST", help="the largest size of each heap")
+    table.add_argument("--grundy", action="store_true", help="show the Grundy values in a grid")
     add_chart_files(table)
 
     add("period", "prove that the Grundy values repeat", ["--octal 0.77"], _period)
-    add("pattern", "find the rule for the lost positions", ["--take 1,3,4"], _pattern)
+
+    examples = ["--game kayles", "--octal 0.07 --up-to 20"]
+    add("quotient", "find the misere quotient, which decides misere sums", examples, _quotient)
+
+    examples = ["--take 1,3,4", "--take 1-3 --grundy", "--game nim --heaps 3"]
+    pattern = add("pattern", "find the rule for the lost positions", examples, _pattern)
+    pattern.add_argument("--grundy", action="store_true", help="a formula for the Grundy values")
 
     examples = ["--take 1-3 'lost when n % 4 == 0'", "--game nim --heaps 2 'lost when a == b'"]
     check = add("check", "prove a rule, or find its smallest counterexample", examples, _check)
     check.add_argument("claim", metavar="CLAIM", help="about n, or a, b, c for several heaps")
-    check.add_argument(
-        "--heaps", type=whole_number(1), default=1, metavar="N", help="how many heaps there are"
-    )
+    for command in pattern, check:
+        command.add_argument(
+            "--heaps", type=whole_number(1), default=1, metavar="N", help="how many heaps there are"
+        )
 
     game = add(
         "play",
@@ -95,19 +123,17 @@ def _size_argument(text: str) -> int:
 def _run(run: Callable[[Question, argparse.Namespace], int], arguments: argparse.Namespace) -> int:
     try:
         with progress_on_terminal():
-            return run(Question.read(arguments), arguments)
-    except LimitError as error:
-        # The library names its own arguments.
-        flag = "raise --limit" if "limit" in arguments else "ask for smaller heaps"
-        message = str(error).replace("if it is not endless, ", "").replace("raise limit=", flag)
-        raise LimitError(message.replace("up_to", "--up-to")) from None
+            return run(read_question(arguments), arguments)
+    except SearchLimitError as error:
+        advice = "raise --limit" if "limit" in arguments else "ask for smaller heaps"
+        raise LimitError(f"{error.args[0]}; {advice}") from None
 
 
 def _solve(question: Question, arguments: argparse.Namespace) -> int:
     texts = arguments.heaps
     if texts == ["-"]:
         texts = read_text("-", _MOST_INPUT_BYTES).split()
-    position = question.position(texts, arguments.limit)
+    position = read_position(question, texts, arguments.limit)
     if arguments.json:
         print_json(_solution_fields(question, position))
     else:
@@ -134,9 +160,13 @@ def _solution_fields(question: Question, position: Position) -> dict[str, object
 def _table(question: Question, arguments: argparse.Namespace) -> int:
     lasts = list(map(read_size, arguments.lasts))
     if question.target is not None and not lasts:
-        chart = question.race().chart(grundy=not question.misere, lang=arguments.lang)
+        chart = question.race().chart(
+            grundy=arguments.grundy or not question.misere, lang=arguments.lang
+        )
     elif question.target is None and len(lasts) in (1, 2):
-        chart = question.game.chart(*lasts, misere=question.misere, lang=arguments.lang)
+        chart = question.game.chart(
+            *lasts, misere=question.misere, grundy=arguments.grundy, lang=arguments.lang
+        )
     else:
         raise InputError("a table takes the largest size of one heap or two, or else --race")
     if write_chart_files(chart, arguments):
@@ -157,31 +187,63 @@ def _period(question: Question, arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _pattern(question: Question, arguments: argparse.Namespace) -> int:
-    if question.target is None:
-        pattern = question.game.pattern(up_to=arguments.up_to, misere=question.misere)
-    else:
-        # A race has no positions but these, so checking them all is a proof.
-        pattern = question.race().pattern()
-        pattern = pattern and replace(pattern, proved=True, bound=None)
+def _quotient(question: Question, arguments: argparse.Namespace) -> int:
+    quotient = question.game.misere_quotient(arguments.up_to)
+    period, words = quotient.period, question.words.including(_PHRASES)
     if arguments.json:
-        print_json({"pattern": pattern and asdict(pattern)})
-    elif pattern is None:
-        print(question.words.including(_PHRASES)("no_pattern"))
+        fields = {
+            "order": quotient.order,
+            "period": period and asdict(period),
+            "up_to": quotient.up_to,
+            "lost": sorted(quotient.lost),
+            "elements": [quotient.element(size) for size in range(quotient.up_to + 1)],
+        }
+        print_json(fields)
+        return OK
+    print(words("quotient", quotient.order, len(quotient.lost)))
+    if period is None:
+        print(words("quotient_bound", quotient.up_to))
     else:
-        print(pattern.text(arguments.lang))
+        print(words("quotient_period", period.start, period.length))
     return OK
 
 
-def _check(question: Question, arguments: argparse.Namespace) -> int:
+def _pattern(question: Question, arguments: argparse.Namespace) -> int:
+    subject, bounds = _subject(question, arguments)
+    plain = not arguments.grundy and arguments.heaps == 1
+    pattern = fit = None
+    if plain:
+        pattern = subject.pattern(**{key: bounds[key] for key in bounds.keys() - {"heaps"}})
+    if pattern is None or (pattern.exceptions and not pattern.proved):
+        fit = subject.formula(grundy=arguments.grundy, **bounds)
+    if arguments.json:
+        formula = {} if fit is None else {"formula": asdict(fit)}
+        print_json({"pattern": pattern and asdict(pattern)} | formula)
+        return OK
+    if pattern is not None:
+        print(pattern.text(arguments.lang))
+    elif plain:
+        print(question.words.including(_PHRASES)("no_pattern"))
+    if fit is not None and (fit or pattern is None):
+        print(fit.text(arguments.lang))
+    return OK
+
+
+def _subject(
+    question: Question, arguments: argparse.Namespace
+) -> tuple[Game | Race, dict[str, Any]]:
+    """What a claim or a pattern is about, and the bounds that it takes."""
     if question.target is None:
-        verdict = question.game.check(
-            arguments.claim, heaps=arguments.heaps, up_to=arguments.up_to, misere=question.misere
-        )
-    elif arguments.heaps == 1:
-        verdict = replace(question.race().check(arguments.claim), proved=True, bound=None)
-    else:
+        bounds = {"heaps": arguments.heaps, "up_to": arguments.up_to, "misere": question.misere}
+        return question.game, bounds
+    if arguments.heaps != 1:
         raise InputError("a race has one total, n, so --heaps does not apply")
+    return question.race(), {}
+
+
+def _check(question: Question, arguments: argparse.Namespace) -> int:
+    subject, bounds = _subject(question, arguments)
+    verdict = subject.check(arguments.claim, **bounds)
     if arguments.json:
         print_json(asdict(verdict) | {"outcome": verdict.outcome and str(verdict.outcome)})
     else:
@@ -192,5 +254,6 @@ def _check(question: Question, arguments: argparse.Namespace) -> int:
 def _play(question: Question, arguments: argparse.Namespace) -> int:
     if sys.stdin is None:
         raise InputError("standard input is closed")
-    play(question, question.position(arguments.heaps, arguments.limit), not arguments.second)
+    position = read_position(question, arguments.heaps, arguments.limit)
+    play(question, position, not arguments.second)
     return OK

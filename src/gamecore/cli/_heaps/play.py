@@ -3,10 +3,10 @@
 import re
 
 from gamecore._teaching.words import Phrases
-from gamecore.cli._heaps.question import Question
 from gamecore.cli._output import ask
 from gamecore.errors import InputError
 from gamecore.heaps import Move, Position
+from gamecore.heaps._internal import Question
 from gamecore.value import Outcome
 
 _PHRASES: Phrases = {
@@ -58,8 +58,7 @@ def _instructions(question: Question, position: Position) -> list[str]:
     if question.target is not None:
         return ["how_race", "how_else"]
     taking = "how_one" if len(position.sizes) == 1 else "how_many"
-    splits = any(game._can_split for game, _ in position._heaps)
-    return [taking, *["how_split"] * splits, "how_else"]
+    return [taking, *["how_split"] * question.can_split(position), "how_else"]
 
 
 def _read_move(line: str, position: Position) -> Move:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 
-from gamecore.heaps._progress import METER, Show
+from gamecore.heaps._internal import METER, Show
 
 _QUIET_SECONDS = 1.0
 

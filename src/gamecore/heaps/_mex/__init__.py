@@ -5,11 +5,3 @@ from a split with a rare part, so the short list of rare heaps shows the least c
 is no option. The rare values below that one are then struck off as splits that give them turn up,
 which as a rule takes a tiny share of all the splits.
 """
-
-from typing import Any
-
-from gamecore._native import kernel
-
-
-def fill(*arguments: Any) -> Any:
-    return kernel("gamecore.heaps._mex.fill").fill(*arguments[:17], arguments[-1])

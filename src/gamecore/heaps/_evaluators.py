@@ -1,0 +1,180 @@
+"""The ways to decide a sum of heaps. An evaluator also serves all that can follow from its sum."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, reduce
+from itertools import product
+from operator import xor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore.heaps._period import Period, repeat_splits
+from gamecore.heaps._quotient import FULL_WORK, QUICK_WORK, Monoid, quotient_within_reach, quotients
+from gamecore.heaps._ruleset import Heap, Option, Ruleset
+from gamecore.heaps._search import Search, SearchLimitError
+from gamecore.value import Outcome
+
+Moves = Iterator[tuple[int, Option]]  # the heap's index, and what is left of it
+
+_QUICK_SEARCH = 20_000
+
+
+class Evaluator(ABC):
+    @abstractmethod
+    def is_lost(self, heaps: Sequence[Heap]) -> bool: ...
+
+    def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
+        for index, (game, size) in enumerate(heaps):
+            for option in game._options(size):
+                left = [(game, part) for part in option]
+                if self.is_lost([*heaps[:index], *left, *heaps[index + 1 :]]):
+                    yield index, option
+
+    def grid(self, game: Ruleset, lasts: list[int]) -> NDArray[np.bool_]:
+        """Whether each of `all_sums(game, lasts)` is lost."""
+        return np.array([self.is_lost(heaps) for heaps in all_sums(game, lasts)])
+
+
+class ByGrundyValues(Evaluator):
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        return nim_sum(heaps) == 0
+
+    def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
+        total = nim_sum(heaps)
+        for index, (game, size) in enumerate(heaps):
+            for option in game._options_worth(size, game._grundy(size) ^ total):
+                yield index, option
+
+
+class MisereNim(Evaluator):
+    """Bouton's rule: as in normal play, but reversed once no heap has two stones."""
+
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        return nim_sum(heaps) == (0 if any(size > 1 for _, size in heaps) else 1)
+
+    def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
+        total, large = nim_sum(heaps), sum(size > 1 for _, size in heaps)
+        for index, (_, size) in enumerate(heaps):
+            left = total ^ size ^ (large == (size > 1))
+            if left < size:
+                yield index, (left,) if left else ()
+
+
+class MisereLoneHeap(Evaluator):
+    """One heap that never splits, beside any that have no move."""
+
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        return any(game._can_move(size) and game._lost_alone(size) for game, size in heaps)
+
+
+class ByQuotient(Evaluator):
+    def __init__(
+        self, monoid: Monoid, generator: Callable[[Heap], int], period: Period | None = None
+    ) -> None:
+        self._monoid, self._generator, self._period = monoid, generator, period
+
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        return bool(self._monoid.lost[self._monoid.product(map(self._generator, heaps))])
+
+    def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
+        generators = list(map(self._generator, heaps))
+        without = self._monoid.products_less_one(generators)
+
+        # Heaps of one size have the same moves, and most have none that wins.
+        @cache
+        def can_win(heap: Heap, rest: int) -> bool:
+            return next(self._winning_options(heap, rest), None) is not None
+
+        for index, (heap, generator) in enumerate(zip(heaps, generators, strict=True)):
+            if can_win(self._like(heap), without[generator]):
+                for option in self._winning_options(heap, without[generator]):
+                    yield index, option
+
+    def grid(self, game: Ruleset, lasts: list[int]) -> NDArray[np.bool_]:
+        elements = np.zeros(1, np.int32)
+        for last in lasts:
+            generators = np.fromiter((self._generator((game, n)) for n in range(last + 1)), np.intp)
+            elements = self._monoid.times[elements[:, None], generators].ravel()
+        return self._monoid.lost[elements]
+
+    def _like(self, heap: Heap) -> Heap:
+        """A small heap whose options lie in the same classes."""
+        (game, size), period = heap, self._period
+        if period is None or (rules := game._periodic_rules) is None:
+            return heap
+        settled = 2 * (period.start + period.length + 1) + rules.reach
+        return game, Period(settled, period.length)._reduce(size)
+
+    def _winning_options(self, heap: Heap, rest: int) -> Iterator[Option]:
+        (game, size), period = heap, self._period
+
+        def wins(option: Option) -> bool:
+            parts = [self._generator((game, part)) for part in option]
+            return bool(self._monoid.lost[self._monoid.product(parts, rest)])
+
+        if period is None or (rules := game._periodic_rules) is None:
+            yield from filter(wins, game._options(size))
+            return
+        yield from filter(wins, rules.whole_options(size))
+        for stones, most in rules.split_ranges(size):
+            cycle = range(1, min(most, period.start + period.length) + 1)
+            found = [small for small in cycle if wins((stones - small, small))]
+            yield from ((stones - small, small) for small in repeat_splits(found, period, most))
+
+
+class BySearch(Evaluator):
+    def __init__(self, search: Search) -> None:
+        self.search = search
+
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        return self.search[heaps].outcome is Outcome.LOSS
+
+
+def nim_sum(heaps: Sequence[Heap]) -> int:
+    return reduce(xor, [game._grundy(size) for game, size in heaps], 0)
+
+
+def all_sums(game: Ruleset, lasts: list[int]) -> Iterator[list[Heap]]:
+    every = product(*(range(last + 1) for last in lasts))
+    return ([(game, size) for size in sizes] for sizes in every)
+
+
+def misere_evaluator(
+    heaps: Sequence[Heap], search: Callable[[int], Search], limit: int
+) -> Evaluator:
+    """The cheapest evaluator for sums of these heaps. `search` takes a limit of positions."""
+    if all(game._is_nim for game, size in heaps if size):
+        return MisereNim()
+    can_move = cache(lambda heap: heap[0]._can_move(heap[1]))
+    live = [heap for heap in heaps if can_move(heap)]
+    if not live or (len(live) == 1 and live[0][0]._lost_alone(live[0][1]) is not None):
+        return MisereLoneHeap()
+    # Either way can take seconds to fail where the other answers at once, so both start small.
+    if quick := _by_quotient(live, QUICK_WORK):
+        return quick
+    try:
+        return BySearch(search(min(limit, _QUICK_SEARCH)))
+    except SearchLimitError:
+        pass
+    return _by_quotient(live, FULL_WORK) or BySearch(search(limit))
+
+
+def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
+    game = live[0][0]
+    if game._periodic_rules is None or any(other != game for other, _ in live):
+        within = quotient_within_reach(live, work)
+        return within and ByQuotient(within[0], lambda heap: within[1].get(heap, 0))
+    return by_own_quotient(game, max(size for _, size in live), work)
+
+
+def by_own_quotient(game: Ruleset, last: int, work: int) -> ByQuotient | None:
+    """For heaps of one game up to `last`, beside heaps of any other that have no move."""
+    quotient = quotients(game).covering(game, last, work)
+    if quotient is None:
+        return None
+    return ByQuotient(
+        quotient._monoid,
+        lambda heap: quotient._generator(heap[1]) if heap[0] == game else 0,
+        quotient.period,
+    )

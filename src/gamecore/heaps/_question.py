@@ -1,0 +1,92 @@
+"""A question about a heap game, and how to speak of its positions and moves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from gamecore._teaching.words import Phrases, Words, words_for
+from gamecore.errors import InputError
+from gamecore.heaps._game import Game
+from gamecore.heaps._position import Move, Position
+from gamecore.heaps._race import Race
+from gamecore.heaps._search import DEFAULT_LIMIT
+
+_MOST_MOVES_LISTED = 10
+_MOST_HEAPS_EXPLAINED = 100
+
+_PHRASES: Phrases = {
+    "add": ("add {0}", "adaugă {0}"),
+    "take": ("take {0}", "ia {0}"),
+    "take_from": ("take {0} from heap {1}", "ia {0} din grămada {1}"),
+    "take_and_split": ("{0}, leaving {1}", "{0} și lasă {1}"),
+    "split": ("split heap {0} into {1}", "împarte grămada {0} în {1}"),
+    "winning": ("Winning moves: {0}.", "Mutări câștigătoare: {0}."),
+    "others": ("and others", "și altele"),
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A race is one heap, the distance to the target, but it is shown as the total so far."""
+
+    rules: Game | None
+    misere: bool
+    target: int | None
+    words: Words
+
+    @classmethod
+    def about(
+        cls, game: Game | None, lang: str, *, misere: bool = False, target: int | None = None
+    ) -> "Question":
+        return cls(game, misere, target, words_for(lang).including(_PHRASES))
+
+    @property
+    def game(self) -> Game:
+        if self.rules is None:
+            raise InputError("give the rules: --take 1,2,3, --octal 0.77 or --game nim")
+        return self.rules
+
+    def position(
+        self, heaps: Sequence[tuple[Game | None, int]], limit: int = DEFAULT_LIMIT
+    ) -> Position:
+        """A heap may have rules of its own. A race takes the total so far, or nothing for 0."""
+        if self.target is not None:
+            own, total = heaps[0] if heaps else (None, 0)
+            if len(heaps) > 1 or own is not None or total > self.target:
+                raise InputError(f"a race has one total, from 0 to {self.target}")
+            return self.game.position(self.target - total, misere=self.misere)
+        if not heaps:
+            raise InputError("give the size of at least one heap")
+        listed = [(game or self.game, size) for game, size in heaps]
+        return Position(listed, misere=self.misere, limit=limit)
+
+    def race(self) -> Race:
+        return Race(self.game, self.target or 0, self.misere)
+
+    def can_split(self, position: Position) -> bool:
+        return any(game._can_split for game, _ in position._heaps)
+
+    def name(self, position: Position) -> str:
+        return str(position if self.target is None else self.target - position.sizes[0])
+
+    def describe(self, position: Position, move: Move) -> str:
+        words, taken = self.words, move.size - sum(move.leaves)
+        parts = " + ".join(map(str, move.leaves))
+        if self.target is not None:
+            return words("add", taken)
+        if taken <= 0:
+            return words("split", move.heap + 1, parts)
+        text = words("take" if len(position.sizes) == 1 else "take_from", taken, move.heap + 1)
+        return words("take_and_split", text, parts) if len(move.leaves) > 1 else text
+
+    def answer(self, position: Position) -> str:
+        """Who wins, why, and by which moves."""
+        lines = [self.words(f"winner_{position.outcome}")]
+        if len(position.sizes) <= _MOST_HEAPS_EXPLAINED:
+            lines.append(position._explain(self.words, self.name))
+        moves = islice(position.winning_moves(), _MOST_MOVES_LISTED + 1)
+        if texts := [self.describe(position, move) for move in moves]:
+            if len(texts) > _MOST_MOVES_LISTED:
+                texts[-1] = self.words("others")
+            lines.append(self.words("winning", "; ".join(texts)))
+        return "\n".join(lines)

@@ -1,0 +1,205 @@
+"""Plambeck and Siegel's misere quotients."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._checks import brief, whole_number
+from gamecore.errors import LimitError
+from gamecore.heaps._period import Period, prove_period
+from gamecore.heaps._progress import METER
+from gamecore.heaps._quotient.diagrams import Diagrams, Exhausted
+from gamecore.heaps._ruleset import Heap, Option, Ruleset
+
+MAX_HEAPS = 2000
+# Counts of steps rather than times, so that every machine gives the same answer.
+FULL_WORK = 600_000_000
+QUICK_WORK = 40_000_000
+_WORK_PER_OPTION = 500
+
+
+class Monoid(NamedTuple):
+    """Element 0 is the empty sum. Adding a heap of generator g takes e to `times[e, g]`."""
+
+    times: NDArray[np.int32]
+    lost: NDArray[np.bool_]
+
+    def product(self, generators: Iterable[int], element: int = 0) -> int:
+        for generator in generators:
+            element = self.times.item(element, generator)
+        return element
+
+    def products_less_one(self, generators: Iterable[int]) -> dict[int, int]:
+        """For each generator, the product that lacks one copy of it."""
+        counts = Counter(generators)
+        repeats = self.product((counts - Counter(counts.keys())).elements())
+        return {left: self.product(counts.keys() - {left}, repeats) for left in counts}
+
+
+@dataclass(frozen=True, eq=False)
+class MisereQuotient:
+    """The classes of sums that are alike in misere play: no further heaps tell them apart.
+
+    It covers the heaps to `up_to`. With a `period`, which is proved, it covers every heap.
+    `order` is the number of classes.
+    """
+
+    order: int
+    period: Period | None
+    up_to: int
+    _monoid: Monoid = field(repr=False)
+    _generators: list[int] = field(repr=False)
+
+    @property
+    def lost(self) -> frozenset[int]:
+        """The classes whose sums are lost for the side to move."""
+        return frozenset(np.flatnonzero(self._monoid.lost).tolist())
+
+    def element(self, *sizes: int) -> int:
+        """The class of these heaps, from 0 (no heaps) to `order - 1`."""
+        return self._monoid.product(self._generator(whole_number(n, "a heap")) for n in sizes)
+
+    def _generator(self, size: int) -> int:
+        if size > self.up_to:
+            if self.period is None:
+                raise LimitError(f"this quotient ends at heap {self.up_to:,}, not {brief(size)}")
+            size = self.period._reduce(size)
+        return self._generators[size]
+
+
+class Quotients:
+    """A game's quotients. It remembers the largest, and where each amount of work ran out."""
+
+    def __init__(self) -> None:
+        self._largest: MisereQuotient | None = None
+        self._stuck_at: dict[int, int] = {}
+
+    def covering(self, game: Ruleset, last: int | None, work: int) -> MisereQuotient | None:
+        """Any quotient that answers for heap `last`, or for all heaps."""
+        known, end = self._largest, inf if last is None else last
+        if known is not None and (known.period is not None or known.up_to >= end):
+            return known
+        if work not in self._stuck_at or end < self._stuck_at[work]:
+            found = _build(game, last, work)
+            if isinstance(found, MisereQuotient):
+                self._largest = found
+                return found
+            self._stuck_at[work] = found
+        return None
+
+    def exactly(self, game: Ruleset, last: int | None) -> MisereQuotient:
+        found = self.covering(game, last, FULL_WORK)
+        if found is not None and last is not None and found.up_to > last:
+            return Quotients().exactly(game, last)
+        if found is not None:
+            return found
+        if (heap := self._stuck_at[FULL_WORK]) > MAX_HEAPS:
+            raise LimitError(f"the misere quotient has no period by heap {MAX_HEAPS:,}, the limit")
+        raise LimitError(
+            f"the misere quotient grows past the limit of work at heap {heap:,}; it may be infinite"
+        )
+
+
+_QUOTIENTS: WeakKeyDictionary[Ruleset, Quotients] = WeakKeyDictionary()
+
+
+def quotients(game: Ruleset) -> Quotients:
+    return _QUOTIENTS.setdefault(game, Quotients())
+
+
+def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
+    """Up to heap `last`, or less if a period is proved sooner; or the heap that was too much."""
+    builder, period, size = _Builder(work), None, 0
+    rules = game._periodic_rules
+    try:
+        with METER.get()("heaps") as show:
+            while period is None and size != last:
+                size += 1
+                if size > MAX_HEAPS:
+                    return size
+                builder.add(size, game._options(size))
+                show(size)
+                if rules is not None and size > rules.reach:
+                    period = prove_period(np.array(builder.classes()[::-1], np.uint16), rules)
+        monoid = builder.monoid()
+        return MisereQuotient(len(monoid.lost), period, size, monoid, builder.classes())
+    except Exhausted:
+        return size
+
+
+def quotient_within_reach(
+    heaps: Iterable[Heap], work: int
+) -> tuple[Monoid, dict[Heap, int]] | None:
+    """The quotient of these heaps, of any games, and all they can leave; and their generators."""
+    reached = set(heaps)
+    unvisited = list(reached)
+    try:
+        while unvisited:
+            game, size = unvisited.pop()
+            for option in game._options(size):
+                work -= _WORK_PER_OPTION
+                fresh = {(game, part) for part in option} - reached
+                reached |= fresh
+                unvisited += fresh
+                if len(reached) > MAX_HEAPS or work < 0:
+                    return None
+        builder, ascending = _Builder(work), sorted(reached, key=lambda heap: heap[1])
+        for game, size in ascending:
+            options = ([(game, part) for part in option] for option in game._options(size))
+            builder.add((game, size), options)
+        return builder.monoid(), dict(zip(ascending, builder.classes()[1:], strict=True))
+    except Exhausted:
+        return None
+
+
+class _Builder:
+    def __init__(self, work: int) -> None:
+        self._diagrams = Diagrams(MAX_HEAPS, work)
+        # Heaps that are the same game share a level. Level 0 is no heap, or one with no move.
+        self._levels: dict[Hashable, int] = {0: 0}
+        self._options: list[set[Option]] = [set()]
+
+    def add(self, heap: Hashable, given: Iterable[Iterable[Hashable]]) -> None:
+        options = set()
+        for parts in given:
+            self._diagrams.spend(_WORK_PER_OPTION)
+            options.add(tuple(sorted(filter(None, [self._levels[part] for part in parts]))))
+        levels = range(len(self._options))
+        self._levels[heap] = next((i for i in levels if self._simplifies(options, i)), len(levels))
+        if self._levels[heap] == len(levels):
+            self._diagrams.add_heap(sorted(options))
+            self._options.append(options)
+
+    def _simplifies(self, options: set[Option], level: int) -> bool:
+        """Grundy and Smith's rule: moves that the opponent can take back change nothing.
+
+        To be the same as no heap, it must also be won alone, as by a move to a single stone.
+        """
+        own, back = self._options[level], (level,) if level else ()
+        if not own <= options or not (level or not options or (1,) in options):
+            return False
+        return all(len(o) == 1 and back in self._options[o[0]] for o in options - own)
+
+    def classes(self) -> list[int]:
+        """For each heap so far, its generator: a number that it shares with those like it."""
+        numbers: dict[int, int] = {}
+        nodes = self._diagrams.shifts(self._diagrams.lost, list(self._levels.values()))
+        return [numbers.setdefault(node, len(numbers)) for node in nodes]
+
+    def monoid(self) -> Monoid:
+        levels = list(dict(zip(self.classes(), self._levels.values(), strict=True)).values())
+        nodes, numbers, times = [self._diagrams.lost], {self._diagrams.lost: 0}, []
+        for node in nodes:
+            for shifted in self._diagrams.shifts(node, levels):
+                if shifted not in numbers:
+                    numbers[shifted] = len(nodes)
+                    nodes.append(shifted)
+                times.append(numbers[shifted])
+        lost = np.array([self._diagrams.holds_empty_sum(node) for node in nodes])
+        return Monoid(np.array(times, np.int32).reshape(len(nodes), -1), lost)

@@ -1,0 +1,84 @@
+"""Races: the players add to a total until it reaches a target."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._checks import MAX_MOVES, too_many_moves
+from gamecore._teaching.chart import Chart
+from gamecore._teaching.claims import Verdict
+from gamecore._teaching.pattern import Pattern
+from gamecore._teaching.solved import Solved
+from gamecore._teaching.words import words_for
+from gamecore.errors import InputError, LimitError
+from gamecore.heaps._game import Game
+from gamecore.heaps._position import Position
+from gamecore.heaps._race.plies import fill
+from gamecore.value import Value
+
+MAX_TARGET = 1_000_000
+_SLICE_MOVES = 30_000_000
+
+
+class Race(Solved[int]):
+    """Every total from 0 to the target. A total is the heap that is left, read backwards.
+
+    There are no other positions, so checking them all is a proof.
+    """
+
+    def __init__(self, game: Game, target: int, misere: bool) -> None:
+        rules = game._periodic_rules
+        if rules is None or rules.splits or rules.takes != rules.clears:
+            raise InputError(f"a race needs the amounts that a move may add, not {game}")
+        if target > MAX_TARGET:
+            raise LimitError(f"a table of a race is limited to a target of {MAX_TARGET:,}")
+        self._amounts = np.array([amount for amount in rules.takes if amount <= target], np.int32)
+        self._game, self._target, self._misere = game, target, misere
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self)))
+
+    def __len__(self) -> int:
+        return self._target + 1
+
+    def __contains__(self, total: object) -> bool:
+        return total in range(len(self))
+
+    @property
+    def outcomes(self) -> NDArray[np.int8]:
+        lost = self._game._losses([self._target], self._misere)
+        return np.where(lost[::-1], -1, 1).astype(np.int8)
+
+    @property
+    def grundy_values(self) -> NDArray[np.int32]:
+        if self._misere:
+            raise InputError("Grundy values do not decide misere play")
+        return self._game.table(self._target)[::-1]
+
+    def chart(self, *, grundy: bool = False, lang: str = "en") -> Chart:
+        plies, best = self._best_play()
+        columns: dict[str, list[Any]] = {"plies": plies}
+        if grundy:
+            columns["grundy"] = self.grundy_values.tolist()
+        columns["best_move"] = [total + add if add else None for total, add in enumerate(best)]
+        return Chart(range(len(self)), self.outcomes.tolist(), columns, (), None, lang)
+
+    def check(self, claim: str | Callable[[int], object]) -> Verdict:
+        return replace(super().check(claim), proved=True, bound=None)
+
+    def pattern(self) -> Pattern | None:
+        pattern = super().pattern()
+        return pattern and replace(pattern, proved=True, bound=None)
+
+    def _best_play(self) -> tuple[list[int], list[int]]:
+        if (len(self) - self._amounts).sum(dtype=np.int64) > MAX_MOVES:
+            raise too_many_moves()
+        plies, best = np.empty((2, len(self)), np.int32)
+        step = _SLICE_MOVES // (len(self._amounts) + 1)
+        for first in range(0, len(self), step):
+            end = min(first + step, len(self))
+            fill(plies, best, self._amounts, self._misere, first, end)
+        return plies[::-1].tolist(), best[::-1].tolist()
