@@ -32,10 +32,8 @@ class OpenFiles:
         return os.path.getsize(path)
 
     def read(self, path: str, start: int, size: int) -> bytes:
-        if self._process != os.getpid():  # a fork copies the lock, but not the thread that holds it
-            self._lock, self._process = threading.Lock(), os.getpid()
         try:
-            with self._lock:
+            with self._own_lock():
                 file = self._descriptors.get(path) or self._open(path)
                 if hasattr(os, "pread"):
                     data = os.pread(file, size, start)
@@ -48,9 +46,19 @@ class OpenFiles:
             raise damaged(path, "it is cut short")
         return data
 
+    def forget(self, path: str) -> None:
+        with self._own_lock():
+            if path in self._descriptors:
+                os.close(self._descriptors.pop(path))
+
     def close(self) -> None:
-        with self._lock:
+        with self._own_lock():
             _close_all(self._descriptors)
+
+    def _own_lock(self) -> threading.Lock:
+        if self._process != os.getpid():  # a fork copies the lock, but not the thread that holds it
+            self._lock, self._process = threading.Lock(), os.getpid()
+        return self._lock
 
     def _open(self, path: str) -> int:
         if path not in self._descriptors:

@@ -1,0 +1,1 @@
+"""Syzygy's files of results (WDL) and of distances to zeroing (DTZ)."""

@@ -1,0 +1,210 @@
+"""The constants of the Syzygy format, and a checked reading of all that precedes a file's data."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+from math import comb, prod
+
+from gamecore.endgame._chess.material import BLACK, WHITE, Material
+
+WDL, DTZ = ".rtbw", ".rtbz"
+MAGIC = {WDL: b"\x71\xe8\x23\x5d", DTZ: b"\xd7\x66\x0c\xa5"}
+MOST_MEN_READ = 7
+MEN_BY_CODE = "?PNBRQK??pnbrqk?"
+LOPSIDED, HAS_PAWNS = 1, 2  # the file's flags
+BLACK_STORED, MAPPED, WINS_IN_PLIES, LOSSES_IN_PLIES, WIDE, CONSTANT = 1, 2, 4, 8, 16, 128
+ALIGNMENT = 64
+CHECKSUM_BYTES = 16
+# After the flags: log2 of the block and of the span, phantom and real blocks, longest and
+# shortest code.
+DESCRIPTOR = struct.Struct("<BBBIBB")
+INDEX_RECORD = struct.Struct("<IH")
+_MOST_BLOCK_BITS = 10
+_LONE_MEN_RADIX, _KINGS_RADIX = 31_332, 462
+
+
+class FormatError(ValueError):
+    """The bytes break the format. Whoever knows the file turns this into a TableFileError."""
+
+
+@dataclass
+class Subtable:
+    """The entries of one side to move, for one file of the leading pawn if there are pawns."""
+
+    men: str  # FEN letters, as the header lists them
+    groups: list[int]  # how many men each group has
+    radices: list[int]
+    strides: list[int]  # what a step of each group's digit adds to the index
+    flags: int = 0
+    constant: int | None = None
+    block_bits: int = 0
+    span_bits: int = 0
+    blocks: int = 0
+    phantom_blocks: int = 0
+    shortest: int = 0
+    firsts: tuple[int, ...] = ()  # first(L), from the shortest code up
+    symbols: bytes = b""
+    maps: tuple[tuple[int, ...], ...] = ()  # for wins, losses, cursed wins and blessed losses
+    index_at: int = 0
+    counts_at: int = 0
+    blocks_at: int = 0
+
+    @property
+    def entries(self) -> int:
+        return prod(self.radices)
+
+
+def file_name(material: Material, suffix: str) -> str:
+    return f"K{material.white}vK{material.black}{suffix}"
+
+
+def lead_colour(material: Material) -> int:
+    """Whose pawns pick the section."""
+    white, black = (side.count("P") for side in material)
+    return BLACK if black and (not white or black < white) else WHITE
+
+
+def pawn_weight(square: int) -> int:
+    rank, file = divmod(square, 8)
+    return 47 - 12 * min(file, 7 - file) - 2 * (rank - 1) - (file > 3)
+
+
+def group_sizes(men: str) -> list[int]:
+    """How a list of men is cut into groups. It is refused unless the format allows its order."""
+    lone = [man for man in men if men.count(man) == 1]
+    pawns = sorted(filter(None, map(men.count, "Pp")))
+    lead = pawns[0] if pawns else 3 if len(lone) > 2 else 2
+    sizes = [lead, *(len(list(run)) for _, run in groupby(men[lead:]))]
+    if pawns:
+        fits = men.upper().startswith("P" * sum(pawns)) and men[:lead] == men[0] * men.count(men[0])
+    else:
+        fits = all(man in lone for man in men[:lead])
+    if not fits or len(sizes) - 1 != len(set(men[lead:])):
+        raise FormatError("its header lists the men in an impossible order")
+    return sizes
+
+
+def radices(men: str, file: int = 0) -> list[int]:
+    """Each group's radix, in the section whose leading pawn is on `file`."""
+    lead, *others = sizes = group_sizes(men)
+    if men[0] in "Pp":
+        first = sum(comb(pawn_weight(8 * rank + file), lead - 1) for rank in range(1, 7))
+    else:
+        first = _LONE_MEN_RADIX if lead == 3 else _KINGS_RADIX
+    return [first] + [
+        comb((48 if men[before] in "Pp" else 64) - before, size)
+        for before, size in zip(accumulate(sizes), others, strict=False)
+    ]
+
+
+def strides(radices: list[int], digits: list[int]) -> list[int]:
+    """Each group's stride, given the digit positions of the lead and the second pawn group."""
+    places = digits + [place for place in range(len(radices)) if place not in digits]
+    if sorted(places) != [*range(len(radices))]:
+        raise FormatError("its header orders the digits in an impossible way")
+    return [
+        prod(radix for radix, other in zip(radices, places, strict=True) if other < place)
+        for place in places
+    ]
+
+
+def parse(
+    read: Callable[[int, int], bytes], size: int, material: Material, suffix: str
+) -> list[list[Subtable]]:
+    """The subtables of each section of a file of `size` bytes; `read` takes a start and a size."""
+    cursor = _Cursor(read, size)
+    if cursor.take(4) != MAGIC[suffix]:
+        raise FormatError(f"not a Syzygy {suffix} file")
+    lopsided, pawns = material.white != material.black, "P" in material.name
+    if cursor.number() & (LOPSIDED | HAS_PAWNS) != LOPSIDED * lopsided + HAS_PAWNS * pawns:
+        raise FormatError(f"its header is not that of {material.name}")
+    sides = 2 if lopsided and suffix == WDL else 1
+    sections = [_read_orders(cursor, material, file, sides) for file in range(4 if pawns else 1)]
+    subtables = [subtable for section in sections for subtable in section]
+    if pawns and len({subtable.men[0] for subtable in subtables}) > 1:
+        raise FormatError("its header leads with the pawns of both sides")
+    cursor.align(2)
+    for subtable in subtables:
+        _read_descriptor(cursor, subtable, suffix)
+    for subtable in subtables:
+        if suffix == DTZ and subtable.flags & MAPPED:
+            width = 2 if subtable.flags & WIDE else 1
+            cursor.align(width)
+            subtable.maps = tuple(cursor.numbers(cursor.number(width), width) for _ in range(4))
+    cursor.align(2)
+    _place_data(cursor, [subtable for subtable in subtables if subtable.constant is None])
+    if size != cursor.at + CHECKSUM_BYTES:
+        raise FormatError(f"it has {size:,} bytes instead of {cursor.at + CHECKSUM_BYTES:,}")
+    return sections
+
+
+class _Cursor:
+    def __init__(self, read: Callable[[int, int], bytes], size: int) -> None:
+        self.at, self._read, self._size = 0, read, size
+
+    def skip(self, size: int) -> int:
+        self.at += size
+        return self.at - size
+
+    def align(self, multiple: int) -> None:
+        self.at += -self.at % multiple
+
+    def take(self, size: int) -> bytes:
+        if self.at + size > self._size:
+            raise FormatError("it is cut short")
+        return self._read(self.skip(size), size)
+
+    def numbers(self, count: int, width: int) -> tuple[int, ...]:
+        return struct.unpack(f"<{count}{'BH'[width - 1]}", self.take(count * width))
+
+    def number(self, width: int = 1) -> int:
+        return self.numbers(1, width)[0]
+
+
+def _read_orders(cursor: _Cursor, material: Material, file: int, sides: int) -> list[Subtable]:
+    digits = cursor.take(2 if "P" in material.white and "P" in material.black else 1)
+    codes = cursor.take(material.men)
+    section = []
+    for shift in (0, 4)[:sides]:
+        men = "".join(MEN_BY_CODE[code >> shift & 15] for code in codes)
+        if sorted(men) != sorted(material.letters):
+            raise FormatError(f"its header is not that of {material.name}")
+        bases = radices(men, file)
+        steps = strides(bases, [digit >> shift & 15 for digit in digits])
+        section.append(Subtable(men, group_sizes(men), bases, steps))
+    return section
+
+
+def _read_descriptor(cursor: _Cursor, table: Subtable, suffix: str) -> None:
+    table.flags = cursor.number()
+    if table.flags & CONSTANT:
+        value = cursor.number()
+        table.constant = value if suffix == WDL else 0
+        return
+    fields = DESCRIPTOR.unpack(cursor.take(DESCRIPTOR.size))
+    table.block_bits, table.span_bits, table.phantom_blocks, table.blocks = fields[:4]
+    longest, table.shortest = fields[4:]
+    if not (
+        table.block_bits <= _MOST_BLOCK_BITS
+        and 1 <= table.span_bits < 32
+        and 1 <= table.shortest <= longest <= 32
+        and table.blocks <= table.entries <= table.blocks << 16
+    ):
+        raise FormatError("its header holds impossible values")
+    table.firsts = cursor.numbers(longest - table.shortest + 1, 2)
+    table.symbols = cursor.take(3 * cursor.number(2))
+    cursor.align(2)
+
+
+def _place_data(cursor: _Cursor, subtables: list[Subtable]) -> None:
+    for table in subtables:
+        table.index_at = cursor.skip(INDEX_RECORD.size * -(-table.entries >> table.span_bits))
+    for table in subtables:
+        table.counts_at = cursor.skip(2 * (table.blocks + table.phantom_blocks))
+    cursor.align(ALIGNMENT)
+    for table in subtables:
+        table.blocks_at = cursor.skip(table.blocks << table.block_bits)
+        cursor.align(ALIGNMENT)
