@@ -1,9 +1,8 @@
 """Solves any game: numbers its positions breadth first, reverses the moves, and labels backwards.
 
-It is `Digraph.label` with half the memory, as each round's moves are freed once they are reversed.
+It is `Digraph.label` with half the memory, as moves are freed once they are reversed.
 """
 
-import mmap
 import threading
 from collections import deque
 from itertools import chain
@@ -18,13 +17,14 @@ from gamecore.graph._core.digraph import SLICE, Nodes, Rows, slices
 from gamecore.graph._core.names import KeyNames
 from gamecore.graph._table.table import SORTED_AT_ONCE, Segment, Table, packed
 
-_PIECE = 1 << 13  # positions
+_PIECE_MOVES = 1 << 16
 _PIECES_IN_ROUND = 64
 _THIN = 1 << 10  # with fewer positions waiting, one call of the kernel goes on for many levels
 _THIN_MOVES = 1 << 15
+_BLOCK_MOVES = 1 << 24  # so large that malloc gives the memory back to the system
 
 
-class _Round(NamedTuple):
+class _Part(NamedTuple):
     """Consecutive nodes, and all their children."""
 
     states: States
@@ -33,10 +33,10 @@ class _Round(NamedTuple):
 
 def solve_cycles(job: Job, start: int) -> Table:
     names = KeyNames(np.dtype(np.int64))
-    names.add(np.array([start], np.int64))
-    rounds = _explore(job, names)
+    names.add(np.array([start], np.int64), np.empty(1, np.int32))
+    parts = _Explorer(job, names).explore()
     names.finish()
-    states = _label(job, *_reverse(job, rounds))
+    states = _label(job, *_reverse(job, parts))
     keys = names.array()
 
     def sort(first: int) -> list[Segment]:
@@ -48,95 +48,92 @@ def solve_cycles(job: Job, start: int) -> Table:
     return job.table(list(chain(*job.map(sort, range(0, job.found, SORTED_AT_ONCE)))))
 
 
-def _explore(job: Job, names: KeyNames) -> deque[_Round]:
-    rounds: deque[_Round] = deque()
-    head = moves = 0
-    while head < names.size:
-        if names.size - head <= _THIN:
-            _reserve(job, names, _THIN_MOVES)
-            rounds.append(_crawl(job, names, head))
-        else:
-            # Growing the table takes long, so it is best done where Ctrl-C is heard.
-            _reserve(job, names, len(rounds[-1].children))
-            rounds.append(
-                _expand(job, names, head, len(rounds[-1].children) / len(rounds[-1].states))
-            )
-        job.count(names.size)
-        head += len(rounds[-1].states)
-        moves += len(rounds[-1].children)
-        if moves > MAX_MOVES:
-            raise too_many_moves()
-    return rounds
+class _Explorer:
+    def __init__(self, job: Job, names: KeyNames) -> None:
+        self._job, self._names = job, names
+        self._numbering = threading.Lock()
+        self._moves = 0
+        self._block = np.empty(0, np.int32)
 
-
-def _reserve(job: Job, names: KeyNames, more: int) -> None:
-    job.require_memory(names.bytes_to_reserve(more))
-    names.reserve(more)
-
-
-def _crawl(job: Job, names: KeyNames, head: int) -> _Round:
-    states, nodes = np.empty(_THIN_MOVES, np.int16), np.empty(_THIN_MOVES, np.int32)
-    done, moves, names.size = job.rules.calls.crawl(
-        *names.reserve(_THIN_MOVES), head, names.size, _THIN, states, nodes, job.buffer()
-    )
-    job.advance(done)
-    return _Round(states[:done].copy(), nodes[:moves].copy())
-
-
-def _expand(job: Job, names: KeyNames, head: int, moves_each: float) -> _Round:
-    """While one thread numbers its children, the others run the rules."""
-    piece = max(16, min(_PIECE, int(10 * _PIECE / (moves_each + 1))))
-    waiting = names.copy_of(head, min(names.size, head + _PIECES_IN_ROUND * piece))
-    numbering = threading.Lock()
-
-    def work(first: int) -> list[_Round]:
-        parts = []
-        for _, states, children in job.expand(waiting[first : first + piece]):
-            with numbering:
-                job.require_memory(names.bytes_to_reserve(len(children)))
-                parts.append(_Round(states, names.add(children)))
-                job.count(names.size)
+    def explore(self) -> deque[_Part]:
+        parts: deque[_Part] = deque()
+        head, positions, moves = 0, 1, 0
+        while head < self._names.size:
+            if self._names.size - head <= _THIN:
+                latest = [self._crawl(head)]
+            else:
+                # Growing the table takes long, so it is best done where Ctrl-C is heard.
+                self._reserve(moves)
+                latest = self._expand(head, max(1, _PIECE_MOVES * positions // (positions + moves)))
+            positions = sum(len(part.states) for part in latest)
+            moves = sum(len(part.children) for part in latest)
+            parts += latest
+            head += positions
         return parts
 
-    parts = list(chain(*job.map(work, range(0, len(waiting), piece))))
-    children = _returnable(sum(len(part.children) for part in parts))
-    np.concatenate([part.children for part in parts], out=children)
-    return _Round(np.concatenate([part.states for part in parts]), children)
+    def _crawl(self, head: int) -> _Part:
+        job, names = self._job, self._names
+        self._reserve(_THIN_MOVES)
+        states, nodes = np.empty(_THIN_MOVES, np.int16), np.empty(_THIN_MOVES, np.int32)
+        done, moves, names.size = job.rules.calls.crawl(
+            *names.reserve(_THIN_MOVES), head, names.size, _THIN, states, nodes, job.buffer()
+        )
+        job.count(names.size)
+        job.advance(done)
+        children = self._room(moves)
+        children[:] = nodes[:moves]
+        return _Part(states[:done].copy(), children)
+
+    def _expand(self, head: int, piece: int) -> list[_Part]:
+        """While one thread numbers its children, the others run the rules."""
+        job, names = self._job, self._names
+        waiting = names.copy_of(head, min(names.size, head + _PIECES_IN_ROUND * piece))
+
+        def work(first: int) -> list[_Part]:
+            parts = []
+            for _, states, children in job.expand(waiting[first : first + piece]):
+                with self._numbering:
+                    self._reserve(len(children))
+                    parts.append(_Part(states, self._room(len(children))))
+                    names.add(children, parts[-1].children)
+                    job.count(names.size)
+            return parts
+
+        return list(chain(*job.map(work, range(0, len(waiting), piece))))
+
+    def _reserve(self, more: int) -> None:
+        self._job.require_memory(self._names.bytes_to_reserve(more))
+        self._names.reserve(more)
+
+    def _room(self, moves: int) -> Nodes:
+        self._moves += moves
+        if self._moves > MAX_MOVES:
+            raise too_many_moves()
+        if moves > len(self._block):
+            self._block = np.empty(min(self._moves, _BLOCK_MOVES), np.int32)
+        room, self._block = self._block[:moves], self._block[moves:]
+        return room
 
 
-def _returnable(size: int) -> Nodes:
-    """An array whose memory goes straight back to the system, as malloc's may not."""
-    if size < 1 << 18:
-        return np.empty(size, np.int32)
-    try:
-        memory = mmap.mmap(-1, 4 * size, access=mmap.ACCESS_COPY)
-    except OSError as error:
-        raise MemoryError from error
-    return np.frombuffer(memory, np.int32)
-
-
-def _reverse(job: Job, rounds: deque[_Round]) -> tuple[Rows, Nodes]:
+def _reverse(job: Job, parts: deque[_Part]) -> tuple[Rows, Nodes]:
     """Each node's parents, and its state for `retrograde.propagate`."""
     job.begin("reversing", job.found)
     job.require_memory(4 * job.found)
     # Shifted by one place, each row's cursor finishes as the next row's offset.
     offsets = np.zeros(job.found + 2, np.int32)
-    for each in rounds:
-        for part in slices(len(each.children)):
-            retrograde.count(each.children[part], offsets[2:])
+    for each in parts:
+        retrograde.count(each.children, offsets[2:])
         job.advance(0)
     for part in slices(job.found + 1):
         running = offsets[part.start : part.stop + 1]
         np.cumsum(running, dtype=np.int32, out=running)
-    # Moves lead mostly to nearby nodes, so these pages are first used as the rounds are freed.
+    # Moves lead mostly to nearby nodes, so these pages are first used as the parts are freed.
     parents, states = np.empty(offsets[-1], np.int32), np.empty(job.found, np.int32)
     first = 0
-    while rounds:
-        own, children = rounds.popleft()
+    while parts:
+        own, children = parts.popleft()
         nodes = np.arange(first, first + len(own), dtype=np.int32)
-        sources = np.repeat(nodes, np.maximum(own, 0))
-        for part in slices(len(children)):
-            retrograde.scatter(children[part], sources[part], offsets[1:], parents)
+        retrograde.scatter(children, np.repeat(nodes, np.maximum(own, 0)), offsets[1:], parents)
         # A drawn end waits for a move that never comes, as a position on a cycle does.
         states[first : first + len(own)] = np.where(own == DRAWN, 1, own)
         first += len(own)

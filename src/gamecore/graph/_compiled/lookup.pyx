@@ -54,21 +54,27 @@ def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] cod
             memcpy(slots[place].key, &keys[i], 8)
 
 
+cdef inline int64_t owner(const int64_t *firsts, Py_ssize_t tables, int64_t key) noexcept nogil:
+    """A binary search with no branch that depends on the key."""
+    cdef const int64_t *found = firsts
+    cdef const int64_t *middle
+    while tables > 1:
+        middle = found + (tables >> 1)
+        found = middle if middle[0] <= key else found
+        tables -= tables >> 1
+    return found - firsts
+
+
 cdef void look_up(
     const Slot *slots, const int64_t *firsts, const int64_t *bounds, Py_ssize_t tables,
     int64_t *keys, Py_ssize_t count,
 ) noexcept nogil:
     """Replaces up to BATCH keys by their worths. They go in step, so that their waits overlap."""
-    cdef Py_ssize_t i, half
+    cdef Py_ssize_t i
     cdef int64_t place
     cdef int64_t[BATCH] owners, places
-    memset(owners, 0, sizeof(owners))
-    while tables > 1:
-        half = tables // 2
-        for i in range(count):
-            owners[i] += half & -<int64_t>(firsts[owners[i] + half] <= keys[i])
-        tables -= half
     for i in range(count):
+        owners[i] = owner(firsts, tables, keys[i])
         place = bounds[owners[i]]
         places[i] = place + home(keys[i], bounds[owners[i] + 1] - place)
         prefetch(&slots[places[i]])

@@ -110,13 +110,11 @@ class KeyNames(Names[int]):
         held = 0 if self._slots is None else self._slots.nbytes
         return max(8 * self.size, 4 * _table_length(self.size + more)) - held
 
-    def add(self, positions: NDArray[Any]) -> Nodes:
-        """The positions' node numbers, new ones included."""
-        nodes = np.empty(len(positions), np.int32)
+    def add(self, positions: NDArray[Any], nodes: Nodes) -> None:
+        """Writes the positions' node numbers, new ones included."""
         self.size = _retrograde.intern_keys(
             positions.view(np.uint64), *self.reserve(len(positions)), self.size, nodes
         )
-        return nodes
 
     def finish(self) -> None:
         """Frees the hash table: most games are asked about a position or two, or as arrays."""

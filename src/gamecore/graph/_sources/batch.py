@@ -61,7 +61,7 @@ def solve_batch(
     def number(positions: Positions) -> Nodes:
         nodes = np.empty(len(positions), np.int32)
         for part in slices(len(positions)):
-            nodes[part] = names.add(rules.canonical_forms(positions[part]))
+            names.add(rules.canonical_forms(positions[part]), nodes[part])
             if names.size > limit:
                 raise _checks.too_many_positions(limit)
         return nodes
