@@ -13,6 +13,7 @@ from gamecore.graph._sources.compiled import PLAY_ON, solve_compiled
 from gamecore.graph._sources.edges import solve_edges
 from gamecore.graph._sources.functions import solve
 from gamecore.graph._sources.saved import load
+from gamecore.graph._sums import Sums, solve_sums
 
 __all__ = [
     "PLAY_ON",
@@ -21,6 +22,7 @@ __all__ = [
     "Pattern",
     "Scores",
     "Solution",
+    "Sums",
     "Verdict",
     "again",
     "load",
@@ -29,6 +31,7 @@ __all__ = [
     "solve_compiled",
     "solve_edges",
     "solve_scored",
+    "solve_sums",
 ]
 
 _register_old_names()
