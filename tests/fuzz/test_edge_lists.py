@@ -1,58 +1,59 @@
-"""A damaged edge list is solved as it was read, or refused with our own error."""
+"""A damaged graph file is refused with our own error, or read as an independent reader reads it."""
 
+import json
 import random
 import re
 
 from gamecore import InputError
-from gamecore.graph._files.edge_list import parse_edges, solve_file
+from gamecore.graph._files import FORMATS, Options, solve_file
 from tests.fuzz.mutation import SCALE, mutants
-from tests.graph.test_edge_lists import SAME
+from tests.graph.test_edge_lists import MOVES, REFUSED, SAME
+from tests.graph.writers import EXACT, game_of
 from tests.oracles import graph as oracle
 
-SAMPLES = [text if isinstance(text, bytes) else text.encode() for text in SAME.values()]
+TEXTS = [*SAME.values(), *REFUSED, *(content for content, _, _ in MOVES)]
+TEXTS += [write([("a", "b")]) for write in EXACT.values()]
+SAMPLES = [text if isinstance(text, bytes) else text.encode() for text in TEXTS if text]
 
 
-def game_of(edges):
-    game = {name: [] for edge in edges for name in edge}
-    for source, target in edges:
-        game[source].append(target)
-    return game
+def solved(path, data, options):
+    """The values and the notes, or None for a refusal in the proper form."""
+    path.write_bytes(data)
+    try:
+        solution, notes = solve_file(str(path), False, options)
+    except InputError as error:
+        assert re.fullmatch(rf"{re.escape(str(path))}(:\d+)?: .+", str(error)), data
+        return None
+    return dict(solution), notes
 
 
-def test_damaged_files(tmp_path):
-    path, solved = tmp_path / "game", 0
-    for data in mutants(SAMPLES, 2000):
-        path.write_bytes(data)
-        try:
-            solution = solve_file(str(path))
-        except InputError as error:
-            assert re.fullmatch(rf"{re.escape(str(path))}:\d+: .+", str(error)), data
-            continue
-        solved += 1
-        if re.fullmatch(rb"(\d+ \d+\n)+", data):
-            game = game_of([line.split() for line in data.decode().splitlines()])
+def test_damaged_files_with_any_flags_raise_only_our_error(tmp_path):
+    rng, count = random.Random(0), 0
+    flags = [FORMATS, (True, False), ("edges", "lists"), (True, False), (True,)]
+    for data in mutants(SAMPLES, 1500):
+        options = Options(*(rng.choice(flag) if rng.random() < 0.15 else None for flag in flags))
+        count += solved(tmp_path / "game", data, options) is not None
+    assert count > 300
+
+
+def test_damaged_files_that_are_still_plain_give_their_own_game(tmp_path):
+    samples = [b"a b\nb c\nc a\nu v\nc 1\n", b"1 2\n2 3\n3 1\n3 40\n", b'[["a","b"],["b","c1"]]']
+    checked = 0
+    for data in mutants(samples, 2000):
+        if re.fullmatch(rb"(\w+ \w+\n)+", data):
+            edges = [line.split() for line in data.decode().splitlines()]
+        elif re.fullmatch(rb'\[(\["\w*","\w*"\],)*\["\w*","\w*"\]\]', data):
+            edges = json.loads(data)
         else:
-            game = {name: [move for move, _ in solution._moves(name)] for name in solution}
-        assert dict(solution) == oracle.values(game), data
-    assert solved > 500
-
-
-def test_the_short_cut_for_numbers_reads_as_the_long_way_does():
-    def outcome(text, header):
-        try:
-            return parse_edges(text, header)
-        except InputError as error:
-            return str(error)
-
-    samples = [b"3 2\n1 2\n2 3\n", b"# x\nfrom,to\n1,2\n2,30\n", b"to\tfrom\n1\t2\n", b"a 1\n1 2\n"]
-    for data in mutants(samples, 600):
-        text = data.decode("latin-1").removesuffix("\n")
-        for header in None, True, False:
-            assert outcome(text, header) == outcome(text + "\n# not the short cut", header), data
+            continue
+        if (result := solved(tmp_path / "game", data, Options())) and not result[1]:
+            assert result[0] == oracle.values(game_of(edges)), data
+            checked += 1
+    assert checked > 150
 
 
 def test_random_games_in_random_styles_are_read_as_written(tmp_path):
-    path, rng = tmp_path / "game", random.Random(0)
+    rng = random.Random(0)
     names = ["a", "b7", "-3", "12", "x.y", "(1, 2)", "[0,1]", "New York", "p;q", "r,s", "ș", "u->v"]
     for _ in range(400 * SCALE):
         edges = [rng.choices(names, k=2) for _ in range(rng.randint(1, 8))]
@@ -60,5 +61,6 @@ def test_random_games_in_random_styles_are_read_as_written(tmp_path):
         if gap == ": ":
             edges.append(["[0,1]", "a"])  # or else brackets would mean a list
         rows = [[f'"{n}"' if re.search(r"^\w.*[ ,;>]", n) else n for n in edge] for edge in edges]
-        path.write_bytes(rng.choice(["\n", "\r\n"]).join(map(gap.join, rows)).encode())
-        assert dict(solve_file(str(path), header=False)) == oracle.values(game_of(edges)), rows
+        data = rng.choice(["\n", "\r\n"]).join(map(gap.join, rows)).encode()
+        result = solved(tmp_path / "game", data, Options(header=False))
+        assert result and result[0] == oracle.values(game_of(edges)), data

@@ -1,11 +1,14 @@
 """Edge lists as people save them, and the command that solves them."""
 
 import json
+import re
 
 import pytest
 
 from gamecore.cli import main
-from tests.support import ROOT
+from tests.graph.writers import game_of
+from tests.oracles import graph as oracle
+from tests.support import ROOT, needs_memory_cap, run_capped
 
 CLEAN = "1 2\n2 3\n3 1\n3 40\n"
 ANSWER = {"1": ("win", 3), "2": ("loss", 2), "3": ("win", 1), "40": ("loss", 0)}
@@ -28,6 +31,9 @@ SAME = {
     "markdown": "```\n| from | to |\n|---|---|\n| 1 | 2 |\n| 2 | 3 |\n| 3 | 1 |\n| 3 | 40 |\n```\n",
     "graphviz": 'digraph G {\n rankdir=LR;\n node [shape=box]\n 1 -> 2 -> 3 [label="a;]"];\n'
     ' "3" -> 1; 3 -> 40\n}\n',
+    "printed list": "[(1, 2), (2, 3),\n ('3', 1), (3, 40)]\n",
+    "json lines": "[1, 2]\n[2, 3]\n[3, 1]\n[3, 40]\n",
+    "underlined": "from to\n---- ---\n" + CLEAN,
     "json pairs": '[[1, 2], [2, 3], ["3", 1], [3, 40]]',
     "json lists": '{"1": [2], "2": [3], "3": [1, 40], "40": []}',
     "json records": json.dumps(
@@ -48,7 +54,6 @@ REFUSED = {
     "a -- b\n": "1: a move has a direction",
     "a <-> b\n": "1: a move has a direction",
     "graph {\na -- b }": "1: a move has a direction",
-    "digraph {\na -> {b c}\n}": "2: only plain Graphviz",
     "[[1, 3], [0], [3]]": "1: JSON entry 2",
     "[[1, 3],\n": "2: broken JSON",
     "My game\na\tb\nb\tc\n": "1: 'My game' may be a title",
@@ -62,14 +67,78 @@ REFUSED = {
     "a -> b c\nb -> c\n": "1: 'b c' may be several positions",
     "1,2 -> 0,2\n0,2 -> 0,0\n": "1: a comma or semicolon before an arrow",
     "a->b; b->c\n": "1: a comma or semicolon before an arrow",
-    "a,b #first\nb,c\n": "1: 'b #first' may end in a comment",
+    "a,b #first\nb,c\n": "1: 'b #first' may be the position 'b'",
     "a: b\nb: -\n": "2: '-' may mean no move",
     "a,NA\nNA,none\n": "2: 'none' may mean no move",
     "4 3\n1 2\n2 3\n3 4\n1\n": "1: '4 3' may be a count",
     "Source,Target,Type\na,b,Undirected\n": "2: a move has a direction",
     "%%MatrixMarket matrix coordinate pattern symmetric\n2 2 1\n2 1\n": "1: a move has a direction",
     "a b\n\0\1": "2: this is not a text file",
+    "1 -> [2]\n2 -> [3]\n3 -> []\n": "1: '[2]' may be the position '2'",
+    "a -> b (take 1)\nb -> c\n": "1: 'b (take 1)' may be the position 'b'",
+    "a -> b : take 1\nb -> c\n": "1: 'b : take 1' may be the position 'b'",
+    "a,b %% note\nb,c\n": "1: 'b %% note' may be the position 'b'",
+    "- a -> b\n- b -> c\n": "1: 'b' may be the position '- b'",
+    "1. a,b\n2. b,c\n": "1: 'b' may be the position '2. b'",
+    "- a b\n- b c\n": "1: '-' seems to be no position",
+    "a to b\nb to c\n": "1: 'to' seems to be no position",
+    "1\n2 1\n1 2\n": "2: '2 1' may count positions and moves, with other counts or queries",
+    "3 2\n1 2\n2 3\n1 3\n1\n": "1: '3 2' may count positions and moves, with",
+    "3 2\n1 2\n2 3\n2 1\n1 2\n0 0\n": "1: '3 2' may count positions and moves, with",
+    "3 2 1\n1 2\n2 3\n": "1: '3 2 1' may be a count",
+    "u v\na b\nb c\n": "1: this may be a header or a move",
+    "source,target\nsource,a\n": "1: this may be a header or a move",
+    "a b\nb c\nfrom to\nx y\n": "3: this may be a header or a move",
+    "#1,b\nb,c\n": "1: '#1,b' may be a move",
+    "a # b,c\nc,d\nd,e\n": "1: '# b,c' may be part of a move",
+    "X ,XO\nO , X\n": "1: 'X ' may be 'X'",
+    "1,2 0,2\n0,2 0,0\n": "1: the lines can be split in two ways; give --format csv or",
+    "New York Boston {}\n": "1: a name seems to hold a space",
+    "0.0,1.0,0.0\n0.0,0.0,1.0\n0.0,0.0,0.0\n": "1: an adjacency matrix",
+    "3\n0 5 0\n0 0 7\n2 2 0\n": "1: an adjacency matrix",
+    ",a,b\na,0,1\nb,0,0\n": "1: an adjacency matrix",
+    '{"source":["a"],"target":["b"]}': "1: a JSON table of columns",
+    '{"nodes": [{"id": "a"}], "links": [{"source": 0, "target": 1}]}': "1: node-link JSON",
+    '{"directed": false, "edges": [[1, 2]]}': "1: a move has a direction",
+    "[[1, 2]] 3": "1: broken JSON: Extra data",
+    "{1: [2],\n 2: [3]}": "1: broken JSON",
+    "edges = [(1, 2), (2, 3)]": "1: A program cannot be read",
+    "*Vertices 2\n1 a\n2 b\n*Arcs\n1 2\n": "1: Pajek cannot be read",
+    "c made up\np edge 2 1\ne 1 2\n": "1: DIMACS cannot be read",
+    '<?xml version="1.0"?>\n<gexf/>': "1: XML other than GraphML",
+    "digraph {\na ->\n}": "3: DOT: found '}', but expected a name",
+    "digraph { 2a -> b }": "1: DOT: found '2a'",
+    "digraph { a -> b }\ndigraph { b -> c }": "2: DOT: found 'digraph'",
+    "strict digraph { a -> b; a -> b [dir=back] }": "1: a strict digraph repeats",
+    "digraph " + "{" * 200: "1: DOT: found '{', but expected at most 100",
 }
+# The content, its moves, and the lines that must be named on standard error.
+MOVES = [
+    ("++++ --++\n--++ ----\n", "++++>--++ --++>----", []),
+    ("--- ----\n---- a\n", "--->---- ---->a", []),
+    ("from,to\n#1,#2\n#2,#3\n", "#1>#2 #2>#3", [2]),
+    ("#a b\nb c\nc a\n", "b>c c>a", [1]),
+    ("a b\nb c\nu v\nx y\n", "a>b b>c u>v x>y", []),
+    ("3 -> 2\n1 -> 2\n2 -> 3\n", "3>2 1>2 2>3", []),
+    ("a b\nb c\n1 2\n", "a>b b>c 1>2", []),
+    ("v1,u1\nv2,u2\nu2,v3\n", "v1>u1 v2>u2 u2>v3", []),
+    ("start,end\nx,y\n", "x>y", [1]),
+    ("to,from\nx,y\n", "y>x", [1]),
+    ("from,to\na,b\nfrom,to\nb,c\n", "a>b b>c", [3]),
+    ("5 4\n5 3\n4 3\n4 2\n3 2\n2 0\n3 1\n0\n", "5>4 5>3 4>3 4>2 3>2 2>0 3>1", []),
+    ("start -> end\na -> b\n", "start>end a>b", []),
+    ("digraph {start -> end; a -> b}", "start>end a>b", []),
+    ('[["u","v"],["a","b"]]', "u>v a>b", []),
+    ("digraph {\na -> b //x\nb -> c\n}", "a>b b>c", []),
+    ("digraph {\na ->\nb\nb -> c\n}", "a>b b>c", []),
+    ("DiGraph { NODE [shape=box]; a -> b [dir=both] }", "a>b b>a", []),
+    ("digraph { {edge [dir=back] a -> b} b -> c }", "b>a b>c", [1]),
+    ("/* x */ digraph {a -> {b c}; {rank=same; b}}", "a>b a>c", []),
+    ('digraph {"X " -> "XO"; "O " -> " X"}', "X_>XO O_>_X", []),
+    ('"X ","XO"\n"O "," X"\n', "X_>XO O_>_X", []),
+    ("[(1, 2), (2, 3)]", "1>2 2>3", []),
+    ("((0,1), (0,0))\n((1,1), (0,1))\n", "(0,1)>(0,0) (1,1)>(0,1)", []),
+]
 
 
 @pytest.fixture
@@ -85,7 +154,7 @@ def graph(tmp_path, capsys, monkeypatch):
 
 def values(result):
     status, output, errors = result
-    assert (status, errors) == (0, "")
+    assert (status, errors.count("\n")) == (0, errors.count(": note: "))
     return {p["position"]: (p["outcome"], p["plies"]) for p in json.loads(output)["positions"]}
 
 
@@ -94,7 +163,16 @@ def test_every_form_gives_the_clean_answer(graph, form):
     assert values(graph(SAME[form], "--json")) == ANSWER
 
 
-@pytest.mark.parametrize("content", REFUSED)
+@pytest.mark.parametrize(("content", "moves", "noted"), MOVES)
+def test_every_line_is_a_move_or_is_named(graph, content, moves, noted):
+    result = graph(content, "--json")
+    edges = [move.replace("_", " ").split(">") for move in moves.split()]
+    expected = oracle.values(game_of(edges))
+    assert values(result) == {name: (str(v.outcome), v.plies) for name, v in expected.items()}
+    assert list(map(int, re.findall(r"g:(\d+): note", result[2]))) == noted
+
+
+@pytest.mark.parametrize("content", REFUSED, ids=lambda content: content[:40])
 def test_a_doubtful_file_is_refused_with_its_line(graph, content):
     status, output, errors = graph(content)
     assert (status, output, errors.count("\n")) == (2, "", 1)
@@ -117,6 +195,13 @@ def test_a_doubtful_file_is_refused_with_its_line(graph, content):
         ("hall porch\na b\nb c\n", ["--no-header"], ["hall", "porch", "a", "b", "c"]),
         ("x y\na b\nb c\n", [], ["x", "y", "a", "b", "c"]),
         ("a,b\nb,a b\na b\n", [], ["a", "b", "a b"]),
+        ("a,NA\n", ["--literal"], ["a", "NA"]),
+        ("X ,XO\nO , X\n", ["--literal"], ["X ", "XO", "O ", " X"]),
+        ("#1,b\nb,c\n", ["--no-comments"], ["#1", "b", "c"]),
+        ("#1,b\nb,c\n", ["--comments"], ["b", "c"]),
+        ("1,2 0,2\n0,2 0,0\n", ["--format", "spaces"], ["1,2", "0,2", "0,0"]),
+        ("digraph,{1}\n", ["--format", "csv"], ["digraph", "{1}"]),
+        ('[["from", "to"], [1, 2]]', ["--header"], ["1", "2"]),
         ("01 1\n1 001\n", [], ["01", "1", "001"]),
     ],
 )
@@ -151,3 +236,32 @@ def test_files_are_written_whole_or_not_at_all(graph, tmp_path):
 def test_the_picture_in_the_docs_is_the_product_s(graph):
     output = graph((ROOT / "examples/chase.csv").read_bytes(), "--svg", "-")[1]
     assert output == (ROOT / "docs/pictures/graph.svg").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("3 2\n1 2\n2 3\n1 3\n1\n", ["--header"]),
+        ("1\n2 1\n1 2\n", ["--header"]),
+        ("0 1 0\n0 0 1\n0 0 0\n", ["--rows", "edges"]),
+        ("*vertices 2\n1 a 0.0\n2 b 0.0\n*arcs\n1 2 1.0\n", ["--rows", "edges"]),
+    ],
+)
+def test_a_flag_does_not_force_a_wrong_answer(graph, content, options):
+    assert graph(content, *options)[:2] == (2, "")
+
+
+@needs_memory_cap
+@pytest.mark.parametrize(
+    ("content", "ending"),
+    [
+        ("'a b\\n' * 500_000", "The first player wins"),
+        ("'digraph {{%s} -> {%s}}' % ((' '.join(map(str, range(6000))),) * 2)", "25,000,000 moves"),
+        ("'[' * 10_000_001", "10,000,000 JSON lists"),
+    ],
+    ids=["short lines", "dot", "json"],
+)
+def test_a_file_takes_a_small_multiple_of_its_size(content, ending, tmp_path):
+    setup = f"from gamecore import cli, graph; open('g', 'w').write({content})"
+    result = run_capped(50_000_000, setup, "cli.main(['graph', 'g', '--start', 'a'])", cwd=tmp_path)
+    assert ending in result.stdout + result.stderr

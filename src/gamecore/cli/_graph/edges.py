@@ -1,7 +1,6 @@
 """gamecore graph on a file that lists the moves."""
 
 import argparse
-from typing import get_args
 
 from gamecore._checks import brief
 from gamecore._reading import display_name
@@ -12,29 +11,45 @@ from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json, value_fields
 from gamecore.errors import InputError
 from gamecore.graph import Solution
-from gamecore.graph._files.edge_list import RowKind, clean_name, lookalikes, solve_file
+from gamecore.graph._internal import files
 
 
 def add_options(parser: Parser) -> None:
-    parser.add_argument(
+    group = parser.add_argument_group("a file of moves, where it does not speak for itself")
+    group.add_argument(
+        "--format", choices=files.FORMATS, metavar="NAME", help=", ".join(files.FORMATS)
+    )
+    group.add_argument(
         "--header",
         action=argparse.BooleanOptionalAction,
-        help="whether the first row is a header, where the file does not show it",
+        help="whether the first row is a header",
     )
-    parser.add_argument(
+    group.add_argument(
         "--rows",
-        choices=get_args(RowKind),
+        choices=files.ROW_KINDS,
         help="rows of three or more fields are an edge with extra columns, "
         "or a position with a list of next positions",
+    )
+    group.add_argument(
+        "--comments",
+        action=argparse.BooleanOptionalAction,
+        help="whether #, %% and // start comments",
+    )
+    group.add_argument(
+        "--literal",
+        action="store_true",
+        help="take each name as written, even 'NA', 'b (take 1)' or one with spaces round it",
     )
 
 
 def run(arguments: argparse.Namespace) -> int:
-    solution = solve_file(arguments.file, arguments.misere, arguments.header, arguments.rows)
-    if pair := lookalikes(solution):
-        names = " and ".join(map(brief, pair))
-        report(f"{display_name(arguments.file)}: note: {names} are taken as two positions")
-    starts = [clean_name(name).strip() for name in arguments.start or ()]
+    options = files.Options(
+        arguments.format, arguments.header, arguments.rows, arguments.comments, arguments.literal
+    )
+    solution, notes = files.solve_file(arguments.file, arguments.misere, options)
+    for note in notes:
+        report(note)
+    starts = [n if n in solution else files.visible(n).strip() for n in arguments.start or ()]
     for name in starts:
         if name not in solution:
             raise InputError(f"{display_name(arguments.file)}: no position is named {brief(name)}")

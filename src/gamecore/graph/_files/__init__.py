@@ -1,1 +1,7 @@
-"""Games in files: a parser for each format."""
+"""Games in files. The format is decided first, and then its own parser reads the file."""
+
+from gamecore.graph._files.formats import FORMATS, solve_file
+from gamecore.graph._files.game import ROW_KINDS, Options
+from gamecore.graph._files.spelling import visible
+
+__all__ = ["FORMATS", "ROW_KINDS", "Options", "solve_file", "visible"]

@@ -1,0 +1,227 @@
+"""Refuses edge lists that can be read as written, but that probably mean something else."""
+
+import re
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamecore._checks import brief
+from gamecore.graph._core.digraph import Nodes
+from gamecore.graph._files.game import Fault, Game
+from gamecore.graph._files.header import Header, Row, named_columns, shown
+from gamecore.graph._files.lines import Block
+from gamecore.graph._files.spelling import NUMBER, names_of, pieces, unmasked
+
+MOVE, END, BARE = range(3)  # "a,b", "a," and "a"
+
+_MISSING = {"na", "n/a", "nan", "null", "none", "#n/a", "<na>", "-", "\u2013", "\u2014", "\u2205"}
+_MISSING |= {"", "[]", "{}"}
+_BULLET = r"[-*+>\u2022\u2013]|[0-9]+[.)]"
+# A name with a bullet or a label before it, brackets round it, or a remark after it.
+_DECORATED = re.compile(
+    rf"(?:{_BULLET}|\|[^|]*\|) +(.+)|[\[{{(](.+)[\]}})]|(.*?\S)(?: +[#%/;]| *: |(?<=\w) *[(\[{{]).*"
+)
+_PLAIN = re.compile(r"\w[\w-]*(?:\.\w+)?")
+_LITERAL = "or give --literal if every name is as written"
+
+
+def refuse_other_layouts(rows: list[Row]) -> None:
+    """Rows of many fields for which neither --rows edges nor --rows lists would be right."""
+    if rows and _is_matrix([row.names for row in rows]):
+        raise Fault(
+            rows[0].line,
+            "an adjacency matrix cannot be read; write one move on each line, "
+            "or give --literal if this is no matrix",
+        )
+    wide = [row for row in rows if len(row.names) > 2 and any(row.names[2:])]
+    if 2 * len(wide) > len(rows):
+        firsts, seconds = ({row.names[column] for row in wide} for column in (0, 1))
+        between = len(seconds) == 1 and re.fullmatch(r"to|[<=>:|/~-]+", wide[0].names[1])
+        if between or (all(re.fullmatch(_BULLET, x) for x in firsts) and not firsts & seconds):
+            mark = brief(wide[0].names[1 if between else 0])
+            raise Fault(wide[0].line, f"{mark} seems to be no position; remove it, {_LITERAL}")
+
+
+def _is_matrix(rows: list[list[str]]) -> bool:
+    size, first = len(rows[-1]), rows[0]
+    if size < 3 or named_columns(first) or any(len(row) != size for row in rows[1:]):
+        return False
+    # Only the opening rows of a large matrix are at hand.
+    whole = size if size < 100 else min(size, len(rows) - 1)
+    labels = [row[0] for row in rows[1:]]
+    if len(labels) >= whole - 1 and first[-(size - 1) :][: len(labels)] == labels:
+        return all(NUMBER.fullmatch(cell or "0") for row in rows[1:] for cell in row[1:])
+    if len(first) != size or not NUMBER.fullmatch(first[0]) or first == [*map(str, range(size))]:
+        rows = rows[1:] if len(rows) != size else rows
+    cells = [cell for row in rows for cell in row]
+    if (len(rows) != size and size < 100) or not all(map(NUMBER.fullmatch, cells)):
+        return False
+    values = [float(cell.replace(",", ".")) for cell in cells]
+    return set(values) <= {0, 1} or not any(values[:: size + 1]) or values.count(0) > len(cells) / 2
+
+
+def check_padding(block: Block, columns: tuple[int, int], game: Game) -> None:
+    """Spaces round an unquoted name are dropped, which must not join two positions unseen."""
+    uses: dict[str, dict[int, int]] = defaultdict(dict)
+    for line, row in zip(*block, strict=True):
+        for side, column in enumerate(columns if len(row) > max(columns) else ()):
+            uses[row[column]].setdefault(side, line)
+    spellings = defaultdict(list)
+    for field, name in zip(uses, names_of(list(uses)), strict=True):
+        if name and not field.strip().startswith("\1"):
+            spellings[name].append(field)
+    one_length = len({len(field) for field in uses if field}) == 1
+    for name, fields in spellings.items():
+        for field in fields if len(fields) > 1 else ():
+            written, line = unmasked(field), min(uses[field].values())
+            beside_bare = name in map(unmasked, fields)
+            if written == name or not (beside_bare or one_length):
+                continue
+            boards = one_length and len(set(map(len, spellings))) > 1
+            if boards or (beside_bare and len(uses[field]) == 2):
+                raise Fault(line, f"{brief(written)} may be {brief(name)}; write it so, {_LITERAL}")
+            if beside_bare and (written.lstrip() != name or 0 in uses[field]):
+                game.note(line, f"{brief(written)} is read as {brief(name)}")
+                return
+
+
+class Table:
+    """The game as it was written: a pair for each move, and a name twice for a row without one."""
+
+    def __init__(self, game: Game, lines: Nodes, kinds: NDArray[np.uint8]) -> None:
+        self.game, self.lines, self.kinds = game, lines, kinds
+        self.names, self.pairs = game.names.positions, game.moves
+        self.are_moves = kinds == MOVE
+
+    def refuse_counts(self, sample: list[Row], header: Header, skipped: bool) -> None:
+        """Contest files put counts above the moves and queries below, and all read like moves."""
+        if len(sample) < 2 or header.columns or header.needs_numbers:
+            return
+        first, second = (_counts(row) for row in sample[:2])
+        tests = len(first) == 1 and first[0] > 0 and len(second) == 2
+        row, counts = (sample[1], second) if tests else (sample[0], first)
+        below = np.flatnonzero(self.lines > row.line)
+        below = below[np.diff(self.lines[below], prepend=0) != 0]
+        moves = int(self.are_moves[below].sum())
+        if len(counts) == 2 or (len(counts) == 3 and len(sample[1].names) == 2):
+            size, count = counts[0], moves if moves in counts[1:] else counts[1]
+            counted, rest = below[:count], below[count:]
+            nodes = np.unique(self.pairs[counted]) if 0 < count <= len(below) else None
+            if nodes is not None and len(nodes) <= size:
+                exact = count in (moves, len(below))
+                if exact and not tests and not skipped:
+                    self._refuse_count(row)
+                in_range = all(
+                    self.names[node].isdecimal() and int(self.names[node][:20]) <= size
+                    for node in nodes
+                )
+                fits = in_range and self.are_moves[counted].all()
+                if (tests and (exact or fits)) or (fits and not exact and self._ask(rest, skipped)):
+                    raise Fault(
+                        row.line,
+                        f"{shown(row)} may count positions and moves, with other counts or queries "
+                        "round them; leave only the moves, or give --no-header if all are moves",
+                    )
+                if fits and not exact and len(rest) == 1:
+                    self.game.note(row.line, f"{shown(row)} is read as a move, and not as counts")
+        if len(first) == 1 and not skipped:
+            used = np.unique(self.pairs[self.lines > sample[0].line])
+            if first[0] in (len(below) + tests, len(used)) and 0 not in used:
+                self._refuse_count(sample[0])
+
+    def _ask(self, rest: NDArray[np.intp], skipped: bool) -> bool:
+        """Whether the rows after the counted moves look like queries."""
+        bare = self.pairs[rest[self.kinds[rest] == BARE], 0]
+        closing = [self.names[node] for node in self.pairs[rest[-1]]] == ["0", "0"]
+        return bool(
+            skipped
+            or not self.are_moves[rest[0]]
+            or (closing and self.are_moves[rest[-1]])
+            or np.isin(bare, self.pairs[self.are_moves, 0]).any()
+        )
+
+    def _refuse_count(self, row: Row) -> None:
+        raise Fault(
+            row.line,
+            f"{shown(row)} may be a count of positions and moves; "
+            "give --header to skip it, or --no-header if it is part of the game",
+        )
+
+    def refuse_title(self, first: Row) -> None:
+        """Opening words that share no name with a game that otherwise hangs together."""
+        if not re.search(r"[^\W\d]{2}", " ".join(first.names)):
+            return  # numbers and single letters are usual names, and no title
+        sources, targets = self.pairs.T
+        uses = np.bincount(sources, minlength=len(self.names))
+        uses += np.bincount(targets[targets != sources], minlength=len(self.names))
+        apart = (uses <= 1)[self.pairs].all(axis=1)
+        top = int(apart.argmin())
+        if top and self.are_moves[top:].any() and not (apart & self.are_moves)[top:].any():
+            raise Fault(
+                first.line,
+                f"{shown(first)} may be a title or a header; "
+                "start the line with '# ', or give --no-header if it is part of the game",
+            )
+
+    def refuse_stray_lines(self) -> None:
+        """Catches a line in another style, which would silently become a position."""
+        bare = self.kinds == BARE
+        for node in np.flatnonzero(self._among(self.pairs[bare]) & ~self._among(self.pairs[~bare])):
+            if not _PLAIN.fullmatch(name := self.names[node]) and len(pieces(name)) > 1:
+                raise Fault(
+                    self._line_of(node),
+                    f"{brief(name)} is not separated like the other lines; "
+                    f"start it with '# ' if it is a comment, {_LITERAL}",
+                )
+
+    def refuse_false_ends(self) -> None:
+        """A name that opens no row is an end of the game, so a misread one changes the answer."""
+        opens, reached = self._among(self.pairs[:, 0]), self._among(self.pairs[self.are_moves, 1])
+        starts = {
+            core: name
+            for name in map(self.names.__getitem__, np.flatnonzero(opens & ~reached))
+            if (core := _core(name)) != name
+        }
+        for node in np.flatnonzero(~opens):
+            name = self.names[node]
+            if doubt := self._doubt(name, starts, opens):
+                raise Fault(self._line_of(node), f"{brief(name)} may {doubt}, {_LITERAL}")
+
+    def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
+        if name.strip().lower() in _MISSING:
+            return "mean no move; leave it out"
+        core = _core(name)
+        if core in starts:
+            return f"be the position {brief(starts[core])}; write both alike"
+        if _PLAIN.fullmatch(name):
+            return None
+        if core != name and (node := self.game.names.find(core)) is not None and opens[node]:
+            return f"be the position {brief(core)}; leave out the rest"
+        if re.search(r"[\s,;>]", core) and len(parts := pieces(core)) > 1:
+            found = [part in self.game for part in parts]
+            if all(found) or (any(found) and name[0] != "(" and all(map(str.isdigit, parts))):
+                return "be several positions; write one move on each line"
+        return None
+
+    def _among(self, nodes: Nodes) -> NDArray[np.bool_]:
+        found = np.zeros(len(self.names), np.bool_)
+        found[nodes] = True
+        return found
+
+    def _line_of(self, node: int) -> int:
+        return int(self.lines[(self.pairs == node).any(axis=1).argmax()])
+
+
+def _counts(row: Row) -> list[int]:
+    names = list(filter(None, row.names))
+    return list(map(int, names)) if all(re.fullmatch("[0-9]{1,10}", n) for n in names) else []
+
+
+def _core(name: str) -> str:
+    """A name without its decoration."""
+    for _ in "before", "after":
+        if _PLAIN.fullmatch(name) or len(name) > 200 or not (match := _DECORATED.fullmatch(name)):
+            break
+        name = match[match.lastindex or 0].strip("'\" ")
+    return name

@@ -1,0 +1,83 @@
+"""Decides a file's format, and solves what that format's parser reads."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from gamecore._checks import brief
+from gamecore._reading import display_name, read_text
+from gamecore.errors import InputError, LimitError
+from gamecore.graph._core.digraph import OPEN, Digraph
+from gamecore.graph._core.names import ObjectNames
+from gamecore.graph._files import dot, json_forms, libraries, text
+from gamecore.graph._files.game import Fault, Game, Options, line_at
+from gamecore.graph._files.lines import STYLES
+from gamecore.graph._files.spelling import lookalikes
+from gamecore.graph._solution import Solution
+
+MAX_FILE_BYTES = 100_000_000
+
+_PARSERS: dict[str, Callable[[str, Options], Game]] = {
+    **dict.fromkeys(STYLES, text.read),
+    "dot": dot.read,
+    "json": json_forms.read,
+    "mtx": libraries.read_matrix_market,
+    "graphml": libraries.read_graphml,
+    "gml": libraries.read_gml,
+}
+FORMATS = tuple(_PARSERS)
+
+_COMMENTS = r"(?:\s++|(?:#|%|//|```).*+|/\*(?s:.*?)\*/)*+"
+# How a file of each format opens. Those without a parser would pass for an edge list.
+_OPENINGS = {
+    "mtx": r"\s*+%+MatrixMarket",
+    "dot": _COMMENTS + r"(?:strict\b" + _COMMENTS + r")?(?:di)?graph\b[^{\n]*+" + _COMMENTS + r"\{",
+    "json": r"""\s*+(?:\[\s*+(?:\{|\[(?!\s*+'))|\{\s*+"|\{\s*+[^{}\n]*?:\s*+[\[({])""",
+    "graphml": r"(?:\s++|<\?.*?\?>|<!(?s:--.*?--)>|<!DOCTYPE[^>]*+>)*+<graphml\b",
+    "gml": _COMMENTS + r"(?:(?:Creator|Version)\b.*+\s++)*+graph\s*+\[(?:\s|\w+\s)",
+    "XML other than GraphML": r"\s*+<(?:\?xml|!DOCTYPE|gexf\b|svg\b|html\b)",
+    "Pajek": _COMMENTS + r"(?:\*network\b.*+\s++)?\*(?:vertices\s+\d|(?:arcs|edges)(?:list)?\s*\n)",
+    "DIMACS": r"(?:c\b.*+\s++)*+p +[a-z]+ +\d+ +\d+\s+[acen] ",
+    "A program": _COMMENTS + r"\w+ *= *[\[({]\s*+[\[({'\"]",
+}
+
+
+def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str], list[str]]:
+    """The solved game, and notes on whatever was not taken at face value."""
+    name = display_name(path)
+    content = read_text(path, MAX_FILE_BYTES)
+    try:
+        game = read_game(content, options)
+    except Fault as fault:
+        raise InputError(f"{name}:{fault}") from None
+    except LimitError as error:
+        raise LimitError(f"{name}: {error}") from None
+    del content
+    notes = [f"{name}:{line}: note: {remark}" for line, remark in sorted(game.notes)]
+    if not options.literal and (pair := lookalikes(game.names.positions)):
+        notes.append(f"{name}: note: {' and '.join(map(brief, pair))} are taken as two positions")
+    sources, targets = game.moves.T.copy()
+    del game.pairs
+    graph = Digraph((sources, targets), np.full(len(game.names.positions), OPEN, np.int8))
+    return Solution(graph, ObjectNames(game.names), misere), notes
+
+
+def read_game(content: str, options: Options) -> Game:
+    if "\0" in content:
+        raise text.not_text(line_at(content, content.index("\0")))
+    format = options.format or _format_of(content)
+    game = _PARSERS[format](content, options) if format else text.read(content, options)
+    if not game.pairs:
+        raise Fault(1, "no moves; expected lines such as 'a b' or 'a,b'")
+    return game
+
+
+def _format_of(content: str) -> str | None:
+    """None stands for lines of text, whose style the text reader chooses."""
+    for format, opening in _OPENINGS.items():
+        if re.match(opening, content, re.IGNORECASE):
+            if format not in _PARSERS:
+                raise Fault(1, f"{format} cannot be read; save the moves as CSV, DOT or JSON")
+            return format
+    return None

@@ -1,0 +1,82 @@
+"""What every parser is given, and what it fills in."""
+
+from array import array
+from dataclasses import dataclass
+
+import numpy as np
+
+from gamecore._checks import DEFAULT_LIMIT
+from gamecore.errors import InputError, LimitError
+from gamecore.graph._core.digraph import Nodes
+from gamecore.graph._core.walk import Numbering
+
+ROW_KINDS = ("edges", "lists")
+MAX_FILE_MOVES = 25_000_000  # what the largest file holds at four bytes a line
+_MOST_NOTES = 25
+
+
+@dataclass(frozen=True)
+class Options:
+    """The command's flags. None leaves the matter to the file."""
+
+    format: str | None = None
+    header: bool | None = None
+    rows: str | None = None
+    comments: bool | None = None
+    literal: bool = False
+
+
+class Fault(InputError):
+    """A problem on one line. The reader adds the file's name."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"{line}: {cause}")
+
+
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
+def undirected(line: int) -> Fault:
+    return Fault(line, "a move has a direction; write each way as its own edge, as in 'a -> b'")
+
+
+class Game:
+    """Positions in order of appearance, moves between their numbers, and notes for the user."""
+
+    def __init__(self) -> None:
+        self.names: Numbering[str] = Numbering()
+        self.pairs = array("i")  # the source and the target of each move in turn
+        self.notes: list[tuple[int, str]] = []
+
+    def __contains__(self, name: str) -> bool:
+        return self.names.find(name) is not None
+
+    @property
+    def moves(self) -> Nodes:
+        return np.frombuffer(self.pairs, np.int32).reshape(-1, 2)
+
+    def numbers(self, names: list[str]) -> "array[int]":
+        """The numbers of `names`, which become positions if they are new."""
+        numbers = array("i", self.names.numbers(names))
+        if len(self.names.positions) > DEFAULT_LIMIT:
+            raise LimitError(f"more than the limit of {DEFAULT_LIMIT:,} positions")
+        return numbers
+
+    def make_room(self, moves: int) -> None:
+        if len(self.pairs) // 2 + moves > MAX_FILE_MOVES:
+            raise LimitError(f"more than the limit of {MAX_FILE_MOVES:,} moves")
+
+    def add(self, names: list[str]) -> None:
+        """Add moves, given as a source and a target in turn."""
+        self.make_room(len(names) // 2)
+        self.pairs += self.numbers(names)
+
+    def set_moves(self, moves: Nodes) -> None:
+        self.pairs = array("i", moves.astype(np.int32, copy=False).tobytes())
+
+    def note(self, line: int, remark: str) -> None:
+        if len(self.notes) < _MOST_NOTES:
+            self.notes.append((line, remark))
+        elif len(self.notes) == _MOST_NOTES:
+            self.notes.append((line, "there is more to note, from this line on"))

@@ -1,0 +1,127 @@
+"""Finds where the moves of delimited text start, and which columns hold them."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gamecore._checks import brief
+from gamecore.graph._files.game import Fault
+from gamecore.graph._files.spelling import NUMBER
+
+_MOST_TITLE_ROWS = 20
+_NOISE = r"(?:node|vertex|position|state|id|name|nod|pozitie|pozitia)*"
+# Words that hardly ever name a position, and then those that may.
+_SURE = re.compile(f"{_NOISE}(?:source|from|src|sursa|dela){_NOISE}")
+_SOURCE = re.compile(f"{_SURE.pattern}|{_NOISE}(?:start|origin|parent|tail|din|u){_NOISE}")
+_TARGET = re.compile(
+    f"{_NOISE}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v)"
+    f"{_NOISE}"
+)
+HEADER_OR_MOVE = "this may be a header or a move; give --header or --no-header"
+
+
+class Row(NamedTuple):
+    line: int
+    names: list[str]
+
+
+class Header(NamedTuple):
+    """What lies above the moves. `columns` are the source's and the target's, if it names them."""
+
+    titles: list[Row]
+    row: Row | None = None
+    columns: tuple[int, int] | None = None
+    needs_numbers: bool = False  # words that are a header only if every position is a number
+
+    @property
+    def last_line(self) -> int:
+        return self.row.line if self.row else self.titles[-1].line if self.titles else 0
+
+    def remarks(self, given: bool) -> list[tuple[int, str]]:
+        remarks = [(row.line, f"{shown(row)} is skipped as a title") for row in self.titles]
+        if self.row and self.columns and self.columns[0] > self.columns[1]:
+            source, target = (brief(self.row.names[column]) for column in self.columns)
+            remarks.append((self.row.line, f"moves lead leftwards, from {source} to {target}"))
+        elif self.row and not given and not (self.columns and _is_sure(self.row, self.columns)):
+            remark = f"{shown(self.row)} is skipped as a header; --no-header makes it a move"
+            remarks.append((self.row.line, remark))
+        return remarks
+
+
+def shown(row: Row) -> str:
+    return brief(" ".join(row.names).strip())
+
+
+def names_targets(name: str) -> bool:
+    return bool(_TARGET.fullmatch(_letters(name).rstrip("0123456789")))
+
+
+def named_columns(names: list[str]) -> tuple[int, int] | None:
+    plain = [_letters(name) for name in names[:100]]
+    sources = [column for column, name in enumerate(plain) if _SOURCE.fullmatch(name)]
+    # "to1" is a column beside "from", but "v1" and "end1" are positions beside "u" and "start".
+    numbered = bool(sources and _SURE.fullmatch(plain[sources[0]]))
+    targets = [
+        column
+        for column, name in enumerate(plain)
+        if _TARGET.fullmatch(name) or (numbered and names_targets(name))
+    ]
+    return (sources[0], targets[0]) if sources and targets else None
+
+
+def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str], bool]) -> Header:
+    """`rows` open the file. `recurs` says whether a row's name is used in a different row."""
+    if given is False or not rows:
+        return Header([])
+    for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
+        if (columns := named_columns(row.names)) is None:
+            continue
+        above, body = rows[:index], rows[index + 1 :]
+        sure = _is_sure(row, columns)
+        are_titles = not any(recurs(title, name) for title in above for name in _ends(title))
+        used = any(recurs(row, row.names[column]) for column in columns)
+        letters = all(len(row.names[column]) == 1 for column in columns) and not _numbers(body)
+        if given:
+            if not above or sure or (are_titles and not letters and not used):
+                return Header(above, row, columns)
+        elif sure:
+            if used or not are_titles or (above and not body):
+                raise Fault(row.line, HEADER_OR_MOVE)
+            return Header(above, row, columns)
+        elif body and are_titles and not used:
+            below_pairs = any(len(_ends(title)) == 2 for title in above) and not _numbers(body)
+            among_letters = letters and any(len(n) == 1 for other in body for n in _ends(other))
+            if not below_pairs and not among_letters:
+                return Header(above, row, columns)
+            if not (below_pairs and among_letters):
+                raise Fault(row.line, HEADER_OR_MOVE)
+    return Header([], rows[0]) if given else words_above_numbers(rows)
+
+
+def words_above_numbers(rows: list[Row]) -> Header:
+    first = next((i for i, row in enumerate(rows) if any(map(NUMBER.fullmatch, _ends(row)))), 0)
+    if not 0 < first <= _MOST_TITLE_ROWS or not _numbers(rows[first:]):
+        return Header([])
+    if max(Counter(name for row in rows[:first] for name in _ends(row)).values(), default=1) > 1:
+        return Header([])
+    return Header(rows[: first - 1], rows[first - 1], needs_numbers=True)
+
+
+def _ends(row: Row) -> list[str]:
+    return list(filter(None, row.names[:2]))
+
+
+def _numbers(rows: list[Row]) -> bool:
+    return all(NUMBER.fullmatch(name) for row in rows for name in _ends(row))
+
+
+def _is_sure(row: Row, columns: tuple[int, int]) -> bool:
+    return bool(_SURE.fullmatch(_letters(row.names[columns[0]])))
+
+
+def _letters(name: str) -> str:
+    """Without accents, spaces and punctuation. A lone letter must stand alone: u' is no u."""
+    plain = re.sub(r"[\W_]", "", unicodedata.normalize("NFD", name.lower()))
+    return name.lower() if len(plain) == 1 else plain

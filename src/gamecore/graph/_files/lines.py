@@ -1,0 +1,181 @@
+"""Cuts text into rows of fields, in one of the styles of an edge list."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from gamecore.errors import LimitError
+from gamecore.graph._files.comments import Comments
+from gamecore.graph._files.game import Fault, line_at, undirected
+from gamecore.graph._files.spelling import ARROW, masked, names_of, unmasked
+
+DELIMITERS = {"tsv": "\t", "semicolons": ";", "bars": "|", "csv": ","}
+LIST_STYLES = ("arrows", "lists")  # in which every field after the first is a next position
+STYLES = (*DELIMITERS, "spaces", *LIST_STYLES, "tuples")
+
+_BLOCK = 1 << 14  # small, so that rows die before the garbage collector looks at all the names
+_LONGEST_LINE = 10_000_000
+_ARROW, _COLON, _LIST_GAP = re.compile(ARROW), re.compile(r":(?!\S)"), re.compile(r"[\s,;]++")
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<!\w)'(?:[^'\\\n]++|\\.)*+'"""
+_INSIDE = rf"(?:{_STRING}|[^()\[\]\n])*+"
+for _ in range(3):
+    _INSIDE = rf"(?:[^()\[\]\n'\"]++|{_STRING}|['\"]|[(\[]{_INSIDE}[)\]])*+"
+_TUPLE = re.compile(rf"\s*+[(\[]({_INSIDE})[)\]][ \t]*+(?:,|(?=\s*+\Z|\n|#|//))(?: *(?:#|//).*)?")
+
+
+class Block(NamedTuple):
+    """Rows of masked fields, with the line of each. Empty lines may be among them."""
+
+    lines: Sequence[int]
+    rows: list[list[str]]
+
+
+def slices(text: str, comments: Comments) -> Iterator[tuple[int, str]]:
+    """Runs of whole lines, with comment lines emptied, and the number of the first."""
+    start, first = 0, 1
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK)
+        end = len(text) if end < 0 else end
+        if end - start > _LONGEST_LINE + _BLOCK:
+            raise LimitError(f"a line is longer than the limit of {_LONGEST_LINE:,} characters")
+        block = text[start:end]
+        yield first, comments.without_lines(block, first)
+        start, first = end + 1, first + block.count("\n") + 1
+
+
+def blocks(text: str, style: str, comments: Comments) -> Iterator[Block]:
+    if style == "tuples":
+        yield from _tuples(text, comments)
+        return
+    bracketed = style == "lists" and not re.search(r"(?m)^[ \t]*\[", text)
+    for first, block in slices(text, comments):
+        delimiter = DELIMITERS.get(style)
+        if not delimiter or comments.may_trail(block) or not _is_standard(block, delimiter):
+            block = comments.without_tails(masked(block), first, delimiter)
+            if '"' in block:
+                line = first - 1 + line_at(block, block.index('"'))
+                raise Fault(line, "a quote is not closed on this line")
+        yield _cut(block, first, style, bracketed)
+
+
+def names_on(line: str, style: str) -> list[str]:
+    """The names that one line would have, or none if it does not fit the style."""
+    try:
+        rows = _cut(masked(line), 1, "csv" if style == "tuples" else style, False).rows
+    except Fault:
+        return []
+    return names_of(rows[0]) if rows else []
+
+
+def are_tuples(text: str) -> bool:
+    """Whether `text` opens as "(1, 2)" on each line, or as a printed list of them."""
+    if _list_span(text):
+        return True
+    lines = [line for line in text[:_BLOCK].split("\n", 50)[:50] if line.strip()]
+    return bool(lines) and all(_TUPLE.fullmatch(line.rstrip()) for line in lines[:-1] or lines)
+
+
+def _cut(block: str, first: int, style: str, bracketed: bool) -> Block:
+    if style == "arrows":
+        return _arrows(block, first)
+    lines = block.split("\n")
+    if style == "lists":
+        rows = [_list(line, number, bracketed) for number, line in enumerate(lines, first)]
+    elif style == "spaces":
+        rows = list(map(str.split, lines))
+        if any(mark in block for mark in ",;:-\u2192>"):
+            rows = [_spaced(row, number) for number, row in enumerate(rows, first)]
+    else:
+        reader = csv.reader(lines, delimiter=DELIMITERS[style], strict=True)
+        try:
+            rows = list(reader)
+        except csv.Error as error:
+            raise Fault(first - 1 + reader.line_num, f"broken CSV: {error}") from None
+    return Block(range(first, first + len(rows)), rows)
+
+
+def _is_standard(block: str, delimiter: str) -> bool:
+    """Whether `csv` can be given the block as it is. It would not tell "a " from a padded a."""
+    if not any(holder in block for holder in "\"'\u201c([{"):
+        return True
+    field = rf"""(?:"(?!\s)(?:[^"\n]++|"")*+(?<!\s)"|[^"'\u201c(\[{{{delimiter}\n]*+)"""
+    return bool(re.fullmatch(rf"{field}(?:[{delimiter}\n]{field})*+", block))
+
+
+def _spaced(row: list[str], line: int) -> list[str]:
+    if row and row[-1][-1] in ",;":
+        row = " ".join(row).rstrip(",;").split() or row
+    if len(row) == 3 and (row[1] == "-" or _ARROW.fullmatch(row[1])):
+        return row[::2]
+    if len(row) == 3 and row[1] == "--":
+        raise undirected(line)
+    if row and row[0][-1] in ",;:":
+        raise Fault(line, f"this line separates names with {row[0][-1]!r}, but most use spaces")
+    return row
+
+
+def _arrows(block: str, first: int) -> Block:
+    """Reads "a -> b", the chain "a -> b -> c" and the list "a -> b, c"."""
+    rows = [line.split("\0") for line in _ARROW.sub("\0", block).split("\n")]
+    if max(map(len, rows)) <= 2 and not any(mark in block for mark in ",;<"):
+        return Block(range(first, first + len(rows)), rows)
+    lines, moves = [], []
+    for line, (*chain, last) in enumerate(rows, first):
+        for source in chain:
+            if source.endswith("<"):
+                raise undirected(line)
+            if "," in source or ";" in source:
+                cause = "a comma or semicolon before an arrow; quote the name, or start a new line"
+                raise Fault(line, cause)
+        last = last.rstrip().rstrip(",;")
+        moves += map(list, pairwise(chain))
+        moves.append([chain[-1], *last.split(",")] if chain else [last])
+        lines += [line] * max(1, len(chain))
+    return Block(lines, moves)
+
+
+def _list(content: str, line: int, bracketed: bool) -> list[str]:
+    """Reads "a: b c", "a: b, c" and, unless brackets belong to the names, "a: [b, c]"."""
+    source, *rest = _COLON.split(content)
+    if len(rest) > 1:
+        raise Fault(line, "expected one colon, as in 'a: b c'")
+    if not rest:
+        return [source]
+    targets = rest[0].strip()
+    if bracketed and targets[:1] == "[" and targets[-1] == "]":
+        targets = masked(unmasked(targets[1:-1]))
+    return [source, *(targets.split(",") if "," in targets else _LIST_GAP.split(targets))]
+
+
+def _list_span(text: str) -> tuple[int, int] | None:
+    """What lies inside the brackets, if all of `text` is one list of tuples."""
+    opening = re.match(r"\s*+[\[({](?=\s*+[(\[])", text)
+    if opening and text.rstrip()[-1] in "])}":
+        start = at = opening.end()
+        end = len(text.rstrip()) - 1
+        while at < start + _BLOCK and (item := _TUPLE.match(text, at, end)):
+            at = item.end()
+        if at >= start + _BLOCK or not text[at:end].strip():
+            return start, end
+    return None
+
+
+def _tuples(text: str, comments: Comments) -> Iterator[Block]:
+    text = comments.without_lines(text, 1)
+    at, end = _list_span(text) or (0, len(text))
+    line = line_at(text, at)
+    while True:
+        lines, items, stop = [], [], at + _BLOCK
+        while at < stop and (item := _TUPLE.match(text, at, end)):
+            line += item[0].count("\n")
+            lines.append(line)
+            items.append(item[1])
+            at = item.end()
+        if not items:
+            break
+        inner = _ARROW.sub(",", masked("\n".join(items))).split("\n")
+        yield Block(lines, [x.split(",") if "," in x else _LIST_GAP.split(x) for x in inner])
+    if rest := text[at:end].lstrip():
+        raise Fault(line_at(text, end - len(rest)), "expected a pair such as (1, 2)")

@@ -1,0 +1,106 @@
+"""How names are written: quotes, brackets, and spellings that may mean one position."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import numpy as np
+
+from gamecore.graph._core.walk import Numbering
+from gamecore.graph._files.game import Game
+
+ARROW = r"-{1,3}>|=>|\u2192"
+NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
+# Quotes and brackets hold a name together: "New York", (1, 2).
+_HELD = re.compile(
+    r"""( "(?:[^"\n]++|"")*+" | \u201c[^\u201c\u201d\n]*+\u201d
+    | '(?<![^\s,;|:>(\[]')[^'\n]*+'(?![^\s,;|:)\]-]) | \{[^{}\n]*+\}
+    | \((?:[^()\n]++|\([^()\n]*+\))*+\) | \[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\] )""",
+    re.VERBOSE,
+)
+# Control characters, which no text file holds, stand for the separators within a held name.
+_SEPARATORS, _STAND_INS = "\"'\u201c\u201d \t,;|:>\u2192", "\1\2\3\4\5\6\7\10\16\17\20\21"
+_MASK, _UNMASK = str.maketrans(_SEPARATORS, _STAND_INS), str.maketrans(_STAND_INS, _SEPARATORS)
+_QUOTES = ("\1\1", "\2\2", "\3\4")
+_BATCH = 1 << 14
+
+
+def visible(text: str) -> str:
+    """Without the differences that do not show on a screen."""
+    if text.isascii() and "\x1b" not in text:
+        return text
+    text = re.sub("[\u200b\ufeff]|\x1b\\[[0-9;]*m", "", text.replace("\u00a0", " "))
+    return unicodedata.normalize("NFC", text)
+
+
+def masked(text: str) -> str:
+    """`text` in a form that can be split without cutting a held name."""
+    if not any(holder in text for holder in "\"'\u201c([{"):
+        return text
+    parts = _HELD.split(text)
+    if len(parts) > 1:
+        parts[1::2] = "\n".join(parts[1::2]).translate(_MASK).split("\n")
+    return "".join(parts)
+
+
+def unmasked(text: str) -> str:
+    return text.translate(_UNMASK)
+
+
+def names_of(fields: list[str], trim: bool = True) -> list[str]:
+    """Masked fields as names. Spaces count only inside quotes."""
+    names = list(map(str.strip, fields)) if trim else fields
+    joined = "\n".join(names)
+    if not any(stand_in in joined for stand_in in _STAND_INS):
+        return names
+    if any(quotes[0] in joined for quotes in _QUOTES):
+        joined = "\n".join(
+            bare[1:-1].replace("\1\1", "\1") if bare[:1] + bare[1:][-1:] in _QUOTES else name
+            for name, bare in zip(names, map(str.strip, names), strict=True)
+        )
+    return unmasked(joined).split("\n")
+
+
+def pieces(name: str) -> list[str]:
+    """What a name would fall into under other separators."""
+    return names_of(re.split(rf"{ARROW}|[\s,;]++", masked(name.strip())))
+
+
+def merge_whole_numbers(game: Game) -> None:
+    """A column with a gap comes out of pandas as 1.0, 2.0; those are the positions 1 and 2."""
+    names, found = game.names.positions, False
+    for batch in _batches(names):
+        if not re.fullmatch(r"(?:-?[0-9]++(?:\.0)?+\0)++", batch):
+            return
+        found = found or "." in batch
+    if found:
+        game.names = Numbering()
+        numbers = game.numbers([name.removesuffix(".0") for name in names])
+        game.set_moves(np.array(numbers, np.int32)[game.moves])
+
+
+def lookalikes(names: list[str]) -> tuple[str, str] | None:
+    """Two names that may be one position, typed in two ways."""
+    if all(_plain(batch) == batch for batch in _batches(names)):
+        return None
+    # Hashes, because a second table of a million names would double the memory.
+    plain = (name for batch in _batches(names) for name in _plain(batch).split("\0")[:-1])
+    hashes = np.fromiter(map(hash, plain), np.int64)
+    order = hashes.argsort(kind="stable")
+    repeats = np.flatnonzero(np.diff(hashes[order]) == 0)
+    if not len(repeats) or len(hashes) != len(names):
+        return None
+    first = repeats[order[repeats + 1].argmin()]
+    return names[order[first]], names[order[first + 1]]
+
+
+def _batches(names: list[str]) -> Iterator[str]:
+    return ("\0".join(names[at : at + _BATCH]) + "\0" for at in range(0, len(names), _BATCH))
+
+
+def _plain(batch: str) -> str:
+    plain = unicodedata.normalize("NFKC", batch).casefold().replace(" ", "").replace(".\0", "\0")
+    if "," not in plain and "." not in plain:
+        return plain
+    thousands = r"\0[0-9]{1,3}(?:[,.][0-9]{3})+(?=\0)"
+    return re.sub(thousands, lambda number: re.sub("[,.]", "", number[0]), "\0" + plain)[1:]

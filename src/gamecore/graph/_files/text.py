@@ -1,0 +1,265 @@
+"""Reads an edge list a block of lines at a time, and keeps only numbers for each move."""
+
+import re
+from array import array
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+from operator import itemgetter
+
+import numpy as np
+
+from gamecore.graph._files import doubts
+from gamecore.graph._files.comments import Comments
+from gamecore.graph._files.doubts import BARE, END, MOVE
+from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._files.header import (
+    HEADER_OR_MOVE,
+    Header,
+    Row,
+    find_header,
+    names_targets,
+    shown,
+    words_above_numbers,
+)
+from gamecore.graph._files.lines import DELIMITERS, LIST_STYLES, Block, blocks, names_on
+from gamecore.graph._files.spelling import NUMBER, merge_whole_numbers, names_of, visible
+from gamecore.graph._files.style import choose_style
+
+_SAMPLE_ROWS = 2000
+_SAMPLE_FIELDS = 100_000
+_CONTROLS = [chr(code) for code in (*range(9), *range(14, 32))]
+_RULE = re.compile(r"[:|]?-{3,}[:|]?|={3,}|[-=+|]*[-=]{3}\+[-=]{3}[-=+|]*|")
+
+
+def not_text(line: int) -> Fault:
+    return Fault(line, "this is not a text file; save it as CSV or plain text")
+
+
+def read(text: str, options: Options) -> Game:
+    text = visible(text)
+    if found := [text.index(control) for control in _CONTROLS if control in text]:
+        raise not_text(line_at(text, min(found)))
+    style = options.format
+    if note := re.match(r'"?sep=(.?)"?[,;]*(?=\n)', text):  # Excel's
+        style = style or {mark: name for name, mark in DELIMITERS.items()}.get(note[1])
+        text = text[note.end() :]
+    return _Reader(text, style, options).read()
+
+
+class _Reader:
+    def __init__(self, text: str, style: str | None, options: Options) -> None:
+        self.text, self.options, self.game = text, options, Game()
+        self.comments = Comments(text, options.comments)
+        self.style = style or choose_style(text, self.comments, self.game)
+        self.is_delimited = self.style in (*DELIMITERS, "spaces")
+        self.are_lists = options.rows == "lists" or self.style in LIST_STYLES
+        self.trim = not (options.literal and self.style in ("csv", "semicolons", "tsv"))
+        self.header = Header([])
+        # For each pair in the game: its line, and whether it is a move or one name, twice.
+        self.lines, self.kinds = array("i"), bytearray()
+        self.rules: dict[tuple[str, ...], int] = {}
+        self.wide: Row | None = None  # the first row with a further field that may be a position
+        self.counted: Row | None = None  # the first with a further whole number
+
+    def read(self) -> Game:
+        game, options = self.game, self.options
+        sample = self._sample()
+        if not options.literal and self.style not in LIST_STYLES:
+            doubts.refuse_other_layouts(sample)
+        self._find_header(sample)
+        for block in self._blocks():
+            self._add(block)
+        self._settle_rules()
+        self.comments.check(game, partial(names_on, style=self.style))
+        if self.header.needs_numbers and not all(map(NUMBER.fullmatch, game.names.positions)):
+            raise Fault(self.header.last_line, HEADER_OR_MOVE)
+        if not options.literal:
+            merge_whole_numbers(game)
+        table = doubts.Table(game, np.asarray(self.lines), np.frombuffer(self.kinds, np.uint8))
+        # Only in delimited text can a row of several names be anything but a move.
+        doubtful = sample and (self.is_delimited or len(sample[0].names) == 1)
+        if doubtful and options.header is not False:
+            table.refuse_counts(sample, self.header, bool(options.header))
+        self._refuse_wide_rows()
+        if doubtful and options.header is None and not self.header.last_line:
+            table.refuse_title(sample[0])
+        if not options.literal and MOVE in self.kinds:
+            table.refuse_stray_lines()
+            table.refuse_false_ends()
+            if self.is_delimited:
+                columns = self.header.columns or (0, 1)
+                doubts.check_padding(next(self._blocks()), columns, game)
+        game.set_moves(game.moves[table.kinds == MOVE])
+        return game
+
+    def _blocks(self) -> Iterator[Block]:
+        return blocks(self.text, self.style, self.comments)
+
+    def _rows(self, block: Block) -> Iterator[Row]:
+        """Those that hold a name."""
+        names = iter(names_of(list(chain.from_iterable(block.rows)), self.trim))
+        for line, fields in zip(*block, strict=True):
+            if any(row := list(islice(names, len(fields)))):
+                yield Row(line, row)
+
+    def _sample(self) -> list[Row]:
+        sample, fields = [], 0
+        for row in chain.from_iterable(map(self._rows, self._blocks())):
+            fields += len(row.names)
+            if not _is_rule(row.names):
+                sample.append(row)
+            if len(sample) == _SAMPLE_ROWS or (fields > _SAMPLE_FIELDS and len(sample) > 2):
+                break
+        return sample
+
+    def _find_header(self, sample: list[Row]) -> None:
+        given = self.options.header
+        if given or self.is_delimited:
+            self.header = find_header(sample, given, self._recurs)
+        elif given is None:
+            header = words_above_numbers(sample)
+            if all(len(row.names) == 1 for row in sample if row.line <= header.last_line):
+                self.header = header
+        for line, remark in self.header.remarks(bool(given)):
+            self.game.note(line, remark)
+
+    def _recurs(self, row: Row, name: str) -> bool:
+        word = re.escape(name)
+        if not any(islice(re.finditer(rf"{word}(?!\w)(?<!\w{word})", self.text), 1, 2)):
+            return False
+        return any(
+            name in other.names and other.names != row.names
+            for block in self._blocks()
+            if name in names_of(list(chain.from_iterable(block.rows)), self.trim)
+            for other in self._rows(block)
+        )
+
+    def _add(self, block: Block) -> None:
+        if not all(block.rows):
+            filled = [index for index, row in enumerate(block.rows) if row]
+            block = Block([block.lines[i] for i in filled], [block.rows[i] for i in filled])
+        if block.rows and not self._add_plain(block):
+            self._add_rows([row for row in self._rows(block) if not self._is_set_aside(row)])
+
+    def _add_plain(self, block: Block) -> bool:
+        """Add all the rows at once, if each is one move and there is nothing to remark on."""
+        width, *others = set(map(len, block.rows))
+        columns = self.header.columns or (0, 1)
+        if others or width <= max(columns) or block.lines[0] <= self.header.last_line:
+            return False
+        further = self._further_columns(width)
+        if further and self.are_lists:
+            return False
+        names = names_of(
+            list(chain.from_iterable(map(itemgetter(*columns), block.rows))), self.trim
+        )
+        joined = "\n".join(names)
+        if "" in names or "---" in joined or "===" in joined or "-\n-" in joined:
+            return False
+        if self.header.row and self.header.columns and self.header.row.names[columns[0]] in names:
+            return False
+        if width > 2:
+            cells = {row[column] for column in set(range(width)) - {*columns} for row in block.rows}
+            if "Undirected" in cells or (further and not self._are_weights(block, further)):
+                return False
+        self.game.add(names)
+        self.lines.extend(block.lines)
+        self.kinds += bytes([MOVE]) * len(block.rows)
+        return True
+
+    def _are_weights(self, block: Block, columns: list[int]) -> bool:
+        if self.options.rows == "edges" or self.wide:
+            return True
+        fields = names_of(list({row[column] for column in columns for row in block.rows}))
+        return all(map(_is_attribute, fields)) and bool(
+            self.counted or not any(map(_is_whole, fields))
+        )
+
+    def _is_set_aside(self, row: Row) -> bool:
+        if row.line <= self.header.last_line:
+            return True
+        if self.header.row and self.header.columns and row.names == self.header.row.names:
+            self.game.note(row.line, "the header is repeated, and skipped again")
+            return True
+        if _is_rule(row.names):
+            self.rules.setdefault(tuple(row.names), row.line)
+            return True
+        return False
+
+    def _settle_rules(self) -> None:
+        """Rows of dashes are drawn lines, unless the game has positions like them."""
+        rows = [Row(line, list(names)) for names, line in self.rules.items()]
+        if self.options.literal or any(name in self.game for row in rows for name in row.names):
+            self._add_rows(rows)
+        elif self.style != "bars" or len(rows) > 1 or not self.header.row:
+            for row in rows:
+                self.game.note(row.line, f"{shown(row)} is skipped as a drawn line")
+
+    def _further_columns(self, width: int) -> list[int]:
+        """Those that may hold more next positions, which must not be dropped unseen."""
+        if not (self.header.row and self.header.columns):
+            return list(range(2, width))
+        (source, target), titles = self.header.columns, self.header.row.names
+        return [
+            column
+            for column in range(target + 1, width)
+            if column != source
+            and (self.are_lists or column >= len(titles) or names_targets(titles[column]))
+        ]
+
+    def _add_rows(self, rows: list[Row]) -> None:
+        names: list[str] = []
+        columns, further = self.header.columns or (0, 1), {}
+        for row in rows:
+            fields = row.names
+            if "Undirected" in fields[2:] and not self.are_lists:
+                raise undirected(row.line)
+            if len(fields) not in further:
+                further[len(fields)] = self._further_columns(len(fields))
+            source, target = (fields[c] if c < len(fields) else "" for c in columns)
+            source, target = (fields[0], "") if len(fields) == 1 else (source, target)
+            more = [fields[column] for column in further[len(fields)] if fields[column]]
+            if not source:
+                raise Fault(row.line, "the position that the move starts from is missing")
+            if more and not self.are_lists:
+                if not all(map(_is_attribute, more)):
+                    self.wide = self.wide or row
+                elif any(map(_is_whole, more)):
+                    self.counted = self.counted or row
+                more = []
+            targets = [target, *more] if target else more
+            for target in targets or [source]:
+                names += source, target
+            kind = MOVE if targets else END if len(fields) > 1 else BARE
+            self.lines.extend([row.line] * (len(targets) or 1))
+            self.kinds += bytes([kind]) * (len(targets) or 1)
+        self.game.add(names)
+
+    def _refuse_wide_rows(self) -> None:
+        if self.options.rows:
+            return
+        row = self.wide
+        if not row and self.counted and any(map(NUMBER.fullmatch, self.game.names.positions)):
+            row = self.counted
+        if row and self.style == "spaces" and row.names[-1].startswith("{"):
+            raise Fault(row.line, "a name seems to hold a space; quote it, or save the file as CSV")
+        if row:
+            raise Fault(
+                row.line,
+                f"{len(row.names)} fields; give --rows edges if the first two are the move, "
+                "or --rows lists if all after the first are next positions",
+            )
+
+
+def _is_rule(names: list[str]) -> bool:
+    return all(map(_RULE.fullmatch, names)) or (len(names) > 1 and set(names) == {"-"})
+
+
+def _is_attribute(field: str) -> bool:
+    """Whether a field is networkx's {...}, or a weight."""
+    return field == "{}" or (field[:1] == "{" and ":" in field) or bool(NUMBER.fullmatch(field))
+
+
+def _is_whole(field: str) -> bool:
+    return field.lstrip("+-").isdigit()
