@@ -99,7 +99,7 @@ def check_files(inputs: Iterable[str], outputs: Iterable[str]) -> None:
 
     Standard input always counts as an input. Inputs that name no file are passed over.
     """
-    read = {_identity(path) for path in (0, *inputs) if path != "-"}
+    read = {_identity(0), *(_identity(path) for path in inputs if path != "-")}
     written: dict[object, str] = {}
     for path in outputs:
         _require_writable(path)

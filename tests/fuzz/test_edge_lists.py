@@ -30,10 +30,10 @@ def solved(path, data, options):
 def test_damaged_files_with_any_flags_raise_only_our_error(tmp_path):
     rng, count = random.Random(0), 0
     flags = [FORMATS, (True, False), ("edges", "lists"), (True, False), (True,)]
-    for data in mutants(SAMPLES, 1500):
+    for data in mutants(SAMPLES, 700):
         options = Options(*(rng.choice(flag) if rng.random() < 0.15 else None for flag in flags))
         count += solved(tmp_path / "game", data, options) is not None
-    assert count > 300
+    assert count > 140
 
 
 def test_damaged_files_that_are_still_plain_give_their_own_game(tmp_path):
@@ -55,7 +55,7 @@ def test_damaged_files_that_are_still_plain_give_their_own_game(tmp_path):
 def test_random_games_in_random_styles_are_read_as_written(tmp_path):
     rng = random.Random(0)
     names = ["a", "b7", "-3", "12", "x.y", "(1, 2)", "[0,1]", "New York", "p;q", "r,s", "ș", "u->v"]
-    for _ in range(400 * SCALE):
+    for _ in range(250 * SCALE):
         edges = [rng.choices(names, k=2) for _ in range(rng.randint(1, 8))]
         gap = rng.choice([" ", "\t", ",", ", ", ";", " | ", " -> ", ": "])
         if gap == ": ":

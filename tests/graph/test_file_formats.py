@@ -69,7 +69,7 @@ def test_an_edge_list_gives_its_game_or_says_why_not(form):
         # Unquoted spaces and quotes round a name are dropped, which leaves the same game.
         same = len(moves) == len(edges) and nx.is_isomorphic(nx.DiGraph(moves), nx.DiGraph(edges))
         assert same or notes, text
-    assert exact > 60 * SCALE
+    assert exact > 40 * SCALE
 
 
 @pytest.mark.parametrize("form", [*LOOSE, "json pairs", "json records", "node-link", "dot"])

@@ -103,7 +103,8 @@ class _Parser:
     def _plain_statements(self, defaults: dict[str, str]) -> bool:
         if defaults.get("dir", "forward") != "forward" or "invis" in defaults.get("style", ""):
             return False
-        found, end = [], self.start
+        found: list[tuple[str, ...]] = []
+        end = self.start
         while len(found) < _MOST_AT_ONCE and (match := _PLAIN.match(self.text, end)):
             found.append(match.groups(""))
             end = match.end()

@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
+from itertools import compress, filterfalse
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import brief
 from gamecore.graph._core.digraph import Nodes
-from gamecore.graph._files.game import Fault, Game
+from gamecore.graph._files.game import Fault, Game, parts_of
 from gamecore.graph._files.header import Header, Row, named_columns, shown
 from gamecore.graph._files.lines import Block
 from gamecore.graph._files.spelling import NUMBER, names_of, pieces, unmasked
@@ -22,7 +23,9 @@ _BULLET = r"[-*+>\u2022\u2013]|[0-9]+[.)]"
 _DECORATED = re.compile(
     rf"(?:{_BULLET}|\|[^|]*\|) +(.+)|[\[{{(](.+)[\]}})]|(.*?\S)(?: +[#%/;]| *: |(?<=\w) *[(\[{{]).*"
 )
-_PLAIN = re.compile(r"\w[\w-]*(?:\.\w+)?")
+_PLAIN = re.compile(r"\w++(?:[-. ]\w++)*+")
+_HARMLESS = re.compile(r"(?!(?i:na|nan|null|none)$)\w[\w.-]*+")
+_GAP = re.compile(r"[\s,;>]")
 _LITERAL = "or give --literal if every name is as written"
 
 
@@ -96,19 +99,19 @@ class Table:
 
     def refuse_counts(self, sample: list[Row], header: Header, skipped: bool) -> None:
         """Contest files put counts above the moves and queries below, and all read like moves."""
-        if len(sample) < 2 or header.columns or header.needs_numbers:
+        if len(sample) < 2 or header.columns or not _counts(sample[0]):
             return
         first, second = (_counts(row) for row in sample[:2])
         tests = len(first) == 1 and first[0] > 0 and len(second) == 2
         row, counts = (sample[1], second) if tests else (sample[0], first)
-        below = np.flatnonzero(self.lines > row.line)
-        below = below[np.diff(self.lines[below], prepend=0) != 0]
+        opens_row = np.append(True, self.lines[1:] != self.lines[:-1])
+        below = np.flatnonzero(opens_row & (self.lines > row.line))
         moves = int(self.are_moves[below].sum())
         if len(counts) == 2 or (len(counts) == 3 and len(sample[1].names) == 2):
             size, count = counts[0], moves if moves in counts[1:] else counts[1]
             counted, rest = below[:count], below[count:]
-            nodes = np.unique(self.pairs[counted]) if 0 < count <= len(below) else None
-            if nodes is not None and len(nodes) <= size:
+            nodes = np.flatnonzero(self._among(self.pairs[counted]))
+            if 0 < count <= len(below) and len(nodes) <= size:
                 exact = count in (moves, len(below))
                 if exact and not tests and not skipped:
                     self._refuse_count(row)
@@ -126,8 +129,8 @@ class Table:
                 if fits and not exact and len(rest) == 1:
                     self.game.note(row.line, f"{shown(row)} is read as a move, and not as counts")
         if len(first) == 1 and not skipped:
-            used = np.unique(self.pairs[self.lines > sample[0].line])
-            if first[0] in (len(below) + tests, len(used)) and 0 not in used:
+            used = self._among(self.pairs[self.lines > sample[0].line])
+            if first[0] in (len(below) + tests, used.sum()) and not used[0]:
                 self._refuse_count(sample[0])
 
     def _ask(self, rest: NDArray[np.intp], skipped: bool) -> bool:
@@ -167,8 +170,10 @@ class Table:
     def refuse_stray_lines(self) -> None:
         """Catches a line in another style, which would silently become a position."""
         bare = self.kinds == BARE
+        if not bare.any():
+            return
         for node in np.flatnonzero(self._among(self.pairs[bare]) & ~self._among(self.pairs[~bare])):
-            if not _PLAIN.fullmatch(name := self.names[node]) and len(pieces(name)) > 1:
+            if len(pieces(name := self.names[node])) > 1:
                 raise Fault(
                     self._line_of(node),
                     f"{brief(name)} is not separated like the other lines; "
@@ -177,16 +182,17 @@ class Table:
 
     def refuse_false_ends(self) -> None:
         """A name that opens no row is an end of the game, so a misread one changes the answer."""
-        opens, reached = self._among(self.pairs[:, 0]), self._among(self.pairs[self.are_moves, 1])
-        starts = {
-            core: name
-            for name in map(self.names.__getitem__, np.flatnonzero(opens & ~reached))
-            if (core := _core(name)) != name
-        }
-        for node in np.flatnonzero(~opens):
-            name = self.names[node]
+        opens, reached = (
+            self._among(self.pairs[:, 0]),
+            self._among(self.pairs[:, 1][self.are_moves]),
+        )
+        odd = filterfalse(_PLAIN.fullmatch, compress(self.names, (opens & ~reached).tobytes()))
+        starts = {core: name for name in odd if (core := _core(name)) != name}
+        ends = compress(self.names, (~opens).tobytes())
+        for name in ends if starts else filterfalse(_HARMLESS.fullmatch, ends):
             if doubt := self._doubt(name, starts, opens):
-                raise Fault(self._line_of(node), f"{brief(name)} may {doubt}, {_LITERAL}")
+                line = self._line_of(self.game.names.find(name))
+                raise Fault(line, f"{brief(name)} may {doubt}, {_LITERAL}")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
         if name.strip().lower() in _MISSING:
@@ -194,22 +200,21 @@ class Table:
         core = _core(name)
         if core in starts:
             return f"be the position {brief(starts[core])}; write both alike"
-        if _PLAIN.fullmatch(name):
-            return None
         if core != name and (node := self.game.names.find(core)) is not None and opens[node]:
             return f"be the position {brief(core)}; leave out the rest"
-        if re.search(r"[\s,;>]", core) and len(parts := pieces(core)) > 1:
-            found = [part in self.game for part in parts]
-            if all(found) or (any(found) and name[0] != "(" and all(map(str.isdigit, parts))):
+        if _GAP.search(core) and len(parts := pieces(core)) > 1:
+            found = map(self.game.__contains__, parts)
+            if any(found) if name[0] != "(" and "".join(parts).isdigit() else all(found):
                 return "be several positions; write one move on each line"
         return None
 
     def _among(self, nodes: Nodes) -> NDArray[np.bool_]:
         found = np.zeros(len(self.names), np.bool_)
-        found[nodes] = True
+        for part in parts_of(nodes):
+            found[part] = True
         return found
 
-    def _line_of(self, node: int) -> int:
+    def _line_of(self, node: object) -> int:
         return int(self.lines[(self.pairs == node).any(axis=1).argmax()])
 
 

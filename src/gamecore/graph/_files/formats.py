@@ -57,9 +57,7 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
     notes = [f"{name}:{line}: note: {remark}" for line, remark in sorted(game.notes)]
     if not options.literal and (pair := lookalikes(game.names.positions)):
         notes.append(f"{name}: note: {' and '.join(map(brief, pair))} are taken as two positions")
-    sources, targets = game.moves.T.copy()
-    del game.pairs
-    graph = Digraph((sources, targets), np.full(len(game.names.positions), OPEN, np.int8))
+    graph = Digraph(game.take_moves(), np.full(len(game.names.positions), OPEN, np.int8))
     return Solution(graph, ObjectNames(game.names), misere), notes
 
 

@@ -1,6 +1,7 @@
 """What every parser is given, and what it fills in."""
 
 from array import array
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +14,7 @@ from gamecore.graph._core.walk import Numbering
 ROW_KINDS = ("edges", "lists")
 MAX_FILE_MOVES = 25_000_000  # what the largest file holds at four bytes a line
 _MOST_NOTES = 25
+_PART = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ def line_at(text: str, offset: int) -> int:
 
 def undirected(line: int) -> Fault:
     return Fault(line, "a move has a direction; write each way as its own edge, as in 'a -> b'")
+
+
+def parts_of(nodes: Nodes) -> Iterator[Nodes]:
+    """Slices small enough that numpy's copies of them do not count."""
+    return (nodes[at : at + _PART] for at in range(0, len(nodes), _PART))
 
 
 class Game:
@@ -74,6 +81,17 @@ class Game:
 
     def set_moves(self, moves: Nodes) -> None:
         self.pairs = array("i", moves.astype(np.int32, copy=False).tobytes())
+
+    def take_moves(self) -> tuple[Nodes, Nodes]:
+        """The sources and the targets, without the bulk of any repeated moves."""
+        parts = []
+        for part in parts_of(self.moves):
+            keys = part.view(np.int64).ravel()
+            repeats = not np.diff(np.sort(keys)).all()
+            parts.append(part[np.sort(np.unique(keys, return_index=True)[1])] if repeats else part)
+        self.pairs = array("i")
+        sources, targets = (np.concatenate([part[:, side] for part in parts]) for side in (0, 1))
+        return sources, targets
 
     def note(self, line: int, remark: str) -> None:
         if len(self.notes) < _MOST_NOTES:

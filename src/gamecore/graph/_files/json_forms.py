@@ -53,7 +53,7 @@ class _Reader:
     def moves(self, skip: bool = False) -> None:
         done = 0
         for start, entries in self._parts():
-            pairs = [
+            pairs: list[Any] = [
                 [entry.get("source"), entry.get("target")] if type(entry) is dict else entry
                 for entry in entries
             ]
@@ -107,7 +107,7 @@ class _Reader:
                 self.moves()
             elif key == "nodes":
                 for _, nodes in self._parts():
-                    names = [node.get("id") if type(node) is dict else node for node in nodes]
+                    names: list[Any] = [n.get("id") if type(n) is dict else n for n in nodes]
                     if not _is_names(names):
                         raise self.fault("node-link JSON: each node needs a text or a number as id")
                     self.game.numbers(names)

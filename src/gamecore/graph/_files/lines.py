@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gamecore.errors import LimitError
 from gamecore.graph._files.comments import Comments
 from gamecore.graph._files.game import Fault, line_at, undirected
-from gamecore.graph._files.spelling import ARROW, masked, names_of, unmasked
+from gamecore.graph._files.spelling import ARROW, has_holder, masked, names_of, unmasked
 
 DELIMITERS = {"tsv": "\t", "semicolons": ";", "bars": "|", "csv": ","}
 LIST_STYLES = ("arrows", "lists")  # in which every field after the first is a next position
@@ -52,11 +52,17 @@ def blocks(text: str, style: str, comments: Comments) -> Iterator[Block]:
     bracketed = style == "lists" and not re.search(r"(?m)^[ \t]*\[", text)
     for first, block in slices(text, comments):
         delimiter = DELIMITERS.get(style)
-        if not delimiter or comments.may_trail(block) or not _is_standard(block, delimiter):
-            block = comments.without_tails(masked(block), first, delimiter)
-            if '"' in block:
-                line = first - 1 + line_at(block, block.index('"'))
-                raise Fault(line, "a quote is not closed on this line")
+        if (
+            delimiter
+            and not comments.may_trail(block)
+            and (rows := _standard_rows(block, delimiter))
+        ):
+            yield Block(range(first, first + len(rows)), rows)
+            continue
+        block = comments.without_tails(masked(block), first, delimiter)
+        if '"' in block:
+            line = first - 1 + line_at(block, block.index('"'))
+            raise Fault(line, "a quote is not closed on this line")
         yield _cut(block, first, style, bracketed)
 
 
@@ -96,12 +102,20 @@ def _cut(block: str, first: int, style: str, bracketed: bool) -> Block:
     return Block(range(first, first + len(rows)), rows)
 
 
-def _is_standard(block: str, delimiter: str) -> bool:
-    """Whether `csv` can be given the block as it is. It would not tell "a " from a padded a."""
-    if not any(holder in block for holder in "\"'\u201c([{"):
-        return True
-    field = rf"""(?:"(?!\s)(?:[^"\n]++|"")*+(?<!\s)"|[^"'\u201c(\[{{{delimiter}\n]*+)"""
-    return bool(re.fullmatch(rf"{field}(?:[{delimiter}\n]{field})*+", block))
+def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
+    """The rows, unless the block has names that `csv` would cut, or spaces at a quote."""
+    if has_holder(block.replace('"', "")):
+        field = rf"""(?:"(?:[^"\n]++|"")*+"|[^"'\u201c(\[{{{delimiter}\n]*+)"""
+        if not re.fullmatch(rf"{field}(?:[{delimiter}\n]{field})*+", block):
+            return None
+    if '"' in block and (' "' in block or '" ' in block or block.count('"') % 2):
+        return None
+    lines = block.split("\n")
+    try:
+        rows = list(csv.reader(lines, delimiter=delimiter, strict=True))
+    except csv.Error:
+        return None
+    return rows if len(rows) == len(lines) else None
 
 
 def _spaced(row: list[str], line: int) -> list[str]:
@@ -118,10 +132,13 @@ def _spaced(row: list[str], line: int) -> list[str]:
 
 def _arrows(block: str, first: int) -> Block:
     """Reads "a -> b", the chain "a -> b -> c" and the list "a -> b, c"."""
-    rows = [line.split("\0") for line in _ARROW.sub("\0", block).split("\n")]
+    if "-->" in block or "=>" in block or "\u2192" in block:
+        block = _ARROW.sub("->", block)
+    rows = [line.split("->") for line in block.split("\n")]
     if max(map(len, rows)) <= 2 and not any(mark in block for mark in ",;<"):
         return Block(range(first, first + len(rows)), rows)
-    lines, moves = [], []
+    lines: list[int] = []
+    moves: list[list[str]] = []
     for line, (*chain, last) in enumerate(rows, first):
         for source in chain:
             if source.endswith("<"):

@@ -22,6 +22,8 @@ _HELD = re.compile(
 _SEPARATORS, _STAND_INS = "\"'\u201c\u201d \t,;|:>\u2192", "\1\2\3\4\5\6\7\10\16\17\20\21"
 _MASK, _UNMASK = str.maketrans(_SEPARATORS, _STAND_INS), str.maketrans(_STAND_INS, _SEPARATORS)
 _QUOTES = ("\1\1", "\2\2", "\3\4")
+_HOLDERS = "\"'\u201c([{"
+_HOLDER, _GAP = re.compile(f"[{re.escape(_HOLDERS)}]"), re.compile(rf"[\s,;]++|{ARROW}")
 _BATCH = 1 << 14
 
 
@@ -33,9 +35,14 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def has_holder(text: str) -> bool:
+    # A pattern is faster on one name, and a search for each character on a block.
+    return bool(_HOLDER.search(text)) if len(text) < 99 else any(map(text.__contains__, _HOLDERS))
+
+
 def masked(text: str) -> str:
     """`text` in a form that can be split without cutting a held name."""
-    if not any(holder in text for holder in "\"'\u201c([{"):
+    if not has_holder(text):
         return text
     parts = _HELD.split(text)
     if len(parts) > 1:
@@ -63,7 +70,9 @@ def names_of(fields: list[str], trim: bool = True) -> list[str]:
 
 def pieces(name: str) -> list[str]:
     """What a name would fall into under other separators."""
-    return names_of(re.split(rf"{ARROW}|[\s,;]++", masked(name.strip())))
+    if not has_holder(name):
+        return _GAP.split(name.strip())
+    return names_of(_GAP.split(masked(name.strip())))
 
 
 def merge_whole_numbers(game: Game) -> None:

@@ -79,10 +79,10 @@ class _Reader:
         table = doubts.Table(game, np.asarray(self.lines), np.frombuffer(self.kinds, np.uint8))
         # Only in delimited text can a row of several names be anything but a move.
         doubtful = sample and (self.is_delimited or len(sample[0].names) == 1)
-        if doubtful and options.header is not False:
+        if doubtful and self.lines and options.header is not False:
             table.refuse_counts(sample, self.header, bool(options.header))
         self._refuse_wide_rows()
-        if doubtful and options.header is None and not self.header.last_line:
+        if doubtful and self.lines and options.header is None and not self.header.last_line:
             table.refuse_title(sample[0])
         if not options.literal and MOVE in self.kinds:
             table.refuse_stray_lines()
@@ -90,7 +90,8 @@ class _Reader:
             if self.is_delimited:
                 columns = self.header.columns or (0, 1)
                 doubts.check_padding(next(self._blocks()), columns, game)
-        game.set_moves(game.moves[table.kinds == MOVE])
+        if not table.are_moves.all():
+            game.set_moves(game.moves[table.are_moves])
         return game
 
     def _blocks(self) -> Iterator[Block]:
@@ -155,7 +156,7 @@ class _Reader:
             list(chain.from_iterable(map(itemgetter(*columns), block.rows))), self.trim
         )
         joined = "\n".join(names)
-        if "" in names or "---" in joined or "===" in joined or "-\n-" in joined:
+        if not all(names) or "---" in joined or "===" in joined or "-\n-" in joined:
             return False
         if self.header.row and self.header.columns and self.header.row.names[columns[0]] in names:
             return False
