@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from gamecore.cli import main
 from gamecore.joc11 import solve, winner
 from tests.joc11.boards import HARD
 from tests.support import ROOT, needs_memory_cap, run_capped, run_python
@@ -30,6 +31,29 @@ def test_a_declared_size_claims_no_memory(text):
 def test_ten_times_the_side_fits_in_sixteen_bytes_a_cell():
     result = run_capped(16 * 3000**2, SETUP, f"{OPEN_BOARD}\nprint(joc11.winner(board))")
     assert (result.stdout, result.stderr) == ("B\n", "")
+
+
+@needs_memory_cap
+def test_explain_holds_one_board_and_none_of_its_game(tmp_path):
+    path = str(tmp_path / "long.in")
+    assert (
+        main(["joc11", "generate", "serpentine", "--side", "1000", "--boards", "3", "-o", path])
+        == 0
+    )
+    code = f"exit(cli.main(['joc11', 'explain', '--json', {path!r}]))"
+    setup = f"{SETUP}; import gamecore.cli._joc11"
+    result = run_capped(2 * 3_000_000 + 18 * 1000**2, setup, code)
+    assert (result.stdout.count("\n"), result.stderr) == (3, "")
+
+
+@posix
+def test_generated_boards_are_appended_to_a_log(tmp_path):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    words = ["joc11", "generate", "open", "--side", "2", "--boards", "1", "-o", "/dev/stdout"]
+    with log.open("a") as stream:
+        subprocess.run([sys.executable, "-m", "gamecore", *words], stdout=stream, check=True)
+    assert log.read_text().startswith("earlier\n1\n2\n") and log.read_text().count("\n") == 5
 
 
 @needs_memory_cap

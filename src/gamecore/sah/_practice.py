@@ -3,8 +3,7 @@
 from contextlib import suppress
 
 from gamecore.endgame import best_moves, probe
-from gamecore.endgame._chess.notation import moves_to_mate
-from gamecore.endgame._present.picture import diagram
+from gamecore.endgame._internal import diagram, moves_to_mate
 from gamecore.sah._referee import MOVE_LIMIT, GameOver, Referee
 from gamecore.sah._result import Result, Verdict
 from gamecore.sah._strings import MOVE, explain_illegal, from_uci, to_uci

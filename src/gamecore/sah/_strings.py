@@ -2,8 +2,7 @@
 
 import re
 
-from gamecore.endgame._chess.notation import fen_of
-from gamecore.endgame._chess.position import Position
+from gamecore.endgame._internal import Position, fen_of
 from gamecore.errors import InputError
 
 EXAMPLE = "RA1DE3RD7"

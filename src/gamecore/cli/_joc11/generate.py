@@ -1,10 +1,9 @@
 """gamecore joc11 generate."""
 
-import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
-from gamecore._writing import check_files, write_file
+from gamecore._writing import check_files, is_stream, write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
@@ -39,7 +38,7 @@ def add_generate(parser: Parser) -> None:
 def _generate(options: Namespace) -> int:
     path = f"{options.family}.in" if options.output is None else options.output
     answers_path = options.answers
-    to_stream = path == "-" or (os.path.exists(path) and not os.path.isfile(path))
+    to_stream = path == "-" or is_stream(path)
     if answers_path is None and not to_stream:
         answers_path = f"{path.removesuffix('.in')}.out"
     if answers_path == path == "-":
