@@ -32,6 +32,8 @@ def target_sets() -> dict[str, list[str]]:
     machines = {PLATFORM.rpartition("-")[2]}
     avx2 = ["-mavx2", "-mbmi", "-mbmi2"]
     intel = {"avx2": avx2, "avx512": [*avx2, "-mavx512dq", "-mavx512vbmi", "-mgfni"]}
+    if CHECKED:  # a third build of the same body is slow, and shows a sanitizer nothing new
+        del intel["avx512"]
     if PLATFORM.startswith("macosx"):
         machines = set(os.environ.get("ARCHFLAGS", "").split()) or machines
         # One command may compile for Intel and Arm at once.

@@ -29,6 +29,7 @@ def test_the_cpu_has_what_linux_says():
     flags = set(Path("/proc/cpuinfo").read_text().split())
     avx2 = {"avx2", "bmi1", "bmi2", "fma"} <= flags
     avx512 = avx2 and {"avx512bw", "avx512dq", "avx512vbmi", "gfni"} <= flags
+    avx512 &= os.environ.get("GAMECORE_CHECKED") != "1"
     assert ("portable", *INTEL[: avx2 + avx512]) == _native.INSTRUCTION_SETS
 
 
@@ -65,7 +66,7 @@ def setup_for(monkeypatch):
     monkeypatch.chdir(ROOT)
     monkeypatch.setitem(sys.modules, "Cython.Build", SimpleNamespace(cythonize=None))
     monkeypatch.setitem(sys.modules, "setuptools", SimpleNamespace(Extension=Extension, setup=None))
-    for name in "ARCHFLAGS", "VSCMD_ARG_TGT_ARCH":
+    for name in "ARCHFLAGS", "VSCMD_ARG_TGT_ARCH", "GAMECORE_CHECKED":
         monkeypatch.delenv(name, raising=False)
     return run
 
@@ -75,6 +76,7 @@ def setup_for(monkeypatch):
     ("target", "variables", "expected"),
     [
         ("linux-x86_64", {}, INTEL),
+        ("linux-x86_64", {"GAMECORE_CHECKED": "1"}, ["avx2"]),
         ("linux-aarch64", {}, ["neon"]),
         ("linux-riscv64", {}, []),
         ("macosx-11.0-arm64", {}, ["neon"]),
@@ -119,6 +121,7 @@ AS_MSVC = (
 def run_primitives(tmp_path_factory):
     folder = tmp_path_factory.mktemp("primitives")
     (folder / "main.c").write_text(MAIN)
+    shutil.copy(ROOT / "tests/verify/primitives.c", folder)  # to clang-cl, /a/b is an option
     (folder / "sdk").mkdir()
     (folder / "sdk/string.h").write_text("#include <stddef.h>\n#define memcpy __builtin_memcpy\n")
 
@@ -129,9 +132,8 @@ def run_primitives(tmp_path_factory):
             if not shutil.which(program := command.split()[0]):
                 required = os.environ.get("GAMECORE_REQUIRE_COMPILERS") == "1"
                 (pytest.fail if required else pytest.skip)(f"needs {program}")
-        source = ROOT / "tests/verify/primitives.c"
         for command in (
-            [*compiler.split(), "-Werror", f"-I{ROOT / 'src'}", "-c", "-o", "p.obj", source],
+            [*compiler.split(), "-Werror", f"-I{ROOT / 'src'}", "-c", "-o", "p.obj", "primitives.c"],
             [*linker.split(), "main.c", "p.obj"],
             [*emulator.split(), "./a.out"],
         ):
