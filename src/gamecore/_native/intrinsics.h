@@ -57,17 +57,4 @@ static inline int shared_replace(long *cell, long old, long next) {
 static inline void shared_flag(uint8_t *flag) { __atomic_store_n(flag, 1, __ATOMIC_RELAXED); }
 #define prefetch(address) __builtin_prefetch(address)
 #endif
-
-/* 0: portable code only; 1: AVX2; 2: AVX-512 with VBMI and GFNI. */
-static inline int cpu_vector_level(void) {
-#if defined(__x86_64__) && !defined(_MSC_VER)
-    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("bmi") ||
-        !__builtin_cpu_supports("bmi2"))
-        return 0;
-    return 1 + (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-                __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("gfni"));
-#else
-    return 0;
-#endif
-}
 #endif
