@@ -20,7 +20,7 @@ unpack_arm_python() {
     done
 }
 
-# build_for_arm NAME: cross-compiles that copy of the checkout, for arm_python.
+# build_for_arm NAME [WRAPPER]: cross-compiles that copy of the checkout, for arm_python.
 build_for_arm() {
     local python
     ARM_ROOT=$WORK/$1-root ARM_PATH=$WORK/$1-source/src:$WORK/$1-packages
@@ -31,7 +31,7 @@ build_for_arm() {
         --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 \
         --python-version "${python#python}" -r <(requirements)
     _PYTHON_HOST_PLATFORM=linux-aarch64 SETUPTOOLS_EXT_SUFFIX=.so \
-        CC=aarch64-linux-gnu-gcc LDSHARED="aarch64-linux-gnu-gcc -shared" \
+        CC="${2:-} aarch64-linux-gnu-gcc" LDSHARED="aarch64-linux-gnu-gcc -shared" \
         CFLAGS="-fwrapv -DNDEBUG -I$ARM_ROOT/usr/include/$python -idirafter $ARM_ROOT/usr/include" \
         build_copy "$1"
 }

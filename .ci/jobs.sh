@@ -2,6 +2,7 @@
 # The jobs of .ci/run. The whole suite runs once on each of three Pythons, with two compilers.
 
 BIN=$PWD/build/venv-3.11/bin
+HASTY=$PWD/.ci/hasty
 
 readme_commands() {
     local python answer
@@ -45,8 +46,8 @@ wheel() {
     done
     copy_checkout wheel
     # This makes the sdist, and from it the wheel.
-    "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" >"$WORK/wheel.log" 2>&1 ||
-        { cat "$WORK/wheel.log"; return 1; }
+    CC="$HASTY gcc" "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" \
+        >"$WORK/wheel.log" 2>&1 || { cat "$WORK/wheel.log"; return 1; }
     PATH="$tools:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
     # Without the test tools, which could hide a missing dependency.
     environment wheel 3.12 "$WORK"/wheels/*.whl
@@ -93,8 +94,7 @@ arm() {
         return
     fi
     copy_checkout arm
-    find "$WORK/arm-source/src/gamecore/endgame" -name '*_portable.pyx' -delete # slow to compile
-    build_for_arm arm
+    build_for_arm arm "$HASTY"
     arm_python -m tests.verify.kernels
 }
 
