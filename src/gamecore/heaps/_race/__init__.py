@@ -12,12 +12,9 @@ from gamecore._teaching.chart import Chart
 from gamecore._teaching.claims import Verdict
 from gamecore._teaching.pattern import Pattern
 from gamecore._teaching.solved import Solved
-from gamecore._teaching.words import words_for
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps._game import Game
-from gamecore.heaps._position import Position
 from gamecore.heaps._race.plies import fill
-from gamecore.value import Value
 
 MAX_TARGET = 1_000_000
 _SLICE_MOVES = 30_000_000
