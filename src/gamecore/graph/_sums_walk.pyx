@@ -14,6 +14,7 @@ from itertools import islice
 
 from gamecore import _checks
 from gamecore.errors import InputError, LimitError
+from gamecore.graph._again import Again
 
 cdef enum:
     # The moves that waiting positions may hold on to. Deeper ones are asked for theirs again.
@@ -21,23 +22,67 @@ cdef enum:
     FRAME_WEIGHT = 64
     MOST_SHOWN = 8
 
-cdef object ON_PATH = object(), END = object()
+cdef object END = object()
 
 
 cdef inline bint raised_by_user(error):
     return error.__traceback__.tb_next is not None
 
 
+cdef inline find(dict known, position):
+    """The value, or None. A position on the path is in `known` with None."""
+    cdef PyObject *found
+    try:
+        found = PyDict_GetItemWithError(known, position)
+    except TypeError as error:
+        if raised_by_user(error):
+            raise
+        raise _checks.unhashable(position) from None
+    return None if found == NULL else <object>found
+
+
 @cython.final
 @cython.internal
 @cython.freelist(64)
 cdef class Frame:
-    """A position whose moves are being read."""
+    """What a position's moves are worth so far."""
 
-    cdef list moves
-    cdef Py_ssize_t move, part, total, weight
+    # For each move that is not settled: its unsolved parts, END, and the XOR of its other parts.
+    cdef list pending
+    cdef Py_ssize_t place, total, weight
     cdef uint64_t small_values
     cdef set large_values
+
+    cdef inline int reach(self, Py_ssize_t value) except -1:
+        if value < 64:
+            self.small_values |= 1ULL << value
+        elif self.large_values is None:
+            self.large_values = {value}
+        else:
+            self.large_values.add(value)
+        return 0
+
+    cdef Py_ssize_t least_missing(self) except -1:
+        cdef Py_ssize_t value = 0
+        while value < 64 and self.small_values >> value & 1:
+            value += 1
+        while self.large_values is not None and value in self.large_values:
+            value += 1
+        return value
+
+    cdef next_unsolved(self, dict known):
+        """Settle moves up to a part that has no value yet, and return it; at the end, END."""
+        while self.place < len(self.pending):
+            part = self.pending[self.place]
+            if part is END:
+                self.reach(self.total ^ <Py_ssize_t>self.pending[self.place + 1])
+                self.place, self.total = self.place + 2, 0
+                continue
+            value = find(known, part)
+            if value is None:
+                return part
+            self.place, self.total = self.place + 1, self.total ^ <Py_ssize_t>value
+        return END
 
 
 @cython.final
@@ -58,7 +103,11 @@ cdef class SplittingRule:
 
     def options(self, position):
         """For each move, the tuple of its parts as they are given."""
-        return [move if type(move) is tuple else (move,) for move in self.ask(position).moves]
+        options = []
+        for move in self.iterate(position):
+            options.append(tuple(self.parts_of(position, move)))
+            self.count(position, len(options))
+        return options
 
     def solve(self, dict known, starts):
         """Add to `known` the value of each start and of all that it can leave."""
@@ -69,33 +118,48 @@ cdef class SplittingRule:
                 raise _checks.too_many_starts(self.limit)
             if self.canonical is not None:
                 start = self.canonical(start)
-            if self.find(known, start) is None:
+            if find(known, start) is None:
                 self.descend(known, start)
 
-    cdef Frame ask(self, position):
-        """The moves are copied at once, in case the user's function reuses its lists."""
+    cdef Frame ask(self, dict known, position):
+        """Read all the moves at once, since the user's function may reuse its lists."""
         cdef Frame frame = Frame.__new__(Frame)
+        cdef Py_ssize_t total, before, count = 0
+        cdef list pending = []
+        for move in self.iterate(position):
+            count += 1
+            self.count(position, count)
+            total, before = 0, len(pending)
+            for part in self.parts_of(position, move):
+                if self.canonical is not None:
+                    part = self.canonical(part)
+                value = find(known, part)
+                if value is None:
+                    pending.append(part)
+                else:
+                    total ^= <Py_ssize_t>value
+            if len(pending) == before:
+                frame.reach(total)
+            else:
+                pending.append(END)
+                pending.append(total)
+        frame.pending, frame.weight = pending, FRAME_WEIGHT + count + len(pending)
+        return frame
+
+    cdef iterate(self, position):
         given = self.moves(position)
         try:
-            moves = iter(given)
+            return iter(given)
         except TypeError as error:
             if raised_by_user(error):
                 raise
             raise InputError(
                 f"{self.call(position)} gave {_checks.brief(given)}; it must yield the moves"
             ) from None
-        frame.moves, frame.weight = [], FRAME_WEIGHT
-        for move in moves:
-            move = self.parts_of(position, move)
-            frame.moves.append(move)
-            frame.weight += 1 + len(<tuple>move) if type(move) is tuple else 1
-            if len(frame.moves) > self.most_moves:
-                raise self.endless(position, "moves")
-            self.tick()
-        self.tick()
-        return frame
 
-    cdef inline int tick(self) except -1:
+    cdef inline int count(self, position, Py_ssize_t moves) except -1:
+        if moves > self.most_moves:
+            raise self.endless(position, "moves")
         # The user's functions may be compiled too, and then nothing else sees Ctrl-C.
         self.steps += 1
         return 0 if self.steps & 0xFFF else PyErr_CheckSignals()
@@ -109,37 +173,28 @@ cdef class SplittingRule:
         return f"{'moves' if self.check_heaps is None else 'rule'}({_checks.brief(position)})"
 
     cdef parts_of(self, position, move):
-        """A tuple, or a lone heap as it is."""
         if self.check_heaps is not None:
             if type(move) is int and 0 <= move < position:
-                return move
+                return (move,)
             if type(move) is tuple or type(move) is list:
                 for part in move:
                     if type(part) is not int or not 0 <= part < position:
                         break
                 else:
-                    return tuple(move)
+                    return move
             return self.check_heaps(position, move)
         if isinstance(move, (list, tuple)):
-            return tuple(move)
+            return move
         # A set would lose equal parts, and a string is surely a position that lacks its list.
         if PyIter_Check(move):
             parts = tuple(islice(move, self.most_moves + 1))
             if len(parts) > self.most_moves:
                 raise self.endless(position, "parts in one move")
             return parts
-        raise InputError(f"{self.call(position)} gave the move {_checks.brief(move)}; "
-                         "each move must be a list of the parts that it leaves")
-
-    cdef inline find(self, dict known, position):
-        cdef PyObject *found
-        try:
-            found = PyDict_GetItemWithError(known, position)
-        except TypeError as error:
-            if raised_by_user(error):
-                raise
-            raise _checks.unhashable(position) from None
-        return None if found == NULL else <object>found
+        raise InputError(
+            f"{self.call(position)} gave the move {_checks.brief(move)}; "
+            "each move must be a list of the parts that it leaves"
+        )
 
     cdef descend(self, dict known, position):
         # `frames` goes with the end of `path`; those before `oldest` have been let go.
@@ -149,10 +204,10 @@ cdef class SplittingRule:
         self.enter(known, path, position)
         while True:
             if frame is None:
-                frame = self.ask(position)
-            part = self.read(known, frame)
+                frame = self.ask(known, position)
+            part = frame.next_unsolved(known)
             if part is END:
-                known[position] = least_missing(frame)
+                known[position] = frame.least_missing()
                 path.pop()
                 if not path:
                     return
@@ -182,42 +237,11 @@ cdef class SplittingRule:
         self.fresh += 1
         if self.fresh > self.limit:
             raise self.too_many(self.limit)
+        if type(position) is Again:
+            raise InputError("Grundy values need alternate turns, so again() cannot be a part")
         path.append(position)
         if self.check_heaps is None:
-            known[position] = ON_PATH
-
-    cdef read(self, dict known, Frame frame):
-        """Read on to a part that has no value yet, and return it; at the end, END."""
-        cdef bint several
-        while frame.move < len(frame.moves):
-            move = frame.moves[frame.move]
-            several = type(move) is tuple
-            while frame.part < (len(<tuple>move) if several else 1):
-                part = (<tuple>move)[frame.part] if several else move
-                if self.canonical is not None:
-                    part = self.canonical(part)
-                value = self.find(known, part)
-                if value is None or value is ON_PATH:
-                    return part
-                frame.total ^= <Py_ssize_t>value
-                frame.part += 1
-            if frame.total < 64:
-                frame.small_values |= 1ULL << frame.total
-            elif frame.large_values is None:
-                frame.large_values = {frame.total}
-            else:
-                frame.large_values.add(frame.total)
-            frame.move, frame.part, frame.total = frame.move + 1, 0, 0
-        return END
-
-
-cdef Py_ssize_t least_missing(Frame frame) except -1:
-    cdef Py_ssize_t value = 0
-    while value < 64 and frame.small_values >> value & 1:
-        value += 1
-    while frame.large_values is not None and value in frame.large_values:
-        value += 1
-    return value
+            known[position] = None
 
 
 cdef cycle_error(list cycle):
