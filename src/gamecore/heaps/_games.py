@@ -15,7 +15,7 @@ from gamecore._checks import (
 )
 from gamecore._teaching.formula import Cycle
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._sums_walk import SplittingRule
+from gamecore.graph._internal import SplittingRule
 from gamecore.heaps._game import Game
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules

@@ -1,6 +1,6 @@
 """A question about a heap game, and how to speak of its positions and moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -47,18 +47,19 @@ class Question:
         return self.rules
 
     def position(
-        self, heaps: Sequence[tuple[Game | None, int]], limit: int = DEFAULT_LIMIT
+        self, heaps: Iterable[tuple[Game | None, int]], limit: int = DEFAULT_LIMIT
     ) -> Position:
         """A heap may have rules of its own. A race takes the total so far, or nothing for 0."""
         if self.target is not None:
-            own, total = heaps[0] if heaps else (None, 0)
-            if len(heaps) > 1 or own is not None or total > self.target:
+            (own, total), *others = list(islice(heaps, 2)) or [(None, 0)]
+            if others or own is not None or total > self.target:
                 raise InputError(f"a race has one total, from 0 to {self.target}")
             return self.game.position(self.target - total, misere=self.misere)
-        if not heaps:
+        ruled = ((game or self.game, size) for game, size in heaps)
+        position = Position(ruled, misere=self.misere, limit=limit)
+        if not position._heaps:
             raise InputError("give the size of at least one heap")
-        listed = [(game or self.game, size) for game, size in heaps]
-        return Position(listed, misere=self.misere, limit=limit)
+        return position
 
     def race(self) -> Race:
         return Race(self.game, self.target or 0, self.misere)

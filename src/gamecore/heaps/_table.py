@@ -123,7 +123,7 @@ class Table:
 
     def _fill_slice(self, end: int) -> None:
         if end > min(len(self._values), len(self._mirror)):
-            self._make_room(2 * end)
+            self._make_room(min(2 * end, MAX_TABLE_HEAP + 1))
         if self._rarity_is_stale():
             self._choose_rarity()
         rarity = self._rarity

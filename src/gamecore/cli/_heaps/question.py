@@ -3,7 +3,7 @@
 import argparse
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from gamecore import heaps
 from gamecore._checks import brief
@@ -77,10 +77,12 @@ def read_question(arguments: argparse.Namespace) -> Question:
 
 def read_position(question: Question, texts: Sequence[str], limit: int) -> Position:
     game_of, parts = cache(_game_of), (text.rpartition(":") for text in texts)
-    listed = [(game_of(rules) if rules else None, read_size(size)) for rules, _, size in parts]
+    listed = ((game_of(rules) if rules else None, read_size(size)) for rules, _, size in parts)
     return question.position(listed, limit)
 
 
+# Many short words, such as 9^999, would otherwise each hold a long number.
+@lru_cache(1 << 16)
 def read_size(text: str) -> int:
     """A number of stones: 12, 1_000_000, 10^18, 10**18 or 2e5."""
     form = re.fullmatch(
