@@ -1,12 +1,16 @@
-"""gamecore.heaps beside ogs, Piotr Beling's solver of octal games, on one thread."""
+"""Heaps and sums on one thread, beside Beling's ogs, Siegel's MisereSolver and functools.cache."""
 
 import re
 import subprocess
+from contextlib import suppress
+from functools import cache
 
 import numpy as np
 
-from benchmarks.measure import Figure, best_time, seconds_text, speedup
-from gamecore.heaps import Period, grundys_game, octal, subtraction
+from benchmarks.measure import Figure, best_time, ceiling, seconds_text, speedup
+from gamecore import LimitError
+from gamecore.graph import solve_sums
+from gamecore.heaps import Period, custom, grundys_game, kayles, octal, subtraction
 
 PERIODS = {"0.16": (105351, 149459), "0.56": (326640, 144), "0.354": (10061916, 1180)}
 # All of ogs's rare/common methods. Its other method, "naive", is quadratic.
@@ -24,6 +28,109 @@ def figures(options):
     amounts = np.random.default_rng(1).choice(np.arange(1, 10**6), 100, replace=False)
     sticks = best_time(lambda: subtraction(amounts).table(10**6))
     yield Figure("Subtraction game, 100 amounts, to 10^6", seconds_text(sticks))
+    yield _splitting("solve_sums, cutting an 80x80 rectangle", (80, 80), _cuts)
+    yield _splitting("solve_sums, Cram 2x14", (1 << 28) - 1, _cram)
+    yield _custom()
+    yield from _misere(getattr(options, "misere_solver", None))
+
+
+def _cuts(sides):
+    a, b = sides
+    for k in range(1, a):
+        yield [(k, b), (a - k, b)]
+    for k in range(1, b):
+        yield [(a, k), (a, b - k)]
+
+
+def _cram(cells):
+    """Column c of the two rows has bits 2c and 2c + 1."""
+    top = ((1 << 28) - 1) // 3
+    for cell in range(cells.bit_length()):
+        for domino in [5 << cell] if cell % 2 else [5 << cell, 3 << cell]:
+            if cells & domino != domino:
+                continue
+            free, regions = cells ^ domino, []
+            while free:
+                region, grown = 0, free & -free
+                while grown != region:
+                    region = grown
+                    across = (region & top) << 1 | region >> 1 & top
+                    grown = free & (region | region << 2 | region >> 2 | across)
+                free ^= region
+                regions.append(region >> ((region & -region).bit_length() - 1 & ~1))
+            yield regions
+
+
+def _cached(moves, starts):
+    """The usual recursion. Rising starts keep it from overflowing the stack."""
+
+    @cache
+    def grundy(position):
+        reached = set()
+        for parts in moves(position):
+            total = 0
+            for part in parts:
+                total ^= grundy(part)
+            reached.add(total)
+        value = 0
+        while value in reached:
+            value += 1
+        return value
+
+    return [grundy(start) for start in starts]
+
+
+def _beside_cache(name, ours, peer):
+    assert ours() == peer()
+    # In turns, so that a busy spell falls on both.
+    times = [(best_time(ours, 1), best_time(peer, 1)) for _ in range(5)]
+    our_time, peer_time = map(min, zip(*times, strict=True))
+    return speedup(name, our_time, "functools.cache", peer_time, 1)
+
+
+def _splitting(name, start, moves):
+    return _beside_cache(
+        name, lambda: [solve_sums(start, moves)[start]], lambda: _cached(moves, [start])
+    )
+
+
+def _custom():
+    def rule(heap):
+        return [(small, heap - small) for small in range(1, (heap + 1) // 2)]
+
+    return _beside_cache(
+        "custom, Grundy's game to 1,500",
+        lambda: custom(rule).table(1500).tolist(),
+        lambda: _cached(rule, range(1501)),
+    )
+
+
+def _misere(solver):
+    def quotient():
+        assert octal("0.07").misere_quotient(33).order == 638
+
+    def peer():
+        command = [solver, "--maxheap", "33", "0.07"]
+        assert b"638" in subprocess.run(command, check=True, capture_output=True).stdout
+
+    def position(*sizes):
+        next(kayles().position(*sizes, misere=True).winning_moves(), None)
+
+    def refusal(code):
+        with suppress(LimitError):
+            octal(code).misere_quotient()
+            raise AssertionError(f"{code} has no finite quotient")
+
+    name, theirs = "Misère quotient of 0.07 to heap 33", solver and best_time(peer, 1)
+    yield speedup(name, best_time(quotient), "MisereSolver", theirs, 1)
+    for text, sizes in ("10^18, 60, 25", (10**18, 60, 25)), ("1 to 1,000", range(1, 1001)):
+        seconds = best_time(lambda sizes=sizes: position(*sizes))
+        yield ceiling(
+            f"Misère Kayles, heaps {text}, with a winning move", 1e3 * seconds, 1000, "ms"
+        )
+    for code in "0.26", "4.7":
+        seconds = best_time(lambda code=code: refusal(code), 1)
+        yield ceiling(f"Refusal of the growing quotient of {code}", seconds, 10, "s")
 
 
 def _period(code, expected, ogs):
