@@ -7,8 +7,9 @@ from itertools import combinations
 import pytest
 
 from gamecore import Outcome
-from gamecore.cli._lesson import main, parity_start, solve_parity
-from tests.support import ROOT, run_python
+from gamecore._lesson import parity_start, solve_parity
+from gamecore.cli._lesson import main
+from tests.support import ROOT, run_gamecore, run_python
 
 
 @pytest.fixture
@@ -55,6 +56,15 @@ def test_the_script_speaks_romanian_and_draws(tmp_path):
     assert "rezultat P C C P C C P C C P" in result.stdout
     assert "ia 3 din grămada 1" in result.stdout
     assert len(list((tmp_path / "out").glob("*.svg"))) == 10
+
+
+def test_the_command_needs_no_checkout_and_labels_its_pictures(lesson, tmp_path):
+    result = run_gamecore("lesson", "e1", "E5", "--pictures", ".", cwd=tmp_path)
+    assert (result.returncode, result.stdout) == (0, lesson("E1", "E5"))
+    labels = {"E1": ["position", "outcome", "grundy"], "E5": ["odd numbers", "even numbers"]}
+    for name, wanted in labels.items():
+        picture = (tmp_path / f"{name}.svg").read_text("utf-8")
+        assert all(f">{label}<" in picture for label in wanted)
 
 
 def test_an_unknown_problem_is_refused(capsys):

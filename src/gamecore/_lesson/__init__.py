@@ -1,21 +1,13 @@
 """The lesson's five examples and five homework problems, worked out from their rules."""
 
-import argparse
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from gamecore import heaps
+from gamecore._lesson.words import PHRASES
 from gamecore._teaching.words import Words, words_for
-from gamecore._writing import write_file
-from gamecore.cli._charts import add_language
-from gamecore.cli._exit import OK, run_guarded
-from gamecore.cli._heaps.question import Question
-from gamecore.cli._lesson.words import PHRASES
-from gamecore.cli._options import Parser
-from gamecore.cli._output import print_json
-from gamecore.errors import InputError
 from gamecore.graph import Chart, Solution, solve
+from gamecore.heaps._internal import Question
 from gamecore.value import Outcome
 
 Counts = tuple[int, int]  # the odd and the even numbers on the board
@@ -36,6 +28,13 @@ class Answer:
     chart: Chart
     outcome: Outcome | None
     paragraphs: list[str] = field(default_factory=list)
+
+    def text(self, name: str, lang: str) -> str:
+        title = name if name[0] == "E" else _words(lang)("homework", name[1])
+        return "\n\n".join([f"== {title} ==\n{self.statement}", str(self.chart), *self.paragraphs])
+
+    def agrees_with_print(self, name: str) -> bool:
+        return self.outcome is _PRINTED.get(name)
 
 
 def parity_moves(counts: Counts) -> Iterator[Counts]:
@@ -100,7 +99,7 @@ def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
 def _race(target: int, lang: str) -> Answer:
     words = _words(lang)
     question = Question.about(heaps.subtraction([1, 2, 3]), lang, target=target)
-    totals = question.race()
+    totals = solve(0, lambda total: range(total + 1, min(total + 3, target) + 1))
     answer = Answer(words("race", target), totals.chart(lang=lang), totals[0].outcome)
     if pattern := totals.pattern():
         rule = replace(pattern, proved=True).text(lang)
@@ -131,6 +130,7 @@ def _parity(last: int, lang: str) -> Answer:
     ends = [counts for counts in solution if solution[counts].plies == 0]
     small = [(odd, even) for odd in range(_SMALL_BOARDS) for even in range(_SMALL_BOARDS - odd)]
     chart = solve(starts=small, moves=parity_moves).chart(lang=lang)
+    chart._axes = words("odd_numbers"), words("even_numbers")
     paragraphs = [
         words("counts", start, len(solution)),
         words("parity_length", value.plies, words.listing(ends)),
@@ -143,48 +143,3 @@ def _parity(last: int, lang: str) -> Answer:
         winners = (words(f"winner_{outcome}") for outcome in (value.outcome, other))
         paragraphs.append(words("wrong_parity", last * (last + 1) // 2, *winners))
     return Answer(words("parity", last), chart, value.outcome, paragraphs)
-
-
-def configure(parser: Parser) -> None:
-    parser.set_example("gamecore lesson --lang ro E1 H2")
-    parser.add_argument("names", nargs="*", type=str.upper, metavar="PROBLEM", help="default: all")
-    parser.add_argument("--pictures", metavar="FOLDER", help="draw each table into FOLDER")
-    add_language(parser)
-    parser.add_json()
-    parser.set_defaults(run=_run)
-
-
-def main(argv: list[str] | None = None) -> int:
-    """What scripts/lesson.py runs."""
-    parser = Parser(
-        prog="lesson.py",
-        description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",
-    )
-    configure(parser)
-    parser.set_example("python scripts/lesson.py --lang ro E1 H2")
-    return run_guarded(lambda: _run(parser.parse_args(argv)))
-
-
-def _run(arguments: argparse.Namespace) -> int:
-    words = _words(arguments.lang)
-    if unknown := [name for name in arguments.names if name not in NAMES]:
-        raise InputError(f"no problem is named {unknown[0]!r}; choose from {', '.join(NAMES)}")
-    for name in arguments.names or NAMES:
-        answer = work_out(name, arguments.lang)
-        if arguments.pictures:
-            Path(arguments.pictures).mkdir(parents=True, exist_ok=True)
-            write_file(Path(arguments.pictures, f"{name}.svg"), answer.chart.svg())
-        if arguments.json:
-            fields = {"problem": name, "outcome": answer.outcome and str(answer.outcome)}
-            agrees = answer.outcome is _PRINTED.get(name)
-            print_json(fields | {"as_printed": agrees, "positions": answer.chart._records()})
-        else:
-            title = name if name[0] == "E" else words("homework", name[1])
-            print(
-                f"== {title} ==\n{answer.statement}",
-                answer.chart,
-                *answer.paragraphs,
-                sep="\n\n",
-                end="\n\n",
-            )
-    return OK

@@ -24,6 +24,8 @@ PHRASES: Phrases = {
         "Pe tablă sunt numerele de la 1 la {0}. O mutare înlocuiește două numere cu suma lor; "
         "pierde cine poate scrie doar o sumă impară.",
     ),
+    "odd_numbers": ("odd numbers", "numere impare"),
+    "even_numbers": ("even numbers", "numere pare"),
     "pattern": ("Pattern: {0}.", "Tipar: {0}."),
     "strategy": (
         "Strategy: move to a lost position, then answer each amount k with {0} - k.",

@@ -1,0 +1,54 @@
+"""gamecore lesson, which is also scripts/lesson.py."""
+
+import argparse
+from pathlib import Path
+
+from gamecore._lesson import NAMES, work_out
+from gamecore._writing import check_files, write_file
+from gamecore.cli._charts import add_language
+from gamecore.cli._exit import OK, run_guarded
+from gamecore.cli._options import Parser
+from gamecore.cli._output import print_json
+from gamecore.errors import InputError
+
+
+def configure(parser: Parser) -> None:
+    parser.set_example("gamecore lesson --lang ro E1 H2")
+    parser.add_argument("names", nargs="*", type=str.upper, metavar="PROBLEM", help="default: all")
+    parser.add_argument("--pictures", metavar="FOLDER", help="draw each table into FOLDER")
+    add_language(parser)
+    parser.add_json()
+    parser.set_defaults(run=_run)
+
+
+def main(argv: list[str] | None = None) -> int:
+    """What scripts/lesson.py runs."""
+    parser = Parser(
+        prog="lesson.py",
+        description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",
+    )
+    configure(parser)
+    parser.set_example("python scripts/lesson.py --lang ro E1 H2")
+    return run_guarded(lambda: _run(parser.parse_args(argv)))
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    names = arguments.names or NAMES
+    if unknown := [name for name in names if name not in NAMES]:
+        raise InputError(f"no problem is named {unknown[0]!r}; choose from {', '.join(NAMES)}")
+    pictures = {}
+    if arguments.pictures:
+        Path(arguments.pictures).mkdir(parents=True, exist_ok=True)
+        pictures = {name: str(Path(arguments.pictures, f"{name}.svg")) for name in names}
+        check_files([], pictures.values())
+    for name in names:
+        answer = work_out(name, arguments.lang)
+        if pictures:
+            write_file(pictures[name], answer.chart.svg())
+        if arguments.json:
+            fields = {"problem": name, "outcome": answer.outcome and str(answer.outcome)}
+            agrees = answer.agrees_with_print(name)
+            print_json(fields | {"as_printed": agrees, "positions": answer.chart._records()})
+        else:
+            print(answer.text(name, arguments.lang), end="\n\n")
+    return OK
