@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from examples import wythoff
-from gamecore import InputError, Outcome
+from gamecore import InputError, LimitError, Outcome
 from gamecore.graph import solve
 
 CHASE = {"a": ["b", "e"], "b": ["c"], "c": ["d"], "d": [], "e": ["f"], "f": ["e"]}
@@ -59,6 +59,30 @@ def test_pairs_make_a_grid():
     assert [text for text in texts_in(chart.svg()) if text in "CP"] == list("PCCCCP")
 
 
+def test_a_grid_shows_the_grundy_values_that_were_asked_for():
+    chart = solve((1, 2), wythoff.moves).chart(grundy=True)
+    assert chart.text().endswith("1 W W L\n\ngrundy\n  0 1 2\n0 0 1 2\n1 1 2 0")
+    assert "|".join(texts_in(chart.svg())).startswith("a|b|0|1|2|0|1|L 0|W 1|W 2|W 1|W 2|L 0")
+
+
+def test_numbers_too_long_for_python_are_abridged():
+    huge, name = 10**5000, "1.000000000...0000000000e5000"
+    solution = solve(huge, lambda n: [n - 1] * (n == huge))
+    assert solution.explain(huge).startswith(
+        f"{name} is won (W): the move to 9.999999999...9999999999e4999 leaves"
+    )
+    chart = solution.chart()
+    assert all(name in text for text in (chart.text(), chart.csv(), chart.svg()))
+    assert f"(1, {name})" in str(solve((1, huge), lambda _: []).check("a == 0"))
+
+
+def test_one_long_name_cannot_make_a_vast_text(monkeypatch):
+    monkeypatch.setattr("gamecore._teaching.chart._MOST_CHARACTERS", 10**6)
+    chart = solve(starts=[*range(300), 10**4000], moves=lambda _: []).chart()
+    with pytest.raises(LimitError, match="characters"):
+        chart.text()
+
+
 def test_anything_else_makes_a_graph_with_an_arrow_for_each_move():
     solution = solve("a", (CHASE | {"f": ["e", "f"]}).get)
     assert solution.chart().text().splitlines()[1].split() == ["a", "W", "3", "b"]
@@ -85,6 +109,19 @@ def test_names_stay_text():
     assert len(chart.text().splitlines()) == 1 + len(names)
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+def test_no_cell_is_a_formula_whatever_the_spreadsheet_splits_at(separator):
+    starts = "=+-@\uff1d\uff0b\uff0d\uff20"
+    leads = ["", " ", "a;", "a; ", 'a;"', "a\t", "a\n", "a\r", "1;-2;"]
+    names = [f"{lead}{start}A1;" for lead in leads for start in starts]
+    movers = solve(starts=["to" + name for name in names], moves=lambda p: [p[2:]] * (p[0] == "t"))
+    text = movers.chart().csv()
+    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=separator))
+    cells = [cell.lstrip() for row in rows for cell in row if cell.strip() and cell != "-2"]
+    assert len(cells) > len(names)
+    assert not [cell for cell in cells if cell[0] in starts]
+
+
 @pytest.mark.parametrize(
     "claim",
     [
@@ -94,6 +131,10 @@ def test_names_stay_text():
         "P când n % 3 == 0 sau n < 0",
         "C dacă not n % 3 == 0",
         "drawn when max(n, 1) == 0",
+        "grundy == n % 3",
+        "grundy == (0, 1, 2)[n % 3] and grundy < 1 << 2",
+        "won when grundy > 0",
+        "lost when popcount(n % 3) == 0 and isqrt(n * n) == n < 1 << bit_length(n)",
         lambda n: n % 3 == 0,
     ],
 )
@@ -109,6 +150,15 @@ def test_a_false_claim_gets_its_smallest_counterexample():
     assert solve((5, 5), wythoff.moves).check("lost when a == b").counterexample == (1, 1)
 
 
+def test_a_false_claim_about_grundy_values_gets_the_true_value():
+    verdict = solve((5, 5), wythoff.moves).check("grundy == a ^ b")
+    assert str(verdict) == "False: the smallest counterexample is (1, 1), whose Grundy value is 2."
+    assert (verdict.grundy, verdict.outcome) == (2, Outcome.WIN)
+    assert solve("b", CHASE.get).check("grundy < 2")
+    with pytest.raises(InputError, match="normal play"):
+        solve(5, take_one_or_two, misere=True).check("grundy == n % 3")
+
+
 @pytest.mark.parametrize(
     ("claim", "message"),
     [
@@ -122,6 +172,13 @@ def test_a_false_claim_gets_its_smallest_counterexample():
         ("abs == 0", "only whole numbers"),
         ("n in 3", "only whole numbers"),
         ("'a' * n == 0", "only whole numbers"),
+        ("1 << (1 << 99) == 0", "limit of 4,096 bits"),
+        ("isqrt(n - 1) == 0", "negative.* at 0"),
+        ("(0, 1)[n] == 0", "out of range at 2"),
+        ("(0, 1)[:n] == 0", "only whole numbers"),
+        ("(n, n) * 9 in ((0, 0),)", "only whole numbers"),
+        ("(n, n) in (0, 1)", "only whole numbers"),
+        ("_shift(1, 2) == 0", "only whole numbers"),
         ("n == " + "1" * 400, "longer than 300"),
         (4, "text or a function"),
     ],

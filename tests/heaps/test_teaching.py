@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamecore import Outcome
+from gamecore import InputError, Outcome
 from gamecore.heaps import custom, dawson, grundys_game, kayles, nim, subtraction
 from tests.oracles import heaps as oracle
 from tests.support import ROOT
@@ -21,6 +21,10 @@ from tests.support import ROOT
         ("lost when n // 4 * 4 == n", False),
         ("lost when n % 4 == 0 and n * n < 10000000", False),
         ("lost when n % 4 == 0 and n < 100000000000", False),
+        ("grundy == n % 4", True),
+        ("grundy < 4 and (n < 9 or grundy == (0, 1, 2, 3)[n & 3])", True),
+        ("grundy <= n", False),
+        ("grundy == n - (n >> 2 << 2)", False),
         (lambda n: n % 4 == 0, False),
     ],
 )
@@ -40,6 +44,7 @@ def test_a_claim_is_proved_only_when_it_is_known_to_repeat(claim, proved):
         ("lost when n % 4 == 0 or n % 5001 == 4999", 4999),
         ("lost when n % 4 == 0 and n // 3000 % 2 == 0", 3000),
         ("lost when n % 2 == 0", 2),
+        ("grundy == n % 4 and n != 40001", 40001),
     ],
 )
 def test_a_proof_finds_counterexamples_past_the_bound(claim, counterexample):
@@ -94,6 +99,7 @@ def test_charts():
     rows = [line.split()[1:] for line in nim().chart(3, 4).text().splitlines()[1:]]
     assert np.array_equal(np.array(rows) == "L", np.eye(4, 5))
     assert kayles().chart(1, 1, misere=True).text() == "  0 1\n0 W L\n1 L W"
+    assert nim().chart(1, 2, grundy=True).text().endswith("grundy\n  0 1 2\n0 0 1 2\n1 1 0 3")
     assert nim().chart(1, 2).csv().splitlines()[-1] == '"(1, 2)",W,3'
     picture = (ROOT / "docs/pictures/heaps.svg").read_text("utf-8")
     assert subtraction([1, 3, 4]).chart(20)._repr_svg_() == picture
@@ -103,6 +109,18 @@ def test_a_claim_may_give_outcomes():
     game = subtraction([1, 2])
     assert game.check(lambda n: Outcome.WIN if n % 3 else Outcome.LOSS)
     assert game.check(lambda n: Outcome.WIN if n % 2 else Outcome.LOSS).counterexample == 2
+
+
+def test_grundy_claims_about_several_heaps_and_misere_play():
+    assert subtraction([1, 2]).check("grundy == a % 3 ^ b % 3", heaps=2, up_to=9).bound == (9, 9)
+    with pytest.raises(InputError, match="misere"):
+        nim().check("grundy == n", misere=True)
+
+
+def test_a_huge_heap_is_explained():
+    text = subtraction([1, 2]).position(10**5000, 10**5000 + 1).explain()
+    assert text.startswith("(1.000000000...0000000000e5000, 1.000000000...0000000001e5000) is won")
+    assert "0000000000e5000" in nim().position(10**5000, 1).explain().splitlines()[-1]
 
 
 def test_rare_losses_give_no_chance_pattern():

@@ -57,12 +57,9 @@ class Chart:
         lang: str,
         *,
         axes: tuple[str, str] = _axes,
-        grundy_in_grid: bool | None = None,
+        grundy_in_grid: bool = True,
     ) -> None:
-        self._axes, self._grundy_in_grid = (
-            axes,
-            "plies" in columns if grundy_in_grid is None else grundy_in_grid,
-        )
+        self._axes, self._grundy_in_grid = axes, grundy_in_grid
         self._positions, self._outcomes, self._columns = positions, outcomes, columns
         self._arrows, self._words = arrows, words_for(lang)
         self._layout = _choose_layout(positions, layout)

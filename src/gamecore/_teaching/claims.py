@@ -113,10 +113,3 @@ def _check_grundy(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
         if claim.condition(position, grundy) != (claim.outcome in (None, outcome)):
             return GrundyVerdict(False, True, None, position, outcome, grundy)
     return Verdict(True, False, position)
-
-
-def smallest_first(labelled):  # type: ignore[no-untyped-def]
-    from gamecore._teaching.solved import _smallest_first
-
-    listed = list(labelled)
-    return [listed[i] for i in _smallest_first([position for position, _ in listed])]

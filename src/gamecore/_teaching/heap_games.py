@@ -166,7 +166,7 @@ class HeapLessons(ABC):
             )
         if misere:
             raise InputError("Grundy values do not decide misere play")
-        return reduce(np.bitwise_xor.outer, map(self._values, lasts)).ravel()
+        return reduce(np.bitwise_xor.outer, [self._values(last) for last in lasts]).ravel()
 
 
 def _smallest_first(lasts: list[int], labels: NDArray[Any]) -> Iterator[tuple[Any, int]]:

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from operator import index
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +12,12 @@ from numpy.typing import NDArray
 from gamecore._teaching.claims import Verdict, check_claim, read_claim
 from gamecore._teaching.fit import Fit, find_formula
 from gamecore._teaching.pattern import Pattern, suggest_pattern
-from gamecore.errors import InputError
+from gamecore.errors import InputError, LimitError
 
 P = TypeVar("P")
+
+_MOST_CHECKED = 20_000_000
+_MOST_IN_PATTERN = 100_000_000
 
 
 class Solved(Collection[P]):
@@ -34,15 +38,14 @@ class Solved(Collection[P]):
 
     def pattern(self) -> Pattern | None:
         """A rule on remainders that fits the lost positions, which must be whole numbers."""
+        self._require_at_most(_MOST_IN_PATTERN)
         try:
-            numbers = np.array(list(self))
-        except ValueError:
-            numbers = np.empty(0)
-        if numbers.ndim != 1 or numbers.dtype.kind != "i":
+            numbers = np.fromiter(map(index, self), np.int64, len(self))  # type: ignore[arg-type]
+        except (TypeError, OverflowError):
             raise InputError(
                 "a pattern needs positions that are whole numbers below 2**63; "
                 "formula() takes pairs and triples too"
-            )
+            ) from None
         order = numbers.argsort()
         return suggest_pattern(numbers[order], self.outcomes[order] < 0)
 
@@ -53,7 +56,12 @@ class Solved(Collection[P]):
         """
         return find_formula(self._labelled(bool(grundy)), bool(grundy))
 
+    def _require_at_most(self, most: int) -> None:
+        if len(self) > most:
+            raise LimitError(f"rules are tested on at most {most:,} positions, not {len(self):,}")
+
     def _labelled(self, grundy: bool) -> Callable[[], Iterator[tuple[P, int]]]:
+        self._require_at_most(_MOST_CHECKED)
         labels = self.grundy_values if grundy else self.outcomes
         positions = list(self)
         order = _smallest_first(positions)

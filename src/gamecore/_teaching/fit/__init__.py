@@ -86,12 +86,14 @@ def find_formula(
     for _, claim, fitted in candidates(rows, labels if grundy else labels == Outcome.LOSS.value):
         try:
             verdict = check_claim(read_claim(claim), labelled())
-            verdict = verdict and prove(claim) if prove else verdict
         except InputError:
             continue  # it is undefined somewhere, as by a division by zero
-        if verdict:
-            proved, tested = verdict.proved, total - fitted
-            return Fit(claim, proved, verdict.bound, fitted, tested, grundy, tuple(seen), count)
+        if not verdict:
+            continue
+        if prove and not (verdict := prove(claim)):
+            break  # the game changes further out, and the next guesses would only hide that
+        proved, tested = verdict.proved, total - fitted
+        return Fit(claim, proved, verdict.bound, fitted, tested, grundy, tuple(seen), count)
     return Fit(None, False, bound, 0, 0, grundy, tuple(seen), count)
 
 

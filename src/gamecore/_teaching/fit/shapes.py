@@ -76,7 +76,7 @@ def _remainders(lost: Numbers) -> tuple[int, str]:
 
 
 def _lookup(table: Numbers) -> tuple[int, str]:
-    subject, step = f"n % {len(table)}", max(1, np.count_nonzero(table == 0))
+    subject, step = f"n % {len(table)}", max(1, int(np.count_nonzero(table == 0)))
     if np.array_equal(table, np.arange(len(table)) // step):
         return (4, subject) if step == 1 else (6, f"{subject} // {step}")
     return 3 + len(table), f"{tuple_text(table)}[{subject}]"

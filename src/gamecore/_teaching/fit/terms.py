@@ -28,7 +28,7 @@ UNARY: dict[str, Callable[[Numbers], Any]] = {
     "isqrt": lambda numbers: np.sqrt(np.maximum(numbers, 0)).astype(np.int64),
     "bit_length": lambda numbers: np.frexp(numbers)[1].astype(np.int64),
 }
-UNARY_COSTS = {"neg": 1, "abs": 1, "popcount": 2, "isqrt": 2, "bit_length": 2}
+UNARY_COSTS = {"neg": 1, "abs": 1, "popcount": 2, "isqrt": 2, "bit_length": 3}
 BINARY: dict[str, np.ufunc] = {
     "+": np.add,
     "-": np.subtract,
