@@ -182,7 +182,7 @@ def test_the_script_alone():
     done = run_python("-X", "importtime", SCRIPT)
     assert done.returncode == 0
     assert done.stdout.startswith(f"{EXAMPLE}: win at move 8")
-    assert "numpy" not in done.stderr
+    assert "numpy" not in done.stderr and "_running" not in done.stderr
     assert json.loads(run_python(SCRIPT, CORNER, "--json").stdout)["games"][0]["moves"] == ["DC8"]
     done = run_python(SCRIPT, "RA1DE3RB2")
     assert done.returncode == 2

@@ -19,7 +19,7 @@ def main(player: Callable[[Module], None]) -> int:
 def _alone(player: Callable[[Module], None]) -> int:
     # Imported here because under the judge they would only use up the program's second.
     from gamecore.cli._options import Parser
-    from gamecore.cli._sah.games import add_game_options, add_start, print_summary, save
+    from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
 
     parser = Parser(
         description="Mate with king and queen in the fewest moves, against the built-in referee.",

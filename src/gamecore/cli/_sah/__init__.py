@@ -10,10 +10,10 @@ from gamecore.cli._contests import add_program, print_output
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.cli._sah.games import add_game_options, add_start, print_summary, save
 from gamecore.cli._sah.play import play
+from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
 from gamecore.sah._internal import EXAMPLE
-from gamecore.sah._internal.commands import (
+from gamecore.sah._internal.judging import (
     DEFAULT_GAMES,
     STATEMENT_SECONDS,
     default_positions,

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from gamecore.cli._exit import OK
 from gamecore.cli._output import ask
-from gamecore.cli._sah.games import save
+from gamecore.cli._sah_games import save
 from gamecore.sah import Verdict, random_positions
 from gamecore.sah._internal.commands import MOVE_LIMIT, Practice
 
