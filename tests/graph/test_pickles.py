@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from gamecore import InputError
-from gamecore.graph import Chart, Scores, Solution
+from gamecore.graph import Chart, Scores, Solution, solve_scored
+from tests.graph import stored_objects
 from tests.graph.stored_objects import objects
 from tests.support import ROOT, run_python
 
@@ -34,3 +35,26 @@ def test_a_pickle_of_the_release_answers_as_a_fresh_object_does(name):
 def test_a_pickle_of_the_release_needs_no_import_first():
     script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb'))['folded'][-4])"
     assert run_python("-c", script, SAMPLE, cwd=ROOT).stdout == "win in 3 plies\n"
+
+
+@pytest.mark.parametrize("edited", [lambda n: [n - 1][:n], lambda n: [n + 50], lambda n: []])
+def test_a_pickle_whose_rules_were_edited_gives_the_saved_answers_or_none(monkeypatch, edited):
+    monkeypatch.setattr(stored_objects, "shrink", edited)
+    old = pickle.loads(SAMPLE.read_bytes())["folded"]
+    assert old == FRESH["folded"]
+    for ask in old.best_moves, old.explain, old.move_values, lambda n: old[-n]:
+        with pytest.raises(InputError, match="the rules have changed"):
+            ask(8)
+
+
+def signed_take(n):
+    return [(-to, abs(n) - to) for to in stored_objects.take(abs(n))]
+
+
+def test_pickled_scores_notice_edited_rules(monkeypatch):
+    scores = solve_scored(9, signed_take, canonical=abs)
+    data = pickle.dumps(scores)
+    assert pickle.loads(data).move_values(-9) == scores.move_values(-9)
+    monkeypatch.setitem(globals(), "signed_take", lambda n: [(to, 0) for to in range(abs(n))])
+    with pytest.raises(InputError, match="the rules have changed"):
+        pickle.loads(data).best_moves(9)

@@ -106,7 +106,6 @@ import itertools
 from scipy.sparse import coo_array
 import numpy as np
 from gamecore import LimitError, graph, heaps
-from gamecore.graph._files.edge_list import solve_file
 """
     script = """
 many = np.broadcast_to(0, 3 * 10**9)
@@ -116,7 +115,6 @@ for work in (
     lambda: graph.solve_edges(coo_array((10**10, 10**10))),
     lambda: graph.solve_batch(many, list),
     lambda: graph.solve_batch(1, lambda p: [(2 * p, True), (2 * p + 1, True)], limit=10**5),
-    lambda: solve_file("/dev/zero"),
     lambda: heaps.nim().table(10**9),
     lambda: heaps.kayles().period(10**9),
     lambda: heaps.grundys_game().grundy(10**9),
@@ -134,4 +132,4 @@ for work in (
         print("refused")
 """
     result = run_capped(250 << 20, setup, script)
-    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 15)
+    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 14)

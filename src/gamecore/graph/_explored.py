@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import repeat
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -81,12 +82,17 @@ class Explored(Generic[P]):
             )
         return steps
 
-    def _moves_of(self, rows: Rows, again: NDArray[np.bool_] | None, node: int) -> list[Any]:
-        moves: list[Any] = [self._names.at(child) for child in rows.of(node).tolist()]
-        if again is None:
-            return moves
-        flags = again[rows.span(node)].tolist()
-        return [Again(move) if flag else move for move, flag in zip(moves, flags, strict=True)]
+    def _distinct_steps(
+        self, rows: Rows, again: NDArray[np.bool_] | None, node: int, points: Iterable[Any]
+    ) -> list[Step]:
+        keeps = repeat(False) if again is None else again[rows.span(node)].tolist()
+        at = self._names.at
+        return [
+            (Again(at(child)) if kept else at(child), child, gain)
+            for child, kept, gain in dict.fromkeys(
+                zip(rows.of(node).tolist(), keeps, points, strict=False)
+            )
+        ]
 
 
 def distinct(moves: Iterable[P]) -> list[P]:

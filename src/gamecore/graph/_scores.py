@@ -70,9 +70,8 @@ class Scores(Explored[P], Mapping[P, Any]):
         ]
 
     def _stored_steps(self, node: int) -> list[Step]:
-        rows = self._moves
-        moves = self._moves_of(rows, self._again, node)
-        return list(zip(moves, rows.of(node).tolist(), self._gains[rows.span(node)], strict=True))
+        gains = self._gains[self._moves.span(node)]
+        return self._distinct_steps(self._moves, self._again, node, gains)
 
     def _split(self, yielded: Any) -> tuple[Any, Any]:
         return yielded[0], _points(yielded[1], yielded[0])

@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -177,9 +178,7 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
         return [(move, value_of_move(move, self._value(child))) for move, child, _ in steps]
 
     def _stored_steps(self, node: int) -> list[Step]:
-        rows = self._graph.children
-        moves = self._moves_of(rows, self._graph.again, node)
-        return [(*step, None) for step in zip(moves, rows.of(node).tolist(), strict=True)]
+        return self._distinct_steps(self._graph.children, self._graph.again, node, repeat(None))
 
     def _is_declared_end(self, position: P) -> bool:
         return bool(self._graph.endings[self._node(position)] != OPEN)

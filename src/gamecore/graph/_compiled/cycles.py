@@ -129,9 +129,11 @@ def _reverse(job: Job, parts: deque[_Part]) -> tuple[Rows, Nodes]:
         np.cumsum(running, dtype=np.int32, out=running)
     # Moves lead mostly to nearby nodes, so these pages are first used as the parts are freed.
     parents, states = np.empty(offsets[-1], np.int32), np.empty(job.found, np.int32)
-    first = 0
+    first = reached = 0
     while parts:
         own, children = parts.popleft()
+        before, reached = reached, max(reached, int(offsets[children.max(initial=0) + 1]))
+        job.require_memory(4 * (reached - before))
         nodes = np.arange(first, first + len(own), dtype=np.int32)
         retrograde.scatter(children, np.repeat(nodes, np.maximum(own, 0)), offsets[1:], parents)
         # A drawn end waits for a move that never comes, as a position on a cycle does.

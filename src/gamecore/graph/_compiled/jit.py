@@ -39,7 +39,7 @@ def compile_rule(name: str, function: Any) -> tuple[Any, Any]:
 
 
 def _require_integers(name: str, function: Any, arguments: tuple[Any, ...]) -> None:
-    """numba would silently round a float, which is what it makes of int64 + uint64."""
+    """numba would silently round a float, which it makes of a name that is int64 or uint64."""
     compiled = function.overloads.get(arguments) or next(iter(function.overloads.values()))
     position, result = compiled.signature.args[0], compiled.signature.return_type
     if position != _int64:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._machine import free_memory
+from gamecore.errors import LimitError
 from gamecore.graph._core import retrograde as _retrograde
 
 Nodes = NDArray[np.int32]
@@ -13,6 +15,7 @@ Nodes = NDArray[np.int32]
 OPEN = 2  # an ending that is no Outcome's value: the game goes on
 SLICE = 1 << 21
 _BLOCK_BITS = 15
+_UNCHECKED_BYTES = 1 << 30
 
 
 def slices(size: int) -> Iterator[slice]:
@@ -157,6 +160,13 @@ class Digraph:
     def _edges(self) -> tuple[Nodes, Nodes, Nodes]:
         """The moves' sources and targets, and each node's count of moves."""
         moves = self._moves
+        # What reversing and labelling will take. The system might promise it, and then kill us.
+        needed = 13 * self.size + (16 if isinstance(moves, Rows) else 12) * len(moves[1])
+        if needed > _UNCHECKED_BYTES and needed > free_memory():
+            raise LimitError(
+                f"not enough memory: {self.size:,} positions and {len(moves[1]):,} moves "
+                f"need {needed / 1e9:.1f} GB more"
+            )
         if isinstance(moves, Rows):
             degrees = np.diff(moves.offsets)
             sources = np.repeat(np.arange(self.size, dtype=np.int32), degrees)
