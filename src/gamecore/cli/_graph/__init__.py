@@ -3,16 +3,22 @@
 import argparse
 
 from gamecore.cli._charts import add_chart_files, add_language
-from gamecore.cli._graph import edges
+from gamecore.cli._graph import edges, rules
 from gamecore.cli._options import Parser
 
 
 def configure(parser: Parser) -> None:
     parser.set_example(
         "gamecore graph game.csv --svg game.svg\n"
-        "printf 'a b\\nb c\\nc a\\nc d\\n' | gamecore graph - --start b"
+        "printf 'a b\\nb c\\nc a\\nc d\\n' | gamecore graph - --start b\n"
+        "gamecore graph rules.py --save game.gcs\n"
+        "gamecore graph rules.py --load game.gcs --play"
     )
-    parser.add_input("file", help="one move on each line: 'a b', 'a,b' or 'a -> b'")
+    parser.add_input(
+        "file",
+        help="a list of moves such as 'a b'; a saved solution; or a .py file of rules, "
+        "which is run as a program: give only one that you trust",
+    )
     parser.add_argument(
         "--start", action="append", metavar="NAME", help="explain this position; may be repeated"
     )
@@ -24,8 +30,9 @@ def configure(parser: Parser) -> None:
     add_language(parser)
     parser.add_json()
     edges.add_options(parser)
+    rules.add_options(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    return edges.run(arguments)
+    return rules.run(arguments) if rules.takes(arguments) else edges.run(arguments)

@@ -1,0 +1,154 @@
+"""gamecore graph on a Python file of rules, or on a saved solution."""
+
+import argparse
+import ast
+import dataclasses
+import sys
+from contextlib import redirect_stdout
+from typing import Any
+
+from gamecore._checks import brief
+from gamecore._machine import usable_cores
+from gamecore._teaching.words import words_for
+from gamecore.cli._charts import write_chart_files
+from gamecore.cli._exit import FAILED, OK
+from gamecore.cli._graph import rules_report as report
+from gamecore.cli._graph.rules_file import RulesFile, blaming, run_file
+from gamecore.cli._graph.rules_play import play
+from gamecore.cli._options import Parser, whole_number
+from gamecore.cli._output import print_json
+from gamecore.errors import InputError
+from gamecore.graph import Solution, load, solve, solve_compiled
+from gamecore.graph._internal import saved, takes_out
+
+_TO_SOLVE = ("save", "threads", "limit")
+_OWN = (*_TO_SOLVE, "load", "play", "second", "check", "formula")
+_FOR_EDGES = ("format", "header", "rows", "comments", "literal")
+
+
+def add_options(parser: Parser) -> None:
+    parser.add_output("--save", help="rules: keep the solution in FILE")
+    parser.add_input("--load", help="rules: open the solution that --save kept, and do not solve")
+    parser.add_argument("--play", action="store_true", help="rules: play against the solution")
+    parser.add_argument("--second", action="store_true", help="with --play: you move second")
+    parser.add_argument(
+        "--threads", type=whole_number(1), metavar="N", help="compiled rules (default: all cores)"
+    )
+    parser.add_argument(
+        "--limit", type=whole_number(1), metavar="N", help="rules: the most positions"
+    )
+    parser.add_argument("--check", metavar="CLAIM", help="rules: test 'lost when n %% 4 == 0'")
+    parser.add_argument(
+        "--formula", action="store_true", help="rules: look for a formula of the lost positions"
+    )
+
+
+def takes(arguments: argparse.Namespace) -> bool:
+    """Whether the file is for `run`. If not, it must come with none of these options."""
+    path = arguments.file
+    ours = path.lower().endswith((".py", saved.SUFFIX)) or saved.is_solution(path)
+    if ours and arguments.format is None:
+        return True
+    _refuse(arguments, _OWN, "is for a .py file of rules, not for a list of moves")
+    return False
+
+
+def run(arguments: argparse.Namespace) -> int:
+    _refuse(arguments, _FOR_EDGES, "is for a list of moves")
+    if not arguments.play:
+        _refuse(arguments, ("second",), "goes with --play")
+    else:
+        _refuse(arguments, ("json", "csv", "svg", "check", "formula"), "does not go with --play")
+    if arguments.check is not None:
+        _refuse(arguments, ("formula",), "does not go with --check")
+    if not arguments.file.lower().endswith(".py"):
+        advice = "needs the rules: gamecore graph RULES.py --load FILE"
+        _refuse(arguments, (*_TO_SOLVE, "load", "play", "misere", "grundy"), advice)
+        rules = RulesFile(saved.read(arguments.file)[1].start, None)
+        return _answer(arguments, load(arguments.file), rules)
+    with blaming(arguments.file):
+        rules = run_file(arguments.file)
+        with redirect_stdout(sys.stderr):
+            solution = _solution(arguments, rules)
+        if arguments.save:
+            solution.save(arguments.save)
+        return _answer(arguments, solution, rules)
+
+
+def _refuse(arguments: argparse.Namespace, options: tuple[str, ...], reason: str) -> None:
+    for option in options:
+        given = getattr(arguments, option)
+        if given is not None and (given is not False or option == "header"):
+            raise InputError(f"--{option} {reason}")
+
+
+def _solution(arguments: argparse.Namespace, rules: RulesFile) -> Solution[Any]:
+    misere = bool(arguments.misere or rules.misere)
+    options = {"terminal": rules.terminal, "canonical": rules.canonical}
+    if arguments.load:
+        _refuse(arguments, ("threads", "limit"), "does not go with --load")
+        if saved.read(arguments.load)[1].misere != misere:
+            solved = "without" if misere else "with"
+            raise InputError(f"{arguments.load} was solved {solved} --misere")
+        return load(arguments.load, rules.moves, **options)
+    if arguments.save and not hasattr(rules.start, "__index__"):
+        raise InputError(f"--save needs positions that are integers, not {brief(rules.start)}")
+    if arguments.limit:
+        options["limit"] = arguments.limit
+    if not takes_out(rules.moves):
+        return solve(rules.start, rules.moves, misere=misere, **options)
+    if misere:
+        raise InputError("compiled rules have no misere; let terminal say who wins at the end")
+    threads = arguments.threads or usable_cores()
+    return solve_compiled(
+        rules.start, rules.moves, layered=rules.layered, threads=threads, **options
+    )
+
+
+def _answer(arguments: argparse.Namespace, solution: Solution[Any], rules: RulesFile) -> int:
+    words, grundy = words_for(arguments.lang).including(report.PHRASES), arguments.grundy
+    positions = [_position(text, solution, rules) for text in arguments.start or ()]
+    if not positions and len(solution):
+        positions = [rules.start]
+    if arguments.play:
+        play(words, solution, rules, positions[-1], not arguments.second)
+        return OK
+    if (arguments.csv or arguments.svg) and write_chart_files(
+        solution.chart(grundy=grundy, lang=arguments.lang), arguments
+    ):
+        return OK
+    if arguments.check is not None or arguments.formula:
+        return _lesson(arguments, solution)
+    if arguments.json:
+        entries = [report.position_fields(solution, rules, each, grundy) for each in positions]
+        print_json({"positions": entries, **report.totals(solution)})
+    else:
+        texts = [report.position_text(words, solution, rules, each, grundy) for each in positions]
+        print(*texts, report.totals_text(words, solution), sep="\n\n")
+    return OK
+
+
+def _lesson(arguments: argparse.Namespace, solution: Solution[Any]) -> int:
+    result = (
+        solution.formula(grundy=arguments.grundy)
+        if arguments.formula
+        else solution.check(arguments.check)
+    )
+    if arguments.json:
+        names = (field.name for field in dataclasses.fields(result))
+        print_json({name: report.plain(getattr(result, name)) for name in names})
+    else:
+        print(result.text(arguments.lang))
+    return OK if result or arguments.formula else FAILED
+
+
+def _position(text: str, solution: Solution[Any], rules: RulesFile) -> Any:
+    """A position as Python writes it; if the game's positions are strings, as it is."""
+    position: Any = text
+    if not isinstance(rules.start, str):
+        try:
+            position = ast.literal_eval(text.strip())
+        except (ValueError, SyntaxError, TypeError, RecursionError):
+            raise InputError(f"--start {brief(text)} is not a number, tuple or string") from None
+    solution[position]
+    return position

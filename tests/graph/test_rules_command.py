@@ -1,0 +1,131 @@
+"""gamecore graph on a Python file of rules."""
+
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from gamecore.cli import main
+
+PLAIN = """
+start = 5
+def moves(n):
+    return [n - k for k in (1, 2) if k <= n]
+"""
+NAMED = """
+def show(n):
+    return "|" * n
+def name_move(n, left):
+    return f"take {n - left}"
+"""
+WRITING = """
+start = 5
+def moves(n, out):
+    out[0], out[1] = n - 1, n - 2
+    return min(n, 2)
+"""
+REPORT = """\
+|||||
+The first player wins. The game is not fair.
+Plies with best play: 3.
+Moves, for the player who makes them:
+  take 2  win in 3
+  take 1  loss in 4
+
+Positions: 6. Won: 4. Lost: 2. Drawn: 0 (0.0%).
+Plies of the longest win: 3.
+"""
+
+
+@pytest.fixture
+def graph(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(source, *arguments, typed="", file="rules.py", encoding="utf-8"):
+        Path("rules.py").write_text(source, encoding)
+        monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+        return main(["graph", file, *arguments]), *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize("rules", [PLAIN, WRITING])
+def test_it_reports_saves_and_reopens(graph, rules):
+    assert graph(rules + NAMED, "--save", "game") == (0, REPORT, "")
+    assert graph(rules + NAMED, "--load", "game", encoding="utf-16") == (0, REPORT, "")
+    assert graph("", file="game")[1].endswith(REPORT.split("\n\n")[1])
+    status, _, error = graph(PLAIN.replace("(1, 2)", "(1, 3)"), "--load", "game")
+    assert (status, error.startswith("gamecore: the rules contradict game")) == (2, True)
+    assert "was solved without --misere" in graph(PLAIN, "--load", "game", "--misere")[2]
+
+
+def test_json_is_alone_on_standard_output(graph):
+    _, output, error = graph(PLAIN + "print('hello')", "--json", "--start", "1", "--grundy")
+    move = {"move": "0", "again": False, "outcome": "win", "plies": 1}
+    entry = {"position": 1, "outcome": "win", "plies": 1, "grundy": 1, "moves": [move]}
+    totals = {"count": 6, "won": 4, "lost": 2, "drawn": 0, "draw_share": 0, "longest_win": 3}
+    assert (json.loads(output), error) == ({"positions": [entry]} | totals, "hello\n")
+
+
+def test_a_fair_game_misere_play_and_the_teaching_tools(graph):
+    assert "the game is fair" in graph("start = 'a'\nmoves = lambda p: 'a'")[1]
+    assert "The second player wins" in graph(PLAIN + "misere = True\nstart = 4")[1]
+    assert graph(PLAIN, "--check", "lost when n % 3 == 0")[0] == 0
+    assert graph(PLAIN, "--check", "lost when n == 0", "--json")[0] == 1
+    assert "n % 3" in graph(PLAIN + "start = 90", "--formula")[1]
+    assert graph(WRITING, "--csv", "-")[1].splitlines()[-1] == "5,W,3,3"
+
+
+def test_play(graph):
+    output = graph(PLAIN + NAMED, "--play", typed="hint\n7\nTake2\ntake 2\n")[1]
+    for text in (
+        "|||||\nMoves: take 1  take 2",
+        "take 2  win in 3",
+        "not a legal",
+        "My move: take 1",
+    ):
+        assert text in output
+    assert output.endswith("You win.\n")
+    assert graph(PLAIN, "--play", "--second", typed="2\n")[1].endswith("I win.\n")
+    assert graph(PLAIN, "--play", typed="")[0] == 0
+
+
+def test_play_with_an_extra_turn_and_names_that_clash(graph):
+    rules = (
+        "from gamecore.graph import again\nstart = 2\nmoves = [[], [0], [1, again(1)]].__getitem__"
+    )
+    output = graph(rules, "--play", typed="2\n0\n")[1]
+    assert "2: 1, and moves again" in output
+    assert ("My move" in output, output.endswith("You win.\n")) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "arguments", "message"),
+    [
+        ("start = 1", [], "rules.py: the file must define moves"),
+        ("start = (", [], "rules.py, line 1: SyntaxError"),
+        ("start = 1\ndef moves(n):\n    return [1 // n - 1]", [], "line 3: ZeroDivisionError"),
+        ("raise SystemExit(0)", [], "line 1: SystemExit"),
+        (PLAIN + "show = 3", [], "show must be a function"),
+        (PLAIN + "start = 'a'", ["--save", "x"], "--save needs positions that are integers"),
+        (PLAIN, ["--save", "rules.py"], "rules.py"),
+        (PLAIN, ["--start", "9"], "9 is not a position"),
+        (PLAIN, ["--start", "a b"], "is not a number"),
+        (PLAIN, ["--limit", "3"], "limit of 3 positions"),
+        (PLAIN, ["--no-header"], "--header is for a list of moves"),
+        (PLAIN, ["--play", "--json"], "--json does not go with --play"),
+        (WRITING, ["--misere"], "compiled rules have no misere"),
+    ],
+)
+def test_faults_take_one_line(graph, source, arguments, message):
+    status, output, error = graph(source, *arguments)
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    assert message in error
+
+
+def test_only_a_py_file_is_run(graph):
+    Path("edges").write_text("a b\n")
+    assert "--play is for a .py file" in graph("", "--play", file="edges")[2]
