@@ -160,10 +160,10 @@ def test_a_file_is_read_by_its_own_header(tmp_path, monkeypatch):
 
 
 def test_a_few_rows_are_probed_without_unpacking_the_table(monkeypatch):
+    rows = [[41, 50, 0, 56], [41, 44, 0, 56]], [False, True]
+    expected = endgame.generate("KNNK").probe(*rows)
     monkeypatch.delattr("gamecore.endgame._storage.gct.codec.unpack")
-    table = endgame.Tablebase(RELEASED, cache_megabytes=1).table("KNNK")
-    outcomes, plies = table.probe([[41, 50, 0, 56], [41, 44, 0, 56]], [False, True])
-    expected = endgame.generate("KNNK").probe([[41, 50, 0, 56], [41, 44, 0, 56]], [False, True])
+    outcomes, plies = endgame.Tablebase(RELEASED, cache_megabytes=1).table("KNNK").probe(*rows)
     assert np.array_equal((outcomes, plies), expected)
 
 

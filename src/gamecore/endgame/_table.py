@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from array import array
-from collections import Counter
-from functools import partial
-from math import factorial, prod
 from typing import TYPE_CHECKING
 
-from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
 from gamecore.endgame._chess.notation import fen_of
-from gamecore.endgame._index import scans
-from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores
+from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, VALUES
+from gamecore.endgame._solve.census import census
 from gamecore.errors import InputError
 from gamecore.value import Value
 
@@ -43,16 +38,16 @@ class Table:
         """How many legal positions on the whole board have each value, the best value first."""
         if white_to_move not in (True, False):
             raise InputError(f"white_to_move is True or False, not {white_to_move!r}")
-        census = self._take_census(WHITE if white_to_move else BLACK)
-        return {VALUES[score]: count for score, (count, _) in census.items()}
+        found = self._take_census(WHITE if white_to_move else BLACK)
+        return {VALUES[score]: count for score, (count, _) in found.items()}
 
     def longest_mates(self) -> dict[str, tuple[int, str]]:
         """For "white" and "black", if that side ever wins: the plies and a FEN with it to move."""
         mates = {}
         for side, colour in enumerate(("white", "black")):
-            census = self._take_census(side)
-            if wins := [score for score in census if score > DRAW_SCORE]:
-                _, offset = census[min(wins)]
+            found = self._take_census(side)
+            if wins := [score for score in found if score > DRAW_SCORE]:
+                _, offset = found[min(wins)]
                 mates[colour] = (VALUES[min(wins)].plies or 0, self._fen_at(offset, side))
         return mates
 
@@ -96,19 +91,8 @@ class Table:
     def _take_census(self, side: int) -> dict[int, tuple[int, int]]:
         """For each score that occurs: its count and the offset of an example."""
         if side not in self._census:
-            counts, examples = (array("q", [0] * len(VALUES)) for _ in range(2))
-            stored, layout = side ^ self._swapped, self._scores.layout
-            scores = self._whole().whole(stored)
-            count = partial(scans.count_scores, layout, scores, stored, counts, examples)
-            Workers(1).over_ranges(count, layout.blocks, BLOCKS_PER_CALL)
-            # Like pieces are in the table in every order; like pawns are not.
-            twins = Counter(self._scores.layout.men.lstrip("Pp")).values()
-            repeats = prod(map(factorial, twins))
-            self._census[side] = {
-                score: (counts[score] // repeats, examples[score])
-                for score in reversed(range(len(VALUES)))
-                if counts[score]
-            }
+            stored = side ^ self._swapped
+            self._census[side] = census(self._scores.layout, self._whole().whole(stored), stored)
         return self._census[side]
 
     def _fen_at(self, offset: int, side: int) -> str:

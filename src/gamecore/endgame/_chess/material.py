@@ -79,6 +79,13 @@ class Material(NamedTuple):
         pieces.sort(key=lambda side: (len(side), -_BY_STRENGTH.find(side[-1:].upper())))
         return "P" * self.white.count("P") + "p" * self.black.count("P") + "K" + "".join(pieces)
 
+    def sections(self, side: int = WHITE) -> list[tuple[int, int]]:
+        """The parts into which a Syzygy file cuts these positions with pawns: see `Layout`."""
+        pawns = [men.count("P") or len(self.name) for men in self]
+        on_a_tie = side if self.white == self.black else int(self != self.canonical)
+        lead = on_a_tie if pawns[WHITE] == pawns[BLACK] else int(pawns[BLACK] < pawns[WHITE])
+        return [(lead, file) for file in range(4)]
+
     def is_indexed_by(self, men: str) -> bool:
         """Whether `men` is `indexed` with the pieces in any order that keeps like ones together."""
         fixed = self.indexed.index("K") + 1

@@ -1,9 +1,12 @@
 # From squares to words and back, and which positions of a word are legal.
 from libc.stdint cimport int32_t, uint64_t, uint8_t
 
+from gamecore._native.intrinsics cimport lowest_bit, prefetch
 from gamecore.endgame._chess.geometry cimport (
-    BEHIND, BETWEEN, FOLD, FOLDED_INDEX, IMAGE, KING, REACH, TRIANGLE, WHITE, bit, colour_of,
+    BEHIND, BETWEEN, FLIP_FILES, FOLD, FOLDED_INDEX, IMAGE, KING, REACH, TRIANGLE, WHITE, bit,
+    colour_of, lowest_bit, on_diagonal,
 )
+from gamecore.endgame._index.score cimport Score
 
 
 cdef enum:
@@ -81,6 +84,34 @@ cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int s
     return legal
 
 
+cdef inline void legal_in_block(
+    const Shape* shape, int* squares, uint64_t taken, int side, uint64_t* legal
+) noexcept nogil:
+    """`legal_squares` of each word of the block that `place_block` gave `taken` for."""
+    cdef int place
+    for place in range(64):
+        squares[shape.men - 1] = place
+        legal[place] = 0
+        if (taken or shape.men == 1) and not taken & bit(place):
+            legal[place] = legal_squares(shape, squares, side)
+
+
+cdef inline int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
+    """How many placements on the whole board a block's position stands for."""
+    cdef int pawn, mirror_image = 0
+    if shape.folded:
+        return 4 if on_diagonal(squares[0]) else 8
+    for pawn in range(shape.pawns):
+        mirror_image = mirror_image * 64 + IMAGE[FLIP_FILES][squares[pawn]]
+    return 1 + (shape.slice_of[mirror_image] & 1)
+
+
+cdef inline void prefetch_rows(const Score* rows, uint64_t places) noexcept nogil:
+    while places:
+        prefetch(rows + 64 * lowest_bit(places))
+        places &= places - 1
+
+
 cdef inline int check_size(const Shape* shape, Py_ssize_t size) except -1:
     if size != shape.slices * shape.slice_blocks * BLOCK_POSITIONS:
         raise ValueError("the buffer does not fit the layout")
@@ -97,3 +128,9 @@ cdef inline int check_offset(const Shape* shape, Py_ssize_t offset) except -1:
     if not 0 <= offset < shape.slices * shape.slice_blocks * BLOCK_POSITIONS:
         raise ValueError("the offset lies outside the layout")
     return 0
+
+
+cdef inline Score* table_of(const Shape* shape, const Score[::1] scores) except NULL:
+    check_size(shape, scores.shape[0])
+    # Nothing is read from an empty layout.
+    return <Score*>&scores[0] if scores.shape[0] else <Score*>shape

@@ -8,17 +8,6 @@ from gamecore.endgame._index.layout import Layout
 
 # Functions with `first` and `stop` work on that range of blocks, without the GIL.
 
-def count_scores(
-    layout: Layout,
-    scores: ReadableBuffer,
-    side: int,
-    counts: WriteableBuffer,
-    examples: WriteableBuffer,
-    first: int,
-    stop: int,
-) -> None:
-    """Add to each score's count on the whole board, and note an offset that has it."""
-
 def swap_colours(
     source: Layout,
     scores: ReadableBuffer,

@@ -1,62 +1,14 @@
-"""Passes over a finished table: counts, a copy with the colours swapped, and bulk look-ups."""
+"""Passes over a finished table: a copy with the colours swapped, and bulk look-ups."""
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
-from gamecore._native.intrinsics cimport lowest_bit
-from gamecore.endgame._chess.geometry cimport (
-    FLIP_FILES, IMAGE, TRIANGLE, bit, lowest_bit, on_diagonal,
-)
+from gamecore.endgame._chess.geometry cimport IMAGE, TRIANGLE, bit
 from gamecore.endgame._index.indexing cimport (
-    BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, check_size, legal_squares, locate,
-    place_block,
+    MOST_INDEXED, Shape, check_size, legal_squares, locate, place_block,
 )
 from gamecore.endgame._index.layout cimport Layout
-from gamecore.endgame._index.score cimport SCORES, Score
-
-
-cdef int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
-    """How many placements on the whole board a block's position stands for."""
-    cdef int pawn, mirror_image = 0
-    if shape.folded:
-        return 4 if on_diagonal(squares[0]) else 8
-    for pawn in range(shape.pawns):
-        mirror_image = mirror_image * 64 + IMAGE[FLIP_FILES][squares[pawn]]
-    return 1 + (shape.slice_of[mirror_image] & 1)
-
-
-def count_scores(
-    Layout layout not None,
-    const Score[::1] scores not None,
-    int side,
-    int64_t[::1] counts not None,
-    int64_t[::1] examples not None,
-    Py_ssize_t first,
-    Py_ssize_t stop,
-):
-    cdef const Shape* shape = &layout.shape
-    cdef int[MOST_INDEXED] squares
-    cdef Py_ssize_t block, offset
-    cdef uint64_t taken, legal
-    cdef int place, copies
-    check_size(shape, scores.shape[0])
-    check_blocks(shape, first, stop)
-    if counts.shape[0] != SCORES or examples.shape[0] != SCORES:
-        raise ValueError("the arrays need a place for each score")
-    with nogil:
-        for block in range(first, stop):
-            taken = place_block(shape, block, squares)
-            if not taken and shape.men > 1:
-                continue
-            copies = copies_on_board(shape, squares)
-            for place in range(64):
-                squares[shape.men - 1] = place
-                legal = 0 if taken & bit(place) else legal_squares(shape, squares, side)
-                while legal:
-                    offset = BLOCK_POSITIONS * block + 64 * place + lowest_bit(legal)
-                    legal &= legal - 1
-                    counts[scores[offset]] += copies
-                    examples[scores[offset]] = offset
+from gamecore.endgame._index.score cimport Score
 
 
 def swap_colours(

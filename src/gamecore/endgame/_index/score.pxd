@@ -14,6 +14,7 @@ cdef enum:
 # these lie between. Exits blur a score by a point or two, so `class_of` leaves room around them.
 cdef enum:
     FIFTY_MOVES = 100
+    LATE_PLIES = 1024  # how far past the rule a distance may be; a journal has it
     BLESSED_LOSS = 112
     DRAW_BY_CAPTURE = 131
     ILLEGAL = 132

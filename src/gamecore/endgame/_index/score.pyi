@@ -6,6 +6,7 @@ VALUES: tuple[Value, ...]  # the depth to mate of each score
 
 # Under the fifty-move rule.
 PLIES_ALLOWED: int
+MOST_PLIES_LATE: int
 ILLEGAL_SCORE: int
 BY_CAPTURE: tuple[int, ...]  # a capture keeps the draw, cursed win or win
 BY_PUSH: tuple[int, ...]  # no capture keeps the cursed win or win, but a pawn move does

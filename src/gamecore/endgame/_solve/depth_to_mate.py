@@ -10,7 +10,14 @@ from gamecore._workers import Workers
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, Route, routes
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores, allocate
-from gamecore.endgame._solve.job import KERNEL, Loader, en_passant_among, exits_of, solve_slices
+from gamecore.endgame._solve.job import (
+    KERNEL,
+    Loader,
+    en_passant_among,
+    exits_of,
+    in_its_colours,
+    solve_slices,
+)
 
 _EXITS_SHARE = 0.2  # of the time, for progress reports
 
@@ -36,7 +43,7 @@ def solve(
     with Workers(threads) as workers:
         for done, group in enumerate(passes.values()):
             report(_EXITS_SHARE * done / len(passes))
-            exits = exits_of(group, load, workers)
+            exits = exits_of(group, partial(in_its_colours, load, threads))
             en_passant += en_passant_among(exits, layout.men)
             merge = partial(kernel.merge_exits, layout, sides, exits, too_deep)
             workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)

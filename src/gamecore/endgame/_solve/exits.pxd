@@ -9,10 +9,12 @@ from gamecore.endgame._chess.geometry cimport (
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, check_size, legal_squares, locate
 from gamecore.endgame._index.layout cimport Layout
-from gamecore.endgame._index.score cimport SLOWEST_LOSS, Score
+from gamecore.endgame._index.score cimport (
+    BLESSED_LOSS, CURSED_WIN, DRAW, SLOWEST_LOSS, Score, lost_in, won_in,
+)
 from gamecore.endgame._solve.simd.vectors cimport (
     Scores, scores_before, scores_equal, scores_gather, scores_load, scores_max, scores_select,
-    scores_splat, scores_store_where,
+    scores_splat, scores_store, scores_store_where,
 )
 
 
@@ -40,7 +42,8 @@ cdef struct ExitList:
 cdef struct Slice:
     const Shape* shape
     Py_ssize_t first_block
-    Score* table[2]
+    Score* table[2]  # NULL if it does not fit in memory
+    uint64_t* classes[2][5]  # then, with pawns: the table's positions of each class but the draws
     uint64_t* stalemates[2]  # of the whole table; kept only if en passant can occur
     ExitList en_passant
 
@@ -71,10 +74,12 @@ cdef inline const Score* enter(
     """The row that the mover reaches on `end`; `legal` keeps the positions where it may go."""
     cdef int[MOST_INDEXED] after
     cdef int man
+    after[0] = 0  # there is always a man, which compilers cannot see
     for man in range(exit.shape.men):
         after[man] = end if exit.source[man] == exit.mover else squares[exit.source[man]]
-    legal[0] &= legal_squares(exit.shape, after, exit.side ^ 1)
-    return exit.scores + 64 * locate(exit.shape, after, symmetry)
+    cdef Py_ssize_t word = locate(exit.shape, after, symmetry)
+    legal[0] &= legal_squares(exit.shape, after, exit.side ^ 1) if word >= 0 else 0
+    return exit.scores + 64 * max(word, 0)
 
 
 cdef inline Scores row_after(
@@ -176,6 +181,14 @@ cdef inline Scores with_en_passant(
     return values
 
 
+cdef inline Scores class_row(const Slice* part, int side, Py_ssize_t word) noexcept nogil:
+    cdef Scores row = scores_splat(DRAW)
+    row = scores_select(part.classes[side][0][word], scores_splat(lost_in(0)), row)
+    row = scores_select(part.classes[side][1][word], scores_splat(BLESSED_LOSS), row)
+    row = scores_select(part.classes[side][3][word], scores_splat(CURSED_WIN), row)
+    return scores_select(part.classes[side][4][word], scores_splat(won_in(1)), row)
+
+
 cdef inline void push_pawn(
     const Slice* part, int pawn, int* squares, uint64_t taken, Score* row
 ) noexcept nogil:
@@ -185,6 +198,7 @@ cdef inline void push_pawn(
     cdef uint64_t path = 0, stalemates
     cdef Py_ssize_t word
     cdef const Score* values
+    cdef Score[64] classes
     cdef Scores after
     for steps in range(2 if rank == 1 else 1 if rank < 6 else 0):
         squares[pawn] += pawn_step(side)
@@ -192,7 +206,9 @@ cdef inline void push_pawn(
         if path & taken:
             break
         word = locate(shape, squares, &symmetry)
-        values = part.table[side ^ 1] + 64 * word
+        if part.table[side] == NULL:
+            scores_store(classes, class_row(part, side ^ 1, word))
+        values = &classes[0] if part.table[side] == NULL else part.table[side ^ 1] + 64 * word
         after = scores_gather(values, IMAGE[symmetry]) if symmetry else scores_load(values)
         if steps and part.en_passant.count:
             stalemates = part.stalemates[side ^ 1][word]

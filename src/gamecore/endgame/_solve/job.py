@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import Material, Route, match_men
@@ -13,7 +14,7 @@ from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
 from gamecore.endgame._solve.rounds import Rounds, SliceQueue
 
 KERNEL = "gamecore.endgame._solve.simd.retro"
-# Gives the scores of a canonical ending with one side to move.
+# Gives the scores of an ending with one side to move.
 Loader = Callable[[Material, int], tuple[Layout, memoryview]]
 Exit = tuple[Route, Layout, memoryview]
 
@@ -21,9 +22,9 @@ _BLOCK_ROUNDS_PER_CALL = 25 * BLOCKS_PER_CALL
 _TYPICAL_CALLS = 30
 
 
-def exits_of(routes: list[Route], load: Loader, workers: Workers) -> list[Exit]:
+def exits_of(routes: list[Route], load: Loader) -> list[Exit]:
     keys = dict.fromkeys((route.child, route.side ^ 1) for route in routes)
-    tables = {key: _in_its_colours(*key, load, workers) for key in keys}
+    tables = {key: load(*key) for key in keys}
     return [(route, *tables[route.child, route.side ^ 1]) for route in routes]
 
 
@@ -41,8 +42,11 @@ def solve_slices(
 ) -> Iterator[float]:
     """Yields the share done. Slices whose pawns are equally far advanced are independent."""
     stages = layout.stages()
-    if "P" not in layout.men.upper():
-        yield from _solve_together(make_solver(), 0, layout, workers)
+    if layout.slice_blocks > BLOCKS_PER_CALL or "P" not in layout.men.upper():
+        solver, numbers = make_solver(), list(chain(*stages))
+        for done, number in enumerate(numbers):
+            for share in _solve_together(solver, number, layout, workers):
+                yield (done + share) / len(numbers)
         return
     queue = SliceQueue(stages)
     solvers = [make_solver() for _ in range(min(workers.threads, max(map(len, stages))))]
@@ -66,9 +70,10 @@ def _solve_together(
     yield 1.0
 
 
-def _in_its_colours(
-    child: Material, side: int, load: Loader, workers: Workers
+def in_its_colours(
+    load: Loader, threads: int, child: Material, side: int
 ) -> tuple[Layout, memoryview]:
+    """Makes a Loader of any ending from one of canonical endings."""
     if child == child.canonical:
         return load(child, side)
     (source, scores), target = load(child.swapped, side ^ 1), layout_of(child.indexed)
@@ -76,5 +81,6 @@ def _in_its_colours(
     sources = match_men(source.men.swapcase().replace("k", "K"), target.men)
     copy = partial(scans.swap_colours, source, scores, target, swapped, sources)
     placements = target.blocks * 64 // (64 if "P" in child.name else 10)
-    workers.over_ranges(copy, placements, BLOCKS_PER_CALL)
+    with Workers(threads) as workers:
+        workers.over_ranges(copy, placements, BLOCKS_PER_CALL)
     return target, swapped

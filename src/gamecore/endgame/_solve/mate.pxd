@@ -1,10 +1,10 @@
 # Depth to mate in one block: its start, one ply, and its end.
 from libc.stdint cimport uint64_t, uint8_t
 
-from gamecore._native.intrinsics cimport lowest_bit, prefetch
+from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport bit, colour_of, lowest_bit
 from gamecore.endgame._index.indexing cimport (
-    BLOCK_POSITIONS, MOST_INDEXED, Shape, legal_squares, place_block,
+    BLOCK_POSITIONS, MOST_INDEXED, Shape, legal_squares, place_block, prefetch_rows,
 )
 from gamecore.endgame._index.score cimport (
     BEST, DRAW, SLOWEST_LOSS, Score, distance_of, lost_in, won_in,
@@ -115,12 +115,6 @@ cdef inline int find_wins(
         return horizon
     stir(part, side ^ 1, block, sides[side ^ 1].stirred[~ply & 1])
     return max(horizon, ply + 1)
-
-
-cdef inline void prefetch_rows(const Score* rows, uint64_t places) noexcept nogil:
-    while places:
-        prefetch(rows + 64 * lowest_bit(places))
-        places &= places - 1
 
 
 cdef inline Scores draw_stalemates(

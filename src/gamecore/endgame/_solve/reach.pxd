@@ -1,7 +1,7 @@
 # Quiet moves between the blocks of a slice: the step of every ply.
 from libc.stdint cimport uint64_t, uint8_t
 
-from gamecore._native.intrinsics cimport lowest_bit
+from gamecore._native.intrinsics cimport lowest_bit, shared_flag
 from gamecore.endgame._chess.geometry cimport (
     BETWEEN, BLACK, FOLD, FOLDED_INDEX, TRANSPOSE, TRIANGLE, colour_of, kind_of, lowest_bit,
     on_diagonal,
@@ -77,7 +77,7 @@ cdef inline void stir(
     cdef int[MOST_INDEXED] squares
     cdef uint64_t taken = place_block(shape, part.first_block + block, squares), targets
     cdef int man, end
-    stirred[block] = True
+    shared_flag(&stirred[block])
     for man in range(shape.pawns, shape.men - 1):
         if colour_of(shape.piece[man]) != side:
             continue
@@ -86,12 +86,12 @@ cdef inline void stir(
             end = lowest_bit(targets)
             targets &= targets - 1
             if not (shape.folded and man == 0):
-                stirred[block + (end - squares[man]) * block_stride(shape, man)] = True
+                shared_flag(&stirred[block + (end - squares[man]) * block_stride(shape, man)])
                 continue
-            stirred[folded_block(shape, squares, end, FOLD[end])] = True
+            shared_flag(&stirred[folded_block(shape, squares, end, FOLD[end])])
             # With the king on the diagonal, a position and its mirror image are both kept.
             if on_diagonal(TRIANGLE[FOLDED_INDEX[end]]):
-                stirred[folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)] = True
+                shared_flag(&stirred[folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)])
 
 
 cdef inline void remove(uint64_t* words, Lanes positions) noexcept nogil:

@@ -1,86 +1,38 @@
 # The retrograde kernel. Each simd/retro_*.pyx compiles it for one instruction set.
 from libc.stdint cimport uint64_t, uint8_t
 
-from gamecore.endgame._chess.geometry cimport BLACK
-from gamecore.endgame._index.indexing cimport (
-    BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, check_size, legal_squares, place_block,
-)
+from gamecore.endgame._index.indexing cimport BLOCK_POSITIONS, check_size, table_of
 from gamecore.endgame._index.layout cimport Layout
-from gamecore.endgame._index.score cimport DRAW, Score
-from gamecore.endgame._solve.exits cimport Exit, ExitList, Slice, merge_exit, read_exits
+from gamecore.endgame._index.score cimport Score
+from gamecore.endgame._solve.exits cimport Slice, read_exits
+from gamecore.endgame._solve.journal cimport Journal, hand_over
 from gamecore.endgame._solve.mate cimport (
     LAST_PLY, MateSide, close_block, find_losses, find_wins, open_block,
 )
-from gamecore.endgame._solve.rounds cimport Rounds, block_in_turn
-from gamecore.endgame._solve.simd.vectors cimport scores_above, scores_load
-
-from gamecore.errors import LimitError
-
-
-def merge_exits(
-    Layout layout not None,
-    sides,
-    list records not None,
-    list too_deep,
-    Py_ssize_t first,
-    Py_ssize_t stop,
-):
-    cdef const Shape* shape = &layout.shape
-    cdef Score* scores[2]
-    cdef int[MOST_INDEXED] squares
-    cdef ExitList exits
-    cdef const Exit* exit
-    cdef Py_ssize_t block
-    cdef uint64_t taken
-    cdef int index
-    check_blocks(shape, first, stop)
-    read_exits(&exits, records, too_deep)
-    for index in range(exits.count):
-        scores[exits.at[index].side] = table_of(shape, sides[exits.at[index].side])
-    with nogil:
-        for block in range(first, stop):
-            taken = place_block(shape, block, squares)
-            if not taken:
-                continue
-            for index in range(exits.count):
-                exit = &exits.at[index]
-                merge_exit(shape, exit, squares, taken, scores[exit.side] + BLOCK_POSITIONS * block)
+from gamecore.endgame._solve.rounds cimport Rounds, block_in_turn, raise_to
+from gamecore.endgame._solve.zeroing cimport (
+    LAST_LATE_PLY, ZeroingSide, find_first_losses, find_zeroing_losses, find_zeroing_wins,
+    open_zeroing,
+)
 
 
-def check_too_deep(Layout layout not None, sides, list notes not None):
-    cdef const Shape* shape = &layout.shape
-    cdef int[MOST_INDEXED] squares
-    cdef size_t row, offset
-    cdef uint64_t positions
-    for row, positions in notes:
-        side = row - <size_t>table_of(shape, sides[BLACK]) < <size_t>len(sides[BLACK])
-        offset = row - <size_t>table_of(shape, sides[side])
-        place_block(shape, offset // BLOCK_POSITIONS, squares)
-        squares[shape.men - 1] = offset >> 6 & 63
-        positions &= legal_squares(shape, squares, side)
-        if positions & ~scores_above(scores_load(<Score*>row), DRAW):
-            raise LimitError("a win is longer than a score can hold")
-
-
-cdef Score* table_of(const Shape* shape, Score[::1] scores) except NULL:
-    check_size(shape, scores.shape[0])
-    return &scores[0]
+include "passes.pxi"
 
 
 cdef class Solver(Rounds):
     """What the two metrics share."""
 
     cdef Slice part
-    cdef object buffers
+    cdef list buffers
     cdef uint8_t[::1] scratch
     cdef Py_ssize_t scratch_used
 
     def __cinit__(self, Layout layout not None, scores, stalemates, list en_passant, *others):
         cdef uint8_t[::1] bits
-        self.buffers = layout, tuple(scores), tuple(stalemates), en_passant, others
+        self.buffers = [layout, *scores, *stalemates, en_passant, others]
         self.part.shape = self.shape
         for side in range(2):
-            self.part.table[side] = table_of(self.shape, scores[side])
+            self.part.table[side] = table_of(self.shape, scores[side]) if scores else NULL
             if en_passant:
                 bits = stalemates[side]
                 check_size(self.shape, 8 * bits.shape[0])
@@ -108,7 +60,7 @@ cdef class MateSolver(Solver):
         cdef MateSide* side
         read_exits(&self.part.en_passant, en_passant, too_deep)
         self.last_round = LAST_PLY + 2
-        self.scratch = allocate(2 * (3 * 512 + 2 * 64 + 3 * 64) * self.shape.slice_blocks)
+        self.scratch = allocate(2 * ((3 * 512 + 2 * 64 + 3) * self.shape.slice_blocks + 3 * 64))
         for colour in range(2):
             side = &self.sides[colour]
             side.unwon, side.may_lose = <uint64_t*>self.reserve(512), <uint64_t*>self.reserve(512)
@@ -141,3 +93,71 @@ cdef class MateSolver(Solver):
                 else:
                     horizon = max(horizon, find_losses(&self.part, self.sides, side, block, ply))
         return horizon + 1
+
+
+cdef class ZeroingSolver(Solver):
+    """Round 0 opens. Round 2p - 1 finds the losses of ply p, and round 2p its wins."""
+
+    cdef ZeroingSide sides[2]
+    cdef object sink
+    cdef long last_with_news
+
+    def __cinit__(
+        self, layout, scores, stalemates, list en_passant, list captures, list promotions,
+        uint8_t[::1] planes, sink, allocate,
+    ):
+        cdef ZeroingSide* side
+        cdef Py_ssize_t words = planes.shape[0] // 64, plane = 0
+        read_exits(&self.part.en_passant, en_passant, None)
+        self.sink, self.last_round = sink, 2 * LAST_LATE_PLY
+        self.scratch = allocate(2 * ((4 * 512 + 6) * self.shape.slice_blocks + 6 * 64))
+        if self.shape.pawns and not scores:
+            check_size(self.shape, planes.shape[0])
+        for colour in range(2):
+            side = &self.sides[colour]
+            read_exits(&side.captures, [way for way in captures if way[0].side == colour], None)
+            if promotions[colour]:
+                side.promoting = &(<Layout?>promotions[colour][0]).shape
+                side.promotions = table_of(side.promoting, promotions[colour][1])
+            for value in (0, 1, 3, 4) if words else ():
+                self.part.classes[colour][value] = <uint64_t*>&planes[8 * words * plane]
+                plane += 1
+            side.unwon, side.may_lose = <uint64_t*>self.reserve(512), <uint64_t*>self.reserve(512)
+            side.stirred, side.has_late_exit = <uint8_t*>self.reserve(1), <uint8_t*>self.reserve(1)
+            for parity in range(2):
+                side.lost[parity] = <uint64_t*>self.reserve(512)
+                side.has_lost[parity] = <uint8_t*>self.reserve(1)
+                side.may_win[parity] = <uint8_t*>self.reserve(1)
+
+    @property
+    def deepest(self):
+        return (self.last_with_news + 1) // 2
+
+    cdef long work(
+        self, Py_ssize_t first, Py_ssize_t stop, long round, bint closing
+    ) noexcept nogil:
+        cdef const Slice* part = &self.part
+        cdef Journal journal
+        cdef Py_ssize_t turn, block
+        cdef int side, ply = (round + 1) // 2, last_ply = 0
+        cdef bint changed = False
+        if closing:
+            return 0
+        journal.sink, journal.used = <void*>self.sink, 0
+        for side in range(2):
+            journal.side = side
+            for turn in range(first, stop):
+                block = block_in_turn(turn, side) if self.tiled and round else turn
+                if round == 0:
+                    last_ply = max(last_ply, open_zeroing(part, &self.sides[side], &journal, block))
+                elif round == 1:
+                    changed |= find_first_losses(part, self.sides, &journal, block)
+                elif round & 1:
+                    changed |= find_zeroing_losses(part, self.sides, &journal, block, ply)
+                else:
+                    changed |= find_zeroing_wins(part, self.sides, &journal, block, ply)
+            if journal.used:
+                hand_over(&journal)
+        if changed:
+            raise_to(&self.last_with_news, round)
+        return 2 * (ply + 1 if changed else last_ply)

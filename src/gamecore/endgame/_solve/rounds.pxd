@@ -1,3 +1,4 @@
+from gamecore._native.intrinsics cimport shared_load, shared_replace
 from gamecore.endgame._chess.geometry cimport WHITE
 from gamecore.endgame._index.indexing cimport Shape
 
@@ -30,3 +31,9 @@ cdef inline Py_ssize_t block_in_turn(Py_ssize_t turn, int side) noexcept nogil:
     if side == WHITE:
         return turn // 64 % 10 * 4096 + turn // 640 * 64 + turn % 64
     return turn & ~4095 | (turn >> 4 & 63) << 6 | (turn >> 10 & 3) << 4 | turn & 15
+
+
+cdef inline void raise_to(long* cell, long least) noexcept nogil:
+    cdef long known = shared_load(cell)
+    while known < least and not shared_replace(cell, known, least):
+        known = shared_load(cell)

@@ -97,7 +97,7 @@ cdef class Rounds:
 
     cdef bint join_round(self, long first_share) noexcept nogil:
         """Work on the current round and wait for its end. Returns True if none was left."""
-        cdef long round = shared_load(&self.shares_done) // self.shares, step, share, due, known
+        cdef long round = shared_load(&self.shares_done) // self.shares, step, share, due
         cdef long horizon = shared_load(&self.horizon)
         cdef Py_ssize_t blocks = self.shape.slice_blocks
         if round > horizon + 1 or horizon > self.last_round:
@@ -113,9 +113,7 @@ cdef class Rounds:
                 round,
                 closing=round == horizon + 1,
             )
-            known = shared_load(&self.horizon)
-            while known < due and not shared_replace(&self.horizon, known, due):
-                known = shared_load(&self.horizon)
+            raise_to(&self.horizon, due)
             shared_increment(&self.shares_done)
         while shared_load(&self.shares_done) < (round + 1) * self.shares:
             yield_thread()

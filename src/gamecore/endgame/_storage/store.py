@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, children
+from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material, children
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import MemoryScores, layout_of
 from gamecore.endgame._solve import depth_to_mate
+from gamecore.endgame._solve.job import in_its_colours
 from gamecore.endgame._storage.reading import BlockCache, OpenFiles
 from gamecore.errors import InputError
 
 if TYPE_CHECKING:
+    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
     from gamecore.endgame._storage.gct.table_file import StoredScores
+    from gamecore.endgame._storage.syzygy.files import SyzygyFiles
 
 SUFFIX = ".gct"
 CACHE_MEGABYTES = 256
@@ -47,25 +50,23 @@ class Store:
     """Tables of canonical endings. With `keep`, those that it makes are also written if it can."""
 
     def __init__(
-        self, folder: Folder = None, cache_megabytes: float = CACHE_MEGABYTES, keep: bool = False
+        self,
+        folder: Folder = None,
+        cache_megabytes: float = CACHE_MEGABYTES,
+        keep: bool = False,
+        syzygy: Sequence[str] = (),
     ) -> None:
         self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
         self.files = OpenFiles()
         self.cache = BlockCache(int(cache_megabytes * 2**20))
         self._keep = keep
         self._tables: dict[Material, MemoryScores | StoredScores] = {}
+        self._zeroing: dict[Material, ZeroingScores] = {}
+        self._syzygy_folders = list(syzygy)
 
     @property
     def folder(self) -> str:
-        if named := self.chosen_folder or os.environ.get("GAMECORE_TABLES"):
-            return os.path.abspath(os.path.expanduser(named))
-        import platformdirs
-
-        with suppress(RuntimeError, KeyError):
-            cache = platformdirs.user_cache_dir("gamecore", appauthor=False)
-            if os.path.isabs(cache):
-                return os.path.join(cache, "tables")
-        raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
+        return _table_folder(self.chosen_folder)
 
     def path(self, material: Material) -> str:
         return os.path.join(self.folder, material.name + SUFFIX)
@@ -75,16 +76,19 @@ class Store:
             return os.path.exists(self.path(material))
         return False
 
+    def missing(self, material: Material, flags: str = "") -> MissingTableError:
+        where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
+        return MissingTableError(
+            f"the table {material.name} is not built: "
+            f"run `gamecore endgame build {material.name}{flags}{where}`",
+            material.name,
+        )
+
     def open(self, material: Material) -> StoredScores:
         from gamecore.endgame._storage.gct.table_file import StoredScores
 
         if not self.is_stored(material):
-            where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
-            raise MissingTableError(
-                f"the table {material.name} is not built: "
-                f"run `gamecore endgame build {material.name}{where}`",
-                material.name,
-            )
+            raise self.missing(material)
         return StoredScores(self.path(material), material, self.files, self.cache)
 
     def find(
@@ -118,8 +122,67 @@ class Store:
             self._tables[material] = table
         return table
 
+    @cached_property
+    def syzygy(self) -> SyzygyFiles:
+        """Those in the table folder, and then in the other folders given."""
+        from gamecore.endgame._storage.syzygy.files import SyzygyFiles
+
+        # Not a method, which would keep the files open until the collector runs.
+        folders = partial(_folders, self.chosen_folder, self._syzygy_folders)
+        return SyzygyFiles(folders, self.files, self.cache)
+
+    def zeroing(
+        self, material: Material, threads: int = 1, progress: Progress = no_progress
+    ) -> ZeroingScores:
+        """Solved under the fifty-move rule. A small table is then held for later use."""
+        if table := self._zeroing.get(material):
+            return table
+        with _making:
+            if material in self._zeroing:
+                return self._zeroing[material]
+            (table,) = self.solve_zeroing(material, threads, progress)
+            if material.men <= MOST_MEN_UNASKED:
+                self._zeroing[material] = table
+            return table
+
+    def solve_zeroing(
+        self, material: Material, threads: int, progress: Progress, scratch: str | None = None
+    ) -> Iterator[ZeroingScores]:
+        from gamecore.endgame._solve import to_zeroing
+
+        report = partial(progress, material.name) if material.men > 2 else lambda _: None
+        classes = partial(self._classes, threads)
+        return to_zeroing.solve(material, classes, threads, report, scratch=scratch)
+
+    def _classes(
+        self, threads: int, material: Material, side: int
+    ) -> Iterator[tuple[Layout, memoryview]]:
+        from gamecore.endgame._solve.to_zeroing import with_captures
+        from gamecore.endgame._storage.syzygy.header import WDL
+
+        def solved(canonical: Material, side: int) -> tuple[Layout, memoryview]:
+            table = self.zeroing(canonical, threads)
+            return table.layout, table.whole(side)
+
+        if material.men > MOST_MEN_UNASKED and self.syzygy.path(material.canonical, WDL):
+            from gamecore.endgame._storage.syzygy.loading import load_classes
+
+            file, men = self.syzygy.open(material.canonical, WDL), material.indexed
+            cut = material.men > MOST_MEN and "P" in material.name
+            layouts = (
+                map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
+            )
+            pieces = ((layout, load_classes(file, side, layout, threads)) for layout in layouts)
+            yield from with_captures(men, pieces, side, partial(self._classes, threads), threads)
+        elif material.men <= MOST_MEN_UNASKED or (
+            material.men == MOST_MEN and "P" not in material.name
+        ):
+            yield in_its_colours(solved, threads, material, side)
+        else:
+            raise self.missing(material.canonical, " --format syzygy")
+
     def close(self) -> None:
-        self._tables = {}
+        self._tables, self._zeroing = {}, {}
         self.files.close()
         self.cache.blocks.clear()
 
@@ -141,3 +204,21 @@ class Store:
             # Windows refuses to replace the file of a faster builder while someone reads it.
             if not self.is_stored(table.material):
                 raise
+
+
+def _table_folder(chosen: str | None) -> str:
+    if named := chosen or os.environ.get("GAMECORE_TABLES"):
+        return os.path.abspath(os.path.expanduser(named))
+    import platformdirs
+
+    with suppress(RuntimeError, KeyError):
+        cache = platformdirs.user_cache_dir("gamecore", appauthor=False)
+        if os.path.isabs(cache):
+            return os.path.join(cache, "tables")
+    raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
+
+
+def _folders(chosen: str | None, others: list[str]) -> list[str]:
+    with suppress(InputError):
+        return [_table_folder(chosen), *others]
+    return others

@@ -1,3 +1,4 @@
+from array import array
 from collections.abc import Callable, Sequence
 from typing import final
 
@@ -17,6 +18,44 @@ def merge_exits(
 
 def check_too_deep(layout: Layout, sides: Sequence[memoryview], notes: list[object]) -> None:
     """Once the table is solved: refuse it if an exit wins more slowly than a score can say."""
+
+def count_scores(
+    layout: Layout,
+    scores: memoryview,
+    side: int,
+    counts: array[int],
+    examples: array[int],
+    first: int,
+    stop: int,
+) -> None:
+    """Add to each score's count on the whole board, and note an offset that has it."""
+
+def fill_draws(
+    layout: Layout, side: int, scores: memoryview, plain: bytes, first: int, stop: int
+) -> None:
+    """Give these blocks the entry of a draw, or of an illegal position."""
+
+def replay(
+    records: memoryview, table: memoryview, plain: bytes, late: bytes, threads: int, thread: int
+) -> None:
+    """Store that thread's share of a journal's records."""
+
+@final
+class ZeroingSolver(Rounds):
+    def __new__(
+        cls,
+        layout: Layout,
+        scores: Sequence[memoryview],
+        stalemates: Sequence[memoryview],
+        en_passant: list[tuple[Route, Layout, memoryview]],
+        captures: list[tuple[Route, Layout, memoryview]],
+        promotions: list[tuple[Layout, memoryview] | None],
+        planes: memoryview,
+        sink: Callable[[int, bytes], None],
+        allocate: Callable[[int], memoryview],
+    ) -> ZeroingSolver: ...
+    @property
+    def deepest(self) -> int: ...
 
 @final
 class MateSolver(Rounds):

@@ -1,0 +1,136 @@
+# The passes over a whole table that come before and after its plies.
+from libc.stdint cimport int64_t, uint64_t
+
+from gamecore._native.intrinsics cimport count_bits, highest_bit
+from gamecore.endgame._chess.geometry cimport BLACK
+from gamecore.endgame._index.indexing cimport (
+    BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, copies_on_board, legal_in_block,
+    legal_squares, place_block, table_of,
+)
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport DRAW, ILLEGAL, LATE_PLIES, SCORES, Score
+from gamecore.endgame._solve.exits cimport Exit, ExitList, merge_exit, read_exits
+from gamecore.endgame._solve.journal cimport replay_records
+from gamecore.endgame._solve.simd.vectors cimport (
+    scores_above, scores_equal, scores_load, scores_select, scores_splat, scores_store,
+)
+
+from gamecore.errors import LimitError
+
+
+def merge_exits(
+    Layout layout not None,
+    sides,
+    list records not None,
+    list too_deep,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef Score* scores[2]
+    cdef int[MOST_INDEXED] squares
+    cdef ExitList exits
+    cdef const Exit* exit
+    cdef Py_ssize_t block
+    cdef uint64_t taken
+    cdef int index
+    check_blocks(shape, first, stop)
+    read_exits(&exits, records, too_deep)
+    for index in range(exits.count):
+        scores[exits.at[index].side] = table_of(shape, sides[exits.at[index].side])
+    with nogil:
+        for block in range(first, stop):
+            taken = place_block(shape, block, squares)
+            if not taken:
+                continue
+            for index in range(exits.count):
+                exit = &exits.at[index]
+                merge_exit(shape, exit, squares, taken, scores[exit.side] + BLOCK_POSITIONS * block)
+
+
+def check_too_deep(Layout layout not None, sides, list notes not None):
+    cdef const Shape* shape = &layout.shape
+    cdef int[MOST_INDEXED] squares
+    cdef size_t row, offset
+    cdef uint64_t positions
+    for row, positions in notes:
+        side = row - <size_t>table_of(shape, sides[BLACK]) < <size_t>len(sides[BLACK])
+        offset = row - <size_t>table_of(shape, sides[side])
+        place_block(shape, offset // BLOCK_POSITIONS, squares)
+        squares[shape.men - 1] = offset >> 6 & 63
+        positions &= legal_squares(shape, squares, side)
+        if positions & ~scores_above(scores_load(<Score*>row), DRAW):
+            raise LimitError("a win is longer than a score can hold")
+
+
+def fill_draws(
+    Layout layout not None, int side, scores, bytes plain, Py_ssize_t first, Py_ssize_t stop
+):
+    cdef const Shape* shape = &layout.shape
+    cdef Score* table = table_of(shape, scores)
+    cdef Score draw = plain[DRAW], illegal = plain[ILLEGAL]
+    cdef int[MOST_INDEXED] squares
+    cdef uint64_t[64] legal
+    cdef Py_ssize_t block, place
+    check_blocks(shape, first, stop)
+    with nogil:
+        for block in range(first, stop):
+            legal_in_block(shape, squares, place_block(shape, block, squares), side, legal)
+            for place in range(64):
+                scores_store(
+                    table + BLOCK_POSITIONS * block + 64 * place,
+                    scores_select(legal[place], scores_splat(draw), scores_splat(illegal)),
+                )
+
+
+def replay(
+    const uint64_t[::1] records not None,
+    Score[::1] table not None,
+    bytes plain not None,
+    bytes late not None,
+    int threads,
+    int thread,
+):
+    cdef const uint64_t* start = &records[0]
+    cdef const uint64_t* end = start + records.shape[0]
+    cdef const Score* by_score = plain
+    cdef const Score* by_ply = late
+    if len(plain) != SCORES or len(late) != 2 * LATE_PLIES:
+        raise ValueError("each score and ply needs an entry")
+    with nogil:
+        replay_records(start, end, &table[0], by_score, by_ply, thread, threads)
+
+
+def count_scores(
+    Layout layout not None,
+    scores,
+    int side,
+    int64_t[::1] counts not None,
+    int64_t[::1] examples not None,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &layout.shape
+    cdef const Score* table = table_of(shape, scores)
+    cdef int[MOST_INDEXED] squares
+    cdef uint64_t[64] legal
+    cdef uint64_t taken, alike
+    cdef Py_ssize_t block, start
+    cdef int place, copies
+    cdef Score score
+    check_blocks(shape, first, stop)
+    if counts.shape[0] != SCORES or examples.shape[0] != SCORES:
+        raise ValueError("the arrays need a place for each score")
+    with nogil:
+        for block in range(first, stop):
+            taken = place_block(shape, block, squares)
+            copies = copies_on_board(shape, squares)
+            legal_in_block(shape, squares, taken, side, legal)
+            for place in range(64):
+                start = BLOCK_POSITIONS * block + 64 * place
+                while legal[place]:
+                    score = table[start + highest_bit(legal[place])]
+                    alike = legal[place] & scores_equal(scores_load(table + start), score)
+                    legal[place] ^= alike
+                    counts[score] += copies * count_bits(alike)
+                    examples[score] = start + highest_bit(alike)

@@ -1,0 +1,108 @@
+"""What a solver sets aside: in memory, or in files without a name, which no kill leaves behind."""
+
+from __future__ import annotations
+
+import threading
+import weakref
+from collections.abc import Iterator
+from typing import IO
+
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.memory import allocate
+from gamecore.errors import InputError
+
+_BATCH_BYTES = 1 << 22
+_TRANSFER_BYTES = 1 << 26  # at once, so that Ctrl-C is felt
+
+
+class _Stream:
+    def __init__(self, folder: str | None) -> None:
+        import io
+        import tempfile
+
+        self._folder = folder
+        try:
+            self._file: IO[bytes] = tempfile.TemporaryFile(dir=folder) if folder else io.BytesIO()  # noqa: SIM115
+        except OSError as error:
+            raise self._refusal(error) from error
+        weakref.finalize(self, self._file.close)
+
+    def write(self, start: int, data: bytes | memoryview) -> None:
+        try:
+            self._file.seek(start)
+            for at in range(0, len(data), _TRANSFER_BYTES):
+                self._file.write(data[at : at + _TRANSFER_BYTES])
+            self._file.flush()
+        except OSError as error:
+            raise self._refusal(error) from error
+
+    def read(self, start: int, size: int) -> memoryview:
+        data = allocate(size)
+        self._file.seek(start)
+        for at in range(0, size, _TRANSFER_BYTES):
+            piece = data[at : at + _TRANSFER_BYTES]
+            if self._file.readinto(piece) != len(piece):  # type: ignore[attr-defined]
+                raise InputError(f"{self._folder}: a scratch file is cut short")
+        return data
+
+    def _refusal(self, error: OSError) -> InputError:
+        return InputError(f"{self._folder}: cannot write a scratch file: {error.strerror}")
+
+
+class Shelf:
+    """Scores of one layout, all 0 at first."""
+
+    def __init__(self, layout: Layout, folder: str | None) -> None:
+        self.layout = layout
+        self._folder = folder
+        self._kept: memoryview | _Stream | None = None
+
+    def take(self) -> memoryview:
+        if isinstance(self._kept, _Stream):
+            return self._kept.read(0, self.layout.positions)
+        return allocate(self.layout.positions) if self._kept is None else self._kept
+
+    def put(self, scores: memoryview) -> None:
+        if not self._folder:
+            self._kept = scores
+            return
+        if not isinstance(self._kept, _Stream):
+            self._kept = _Stream(self._folder)
+        self._kept.write(0, scores)
+
+
+class Journal:
+    """Each side's records (journal.pxd), in the order in which they came."""
+
+    def __init__(self, folder: str | None) -> None:
+        self.on_disk = bool(folder)
+        self._folder = folder
+        self._streams: dict[int, _Stream] = {}
+        self._cuts = [0], [0]  # where a batch of whole records starts
+        self._sizes = [0, 0]
+        self._lock = threading.Lock()
+        self._error: BaseException | None = None
+
+    def add(self, side: int, records: bytes) -> None:
+        """Called by the kernel, which cannot raise: `check` does that later."""
+        try:
+            with self._lock:
+                if side not in self._streams:
+                    self._streams[side] = _Stream(self._folder)
+                if self._sizes[side] - self._cuts[side][-1] >= _BATCH_BYTES:
+                    self._cuts[side].append(self._sizes[side])
+                self._streams[side].write(self._sizes[side], records)
+                self._sizes[side] += len(records)
+        except BaseException as error:
+            self._error = self._error or error
+
+    def check(self) -> None:
+        if self._error:
+            raise self._error
+
+    def batches(self, side: int) -> Iterator[memoryview]:
+        cuts = [*self._cuts[side], self._sizes[side]] if self._sizes[side] else []
+        for at in range(len(cuts) - 1):
+            with self._lock:
+                batch = self._streams[side].read(cuts[at], cuts[at + 1] - cuts[at])
+            yield batch
