@@ -4,7 +4,9 @@ import argparse
 import os
 import sys
 
+from gamecore._machine import usable_cores
 from gamecore.cli._exit import FAILED, OK, report
+from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.endgame import MissingTableError, TableFileError, build
 from gamecore.endgame._internal.commands import (
@@ -19,6 +21,52 @@ from gamecore.endgame._internal.commands import (
     side_size,
 )
 from gamecore.errors import InputError
+
+_ENDINGS_HELP = "a name such as KRPKR, or 3, 4 or 5 for every ending of up to that many men"
+
+
+def add_commands(parser: Parser) -> list[Parser]:
+    build = parser.add_command(
+        "build",
+        "build and store the tables that are missing",
+        "gamecore endgame build KRPKR\ngamecore endgame build 5 --dir tables",
+        run_build,
+    )
+    build.add_argument("endings", nargs="+", metavar="ENDING", help=_ENDINGS_HELP)
+
+    listing = parser.add_command(
+        "list", "show the stored tables", "gamecore endgame list", run_list
+    )
+
+    verify = parser.add_command(
+        "verify",
+        "check the checksums of stored tables, and their values against their children",
+        "gamecore endgame verify KRPKR",
+        run_verify,
+    )
+    verify.add_argument(
+        "endings", nargs="*", metavar="ENDING", help=f"{_ENDINGS_HELP} (default: all stored)"
+    )
+    verify.add_argument(
+        "--samples",
+        type=whole_number(0),
+        default=1000,
+        metavar="N",
+        help="positions of each table to check move by move (default: 1000)",
+    )
+    verify.add_argument(
+        "--quick", action="store_true", help="do not solve each table again to compare every value"
+    )
+
+    for command in (build, verify):
+        command.add_argument(
+            "--threads",
+            type=whole_number(1),
+            default=usable_cores(),
+            metavar="N",
+            help="threads to use (default: one for each core)",
+        )
+    return [build, listing, verify]
 
 
 def run_build(arguments: argparse.Namespace) -> int:
