@@ -74,7 +74,10 @@ def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str
     """`axes` names what the rows and the columns count."""
     rows, columns = grid_axes(cell.position for cell in cells)
     labels = [f"{words.letter(cell.outcome)} {cell.note}".strip() for cell in cells]
-    width, left = _width_for([*rows, *columns, *labels]), _width_for(axes[:1])
+    width, left = (
+        _width_for([*rows, *columns, *(f"{label} " for label in labels)]),
+        _width_for(axes[:1]),
+    )
     x = {b: _MARGIN + left + (index + 1.5) * width for index, b in enumerate(columns)}
     y = {a: _MARGIN + (index + 1.9) * _CELL for index, a in enumerate(rows)}
     shapes = [
