@@ -90,6 +90,7 @@ if __name__ == "__main__":
             "cdivision": True,
             "auto_pickle": False,
             "autotestdict": False,
+            "show_performance_hints": not CHECKED,
         },
     )
     setup(
