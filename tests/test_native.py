@@ -121,7 +121,7 @@ AS_MSVC = (
 def run_primitives(tmp_path_factory):
     folder = tmp_path_factory.mktemp("primitives")
     (folder / "main.c").write_text(MAIN)
-    shutil.copy(ROOT / "tests/verify/primitives.c", folder)  # to clang-cl, /a/b is an option
+    shutil.copy(ROOT / "tests/verify/primitives.c", folder / "p.c")  # /a/b is an option to cl
     (folder / "sdk").mkdir()
     (folder / "sdk/string.h").write_text("#include <stddef.h>\n#define memcpy __builtin_memcpy\n")
 
@@ -133,7 +133,7 @@ def run_primitives(tmp_path_factory):
                 required = os.environ.get("GAMECORE_REQUIRE_COMPILERS") == "1"
                 (pytest.fail if required else pytest.skip)(f"needs {program}")
         for command in (
-            [*compiler.split(), "-Werror", f"-I{ROOT / 'src'}", "-c", "-o", "p.obj", "primitives.c"],
+            [*compiler.split(), "-Werror", f"-I{ROOT / 'src'}", "-c", "-o", "p.obj", "p.c"],
             [*linker.split(), "main.c", "p.obj"],
             [*emulator.split(), "./a.out"],
         ):
