@@ -42,6 +42,7 @@ cdef struct ExitList:
 cdef struct Slice:
     const Shape* shape
     Py_ssize_t first_block
+    int twins  # 0, or the first of two like men outside the block that are solved in one order only
     Score* table[2]  # NULL if it does not fit in memory
     uint64_t* classes[2][5]  # then, with pawns: the table's positions of each class but the draws
     uint64_t* stalemates[2]  # of the whole table; kept only if en passant can occur

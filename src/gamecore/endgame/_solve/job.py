@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 
+from gamecore import _native
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import Material, Route, match_men
-from gamecore.endgame._index import scans
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
 from gamecore.endgame._solve.rounds import Rounds, SliceQueue
@@ -79,7 +79,7 @@ def in_its_colours(
     (source, scores), target = load(child.swapped, side ^ 1), layout_of(child.indexed)
     swapped = allocate(target.positions)
     sources = match_men(source.men.swapcase().replace("k", "K"), target.men)
-    copy = partial(scans.swap_colours, source, scores, target, swapped, sources)
+    copy = partial(_native.kernel(KERNEL).swap_colours, source, scores, target, swapped, sources)
     placements = target.blocks * 64 // (64 if "P" in child.name else 10)
     with Workers(threads) as workers:
         workers.over_ranges(copy, placements, BLOCKS_PER_CALL)

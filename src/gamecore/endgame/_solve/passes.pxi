@@ -1,18 +1,19 @@
 # The passes over a whole table that come before and after its plies.
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
-from gamecore._native.intrinsics cimport count_bits, highest_bit
-from gamecore.endgame._chess.geometry cimport BLACK
+from gamecore._native.intrinsics cimport count_bits, highest_bit, prefetch
+from gamecore.endgame._chess.geometry cimport BLACK, IMAGE, TRIANGLE
 from gamecore.endgame._index.indexing cimport (
     BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, copies_on_board, legal_in_block,
-    legal_squares, place_block, table_of,
+    legal_squares, locate, place_block, table_of,
 )
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport DRAW, ILLEGAL, LATE_PLIES, SCORES, Score
 from gamecore.endgame._solve.exits cimport Exit, ExitList, merge_exit, read_exits
 from gamecore.endgame._solve.journal cimport replay_records
 from gamecore.endgame._solve.simd.vectors cimport (
-    scores_above, scores_equal, scores_load, scores_select, scores_splat, scores_store,
+    scores_above, scores_equal, scores_gather, scores_load, scores_select, scores_splat,
+    scores_store,
 )
 
 from gamecore.errors import LimitError
@@ -134,3 +135,55 @@ def count_scores(
                     legal[place] ^= alike
                     counts[score] += copies * count_bits(alike)
                     examples[score] = start + highest_bit(alike)
+
+
+def swap_colours(
+    Layout source not None,
+    scores,
+    Layout target not None,
+    swapped,
+    sources,
+    Py_ssize_t first,
+    Py_ssize_t stop,
+):
+    cdef const Shape* shape = &target.shape
+    cdef const Score* table = table_of(&source.shape, scores)
+    cdef Score* copy = table_of(shape, swapped)
+    cdef int[MOST_INDEXED] squares, before, source_of
+    cdef int kings = 10 if shape.folded else 64, man, king, black_king, symmetry
+    cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
+    cdef const Score* rows[64]
+    cdef uint8_t[64] symmetries
+    cdef uint8_t[8][64] king_image
+    cdef Score[64][64] tile
+    if not 0 <= first <= stop <= shape.slices * king_stride:
+        raise ValueError("the placements lie outside the layout")
+    for man in range(shape.men):
+        source_of[man] = sources[man]
+    for symmetry in range(8):
+        for king in range(64):
+            king_image[symmetry][king] = IMAGE[symmetry][
+                (TRIANGLE[king % 10] if shape.folded else king) ^ 56
+            ]
+    with nogil:
+        # The kings trade places, so a row of the source is a column of the target.
+        for placement in range(first, stop):
+            word = placement // king_stride * king_stride * kings + placement % king_stride
+            place_block(shape, word >> 6, squares)
+            squares[shape.men - 1] = word & 63
+            for man in range(shape.men):
+                if man != shape.pawns:
+                    before[man] = squares[source_of[man]] ^ 56
+            for black_king in range(64):
+                before[shape.pawns] = black_king ^ 56
+                rows[black_king] = table + 64 * locate(&source.shape, before, &symmetry)
+                symmetries[black_king] = symmetry
+                prefetch(rows[black_king])
+            for black_king in range(64):
+                scores_store(
+                    tile[black_king],
+                    scores_gather(rows[black_king], king_image[symmetries[black_king]]),
+                )
+            for king in range(kings):
+                for black_king in range(64):
+                    copy[64 * (word + king * king_stride) + black_king] = tile[black_king][king]

@@ -17,6 +17,16 @@ from gamecore.endgame._solve.simd.vectors cimport (
 )
 
 
+cdef inline Py_ssize_t twin_block(const Slice* part, Py_ssize_t block) noexcept nogil:
+    """The same positions with the twins exchanged."""
+    cdef int shift = 6 * (part.shape.men - 3 - part.twins)
+    return block ^ ((block >> 6 ^ block) >> shift & 63) * 65 << shift if part.twins else block
+
+
+cdef inline Py_ssize_t solved_block(const Slice* part, Py_ssize_t block) noexcept nogil:
+    return min(block, twin_block(part, block)) if part.twins else block
+
+
 cdef inline bint reach(
     const Slice* part,
     int side,
@@ -60,6 +70,7 @@ cdef inline bint reach(
             else:
                 symmetry = 0
                 other = block + (end - squares[man]) * block_stride(shape, man)
+            other = solved_block(part, other)
             if live != NULL and not live[other]:
                 continue
             if symmetry:
@@ -77,6 +88,7 @@ cdef inline void stir(
     cdef int[MOST_INDEXED] squares
     cdef uint64_t taken = place_block(shape, part.first_block + block, squares), targets
     cdef int man, end
+    cdef Py_ssize_t other
     shared_flag(&stirred[block])
     for man in range(shape.pawns, shape.men - 1):
         if colour_of(shape.piece[man]) != side:
@@ -86,12 +98,14 @@ cdef inline void stir(
             end = lowest_bit(targets)
             targets &= targets - 1
             if not (shape.folded and man == 0):
-                shared_flag(&stirred[block + (end - squares[man]) * block_stride(shape, man)])
-                continue
-            shared_flag(&stirred[folded_block(shape, squares, end, FOLD[end])])
-            # With the king on the diagonal, a position and its mirror image are both kept.
-            if on_diagonal(TRIANGLE[FOLDED_INDEX[end]]):
-                shared_flag(&stirred[folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)])
+                other = block + (end - squares[man]) * block_stride(shape, man)
+            else:
+                other = folded_block(shape, squares, end, FOLD[end])
+                # With the king on the diagonal, a position and its mirror image are both kept.
+                if on_diagonal(TRIANGLE[FOLDED_INDEX[end]]):
+                    shared_flag(&stirred[solved_block(part, other)])
+                    other = folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)
+            shared_flag(&stirred[solved_block(part, other)])
 
 
 cdef inline void remove(uint64_t* words, Lanes positions) noexcept nogil:

@@ -9,6 +9,7 @@ from gamecore.endgame._solve.journal cimport Journal, hand_over
 from gamecore.endgame._solve.mate cimport (
     LAST_PLY, MateSide, close_block, find_losses, find_wins, open_block,
 )
+from gamecore.endgame._solve.reach cimport solved_block
 from gamecore.endgame._solve.rounds cimport Rounds, block_in_turn, raise_to
 from gamecore.endgame._solve.zeroing cimport (
     LAST_LATE_PLY, ZeroingSide, find_first_losses, find_zeroing_losses, find_zeroing_wins,
@@ -111,6 +112,9 @@ cdef class ZeroingSolver(Solver):
         read_exits(&self.part.en_passant, en_passant, None)
         self.sink, self.last_round = sink, 2 * LAST_LATE_PLY
         self.scratch = allocate(2 * ((4 * 512 + 6) * self.shape.slice_blocks + 6 * 64))
+        for man in range(self.shape.pawns + 1, self.shape.men - 2):
+            if self.shape.piece[man] == self.shape.piece[man + 1]:
+                self.part.twins = man
         if self.shape.pawns and not scores:
             check_size(self.shape, planes.shape[0])
         for colour in range(2):
@@ -148,6 +152,8 @@ cdef class ZeroingSolver(Solver):
             journal.side = side
             for turn in range(first, stop):
                 block = block_in_turn(turn, side) if self.tiled and round else turn
+                if solved_block(part, block) != block:
+                    continue
                 if round == 0:
                     last_ply = max(last_ply, open_zeroing(part, &self.sides[side], &journal, block))
                 elif round == 1:

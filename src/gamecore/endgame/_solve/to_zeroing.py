@@ -41,7 +41,7 @@ def solve(
     as its four sections.
     """
     kernel = _native.kernel(KERNEL, instruction_set)
-    men, has_pawns = material.indexed, "P" in material.name
+    men, has_pawns = _order_of_men(material), "P" in material.name
     parts = material.sections() if scratch and has_pawns else [None]
     start = _PROMOTIONS_SHARE if has_pawns else 0.0
     with Workers(threads) as workers:
@@ -65,6 +65,14 @@ def solve(
             del own_shelves
             yield table
             del table
+
+
+def _order_of_men(material: Material) -> str:
+    """Two like men halve the work, unless one of them is the last man, who moves within a block."""
+    fixed, king, pieces = material.indexed.partition("K")
+    if len(set(pieces[:-1])) == len(pieces[:-1]):
+        pieces = "".join(sorted(pieces, key=pieces.count, reverse=True))
+    return fixed + king + pieces
 
 
 def with_captures(

@@ -1,7 +1,7 @@
 # Distance to zeroing in one block. Every exit is worth 1 or 101 plies, so the plies work on sets
 # alone, and only write the scores down. Each ply has both losses and wins.
 from libc.stdint cimport uint64_t, uint8_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport bit, colour_of, lowest_bit
@@ -16,7 +16,7 @@ from gamecore.endgame._index.score cimport (
 from gamecore.endgame._solve.exits cimport ExitList, Slice, merge_exit, push_pawn
 from gamecore.endgame._solve.journal cimport Journal, write_record
 from gamecore.endgame._solve.moves cimport add
-from gamecore.endgame._solve.reach cimport reach, remove, stir
+from gamecore.endgame._solve.reach cimport reach, remove, stir, twin_block
 from gamecore.endgame._solve.simd.vectors cimport (
     Lanes, Scores, lanes_and, lanes_load, lanes_nonzero, lanes_splat, lanes_store, lanes_without,
     scores_above, scores_equal, scores_load, scores_max, scores_select, scores_splat, scores_store,
@@ -42,15 +42,13 @@ cdef struct ZeroingSide:
     const Score* promotions  # and its best such move in each of their positions
 
 
-cdef inline void record(
+cdef inline void record_once(
     const Slice* part, Journal* journal, Py_ssize_t block, int ply, Score score, uint64_t places,
     const uint64_t* found,
 ) noexcept nogil:
     cdef Score* rows = part.table[journal.side]
     cdef uint64_t* plane
     cdef int place
-    if not places:
-        return
     block += part.first_block
     if rows == NULL or ply > FIFTY_MOVES:
         write_record(journal, block, ply, score, places, found)
@@ -67,6 +65,16 @@ cdef inline void record(
             place = lowest_bit(places)
             places &= places - 1
             plane[place] |= found[place]
+
+
+cdef inline void record(
+    const Slice* part, Journal* journal, Py_ssize_t block, int ply, Score score, uint64_t places,
+    const uint64_t* found,
+) noexcept nogil:
+    if places:
+        record_once(part, journal, block, ply, score, places, found)
+    if places and part.twins:
+        record_once(part, journal, twin_block(part, block), ply, score, places, found)
 
 
 cdef inline uint64_t places_of(const uint64_t* words) noexcept nogil:
@@ -126,6 +134,8 @@ cdef inline int open_zeroing(
     cdef uint64_t won, losing, late = 0
     cdef int place
     cdef Scores row
+    if rows != NULL:
+        rows += BLOCK_POSITIONS * (part.first_block + block)
     best_exits(part, own, journal.side, block, legal, exits[0], best)
     for place in range(64):
         row = scores_load(best + 64 * place)
@@ -145,11 +155,13 @@ cdef inline int open_zeroing(
             if won:
                 row = scores_select(won, scores_splat(WIN_BY_PUSH), row)
                 row = scores_select(captured[place], scores_splat(WIN_BY_CAPTURE), row)
-            scores_store(rows + BLOCK_POSITIONS * (part.first_block + block) + 64 * place, row)
+            scores_store(rows + 64 * place, row)
     if rows == NULL:
         record(part, journal, block, 0, DRAW_BY_CAPTURE, places_of(drawn), drawn)
         record(part, journal, block, 1, WIN_BY_CAPTURE, places_of(captured), captured)
         record(part, journal, block, 1, WIN_BY_PUSH, places_of(pushed), pushed)
+    elif twin_block(part, block) != block:
+        memcpy(rows + BLOCK_POSITIONS * (twin_block(part, block) - block), rows, sizeof(exits[0]))
     own.may_win[0][block] = own.may_win[1][block] = own.stirred[block] = False
     own.has_late_exit[block] = late != 0
     return FIRST_LATE_PLY if late else 1

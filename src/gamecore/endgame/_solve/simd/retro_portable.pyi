@@ -30,6 +30,17 @@ def count_scores(
 ) -> None:
     """Add to each score's count on the whole board, and note an offset that has it."""
 
+def swap_colours(
+    source: Layout,
+    scores: memoryview,
+    target: Layout,
+    swapped: memoryview,
+    sources: Sequence[int],
+    first: int,
+    stop: int,
+) -> None:
+    """Here the range is of placements of the men other than the kings."""
+
 def fill_draws(
     layout: Layout, side: int, scores: memoryview, plain: bytes, first: int, stop: int
 ) -> None:
