@@ -44,5 +44,6 @@ expect 71 gamecore heaps period --octal 0.77
 expect "% 7" gamecore heaps pattern --take 1,3,4
 expect proved gamecore heaps check --take 1-3 "lost when n % 4 == 0"
 expect 3 gamecore heaps play --game nim 3 4 5 <<<quit
+expect E5 gamecore lesson
 expect E5 python lesson.py
 echo "every command works"
