@@ -113,10 +113,6 @@ def check_files(inputs: Iterable[str], outputs: Iterable[str]) -> None:
             written[key] = path
 
 
-def refuse_to_overwrite(path: str, output: str) -> None:
-    check_files([path], [output] if output != "-" else [])
-
-
 def _cannot_write(path: str, cause: object) -> InputError:
     return InputError(f"{path}: cannot write: {cause}")
 

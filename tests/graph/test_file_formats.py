@@ -61,6 +61,8 @@ def test_an_edge_list_gives_its_game_or_says_why_not(form):
     exact = 0
     for edges in random_games(150, 3):
         text = LOOSE[form](edges)
+        if form == "edgelist" and {"X ", " X", "a # b"} & as_written(edges)[0]:
+            continue  # networkx does not quote, so the file itself has lost these names
         try:
             names, moves, notes = read(text)
         except InputError:

@@ -9,9 +9,11 @@ from itertools import chain, compress, pairwise
 import numpy as np
 
 from gamecore._checks import brief
+from gamecore.errors import LimitError
 from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
 
 _DEEPEST = 100
+_MOST_PARTS = 1_000_000  # subgraphs and links of chains, each of which is an object
 _KEYWORDS = "strict|graph|digraph|subgraph|node|edge"
 _LETTER = r"A-Za-z_\x80-\x9f\xa1-\U0010ffff"
 _WORD = rf"[{_LETTER}][{_LETTER}0-9]*+"
@@ -54,7 +56,7 @@ class _Parser:
         self.directions = bytearray()  # of each edge as written: 1 forward, 2 back, 3 both
         self.noted: set[str] = set()
         self.kind = self.value = ""
-        self.start = self.end = 0
+        self.start = self.end = self.parts = 0
         self._advance()
 
     def graph(self) -> Game:
@@ -129,6 +131,8 @@ class _Parser:
             return
         ends = [self._end(graph, defaults, depth) if name is None else self._nodes(name)]
         while self._accept("->"):
+            if len(ends) > 1:
+                self._count_part()
             ends.append(self._end(graph, defaults, depth))
         if self.kind == "--":
             raise undirected(line_at(self.text, self.start))
@@ -159,11 +163,17 @@ class _Parser:
     ) -> "_Subgraph | array[int]":
         if self.kind not in ("subgraph", "{"):
             return self._nodes(self._id())
+        self._count_part()
         subgraph = _Subgraph()
         if self._accept("subgraph") and self.kind == "id":
             subgraph = graph.children.setdefault(self._id(), subgraph)
         self._body(subgraph, defaults, depth + 1)
         return subgraph
+
+    def _count_part(self) -> None:
+        self.parts += 1
+        if self.parts > _MOST_PARTS:
+            raise LimitError(f"more than the limit of {_MOST_PARTS:,} subgraphs and chained edges")
 
     def _members(self, end: "_Subgraph | array[int]") -> Collection[int]:
         if not isinstance(end, _Subgraph):

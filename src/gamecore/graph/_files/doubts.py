@@ -21,15 +21,16 @@ _MISSING |= {"", "[]", "{}"}
 _BULLET = r"[-*+>\u2022\u2013]|[0-9]+[.)]"
 # A name with a bullet or a label before it, brackets round it, or a remark after it.
 _DECORATED = re.compile(
-    rf"(?:{_BULLET}|\|[^|]*\|) +(.+)|[\[{{(](.+)[\]}})]|(.*?\S)(?: +[#%/;]| *: |(?<=\w) *[(\[{{]).*"
+    rf"(?:{_BULLET}|\|[^|]*\||(?:\w+ )?[0-9]+:) +(.+)|(?:[\[{{(]|\*\*)(.+)(?:[\]}})]|\*\*)"
+    r"|(.*?\S)(?: +[#%/;]| *: | +(?:[^\w\s]+|or|and) |(?<=\w) *[(\[{]).*"
 )
-_PLAIN = re.compile(r"\w++(?:[-. ]\w++)*+")
+_PLAIN = re.compile(r"\w++(?:[-. ](?!or |and )\w++)*+")
 _HARMLESS = re.compile(r"(?!(?i:na|nan|null|none)$)\w[\w.-]*+")
 _GAP = re.compile(r"[\s,;>]")
 _LITERAL = "or give --literal if every name is as written"
 
 
-def refuse_other_layouts(rows: list[Row]) -> None:
+def refuse_other_layouts(rows: list[Row], style: str) -> None:
     """Rows of many fields for which neither --rows edges nor --rows lists would be right."""
     if rows and _is_matrix([row.names for row in rows]):
         raise Fault(
@@ -37,6 +38,8 @@ def refuse_other_layouts(rows: list[Row]) -> None:
             "an adjacency matrix cannot be read; write one move on each line, "
             "or give --literal if this is no matrix",
         )
+    if len(rows) == 1 and _are_printed_pairs(rows[0].names, style):
+        raise Fault(rows[0].line, f"this may be a list of moves; put it in [ ], {_LITERAL}")
     wide = [row for row in rows if len(row.names) > 2 and any(row.names[2:])]
     if 2 * len(wide) > len(rows):
         firsts, seconds = ({row.names[column] for row in wide} for column in (0, 1))
@@ -46,9 +49,15 @@ def refuse_other_layouts(rows: list[Row]) -> None:
             raise Fault(wide[0].line, f"{mark} seems to be no position; remove it, {_LITERAL}")
 
 
+def _are_printed_pairs(names: list[str], style: str) -> bool:
+    pairs = {name for name in names if re.fullmatch(r"\([^,]+,[^,]+\)", name)}
+    return len(pairs) == len(names) > (1 if style == "csv" else 2)
+
+
 def _is_matrix(rows: list[list[str]]) -> bool:
     size, first = len(rows[-1]), rows[0]
-    if size < 3 or named_columns(first) or any(len(row) != size for row in rows[1:]):
+    small = size < 2 or (size == 2 and not all(cell in ("0.0", "1.0") for cell in first))
+    if small or named_columns(first) or any(len(row) != size for row in rows[1:]):
         return False
     # Only the opening rows of a large matrix are at hand.
     whole = size if size < 100 else min(size, len(rows) - 1)
@@ -79,12 +88,13 @@ def check_padding(block: Block, columns: tuple[int, int], game: Game) -> None:
         for field in fields if len(fields) > 1 else ():
             written, line = unmasked(field), min(uses[field].values())
             beside_bare = name in map(unmasked, fields)
-            if written == name or not (beside_bare or one_length):
+            if written == name:
                 continue
             boards = one_length and len(set(map(len, spellings))) > 1
             if boards or (beside_bare and len(uses[field]) == 2):
                 raise Fault(line, f"{brief(written)} may be {brief(name)}; write it so, {_LITERAL}")
-            if beside_bare and (written.lstrip() != name or 0 in uses[field]):
+            typed = written.lstrip() == name and 0 not in uses[field]  # as in "a, b"
+            if len(uses[field]) == 2 or (beside_bare and not typed):
                 game.note(line, f"{brief(written)} is read as {brief(name)}")
                 return
 
@@ -96,6 +106,7 @@ class Table:
         self.game, self.lines, self.kinds = game, lines, kinds
         self.names, self.pairs = game.names.positions, game.moves
         self.are_moves = kinds == MOVE
+        self.overlaps: tuple[str, str] | None = None  # an end whose first word is a position
 
     def refuse_counts(self, sample: list[Row], header: Header, skipped: bool) -> None:
         """Contest files put counts above the moves and queries below, and all read like moves."""
@@ -155,6 +166,8 @@ class Table:
         """Opening words that share no name with a game that otherwise hangs together."""
         if not re.search(r"[^\W\d]{2}", " ".join(first.names)):
             return  # numbers and single letters are usual names, and no title
+        if any(map(NUMBER.fullmatch, first.names[2:])):
+            return  # nor has a title a weight
         sources, targets = self.pairs.T
         uses = np.bincount(sources, minlength=len(self.names))
         uses += np.bincount(targets[targets != sources], minlength=len(self.names))
@@ -173,7 +186,8 @@ class Table:
         if not bare.any():
             return
         for node in np.flatnonzero(self._among(self.pairs[bare]) & ~self._among(self.pairs[~bare])):
-            if len(pieces(name := self.names[node])) > 1:
+            first, *others = _GAP.split(name := self.names[node])
+            if others and (first in self.game or len(pieces(name)) > 1):
                 raise Fault(
                     self._line_of(node),
                     f"{brief(name)} is not separated like the other lines; "
@@ -193,6 +207,9 @@ class Table:
             if doubt := self._doubt(name, starts, opens):
                 line = self._line_of(self.game.names.find(name))
                 raise Fault(line, f"{brief(name)} may {doubt}, {_LITERAL}")
+        if self.overlaps:
+            line = self._line_of(self.game.names.find(self.overlaps[0]))
+            self.game.note(line, f"{' and '.join(map(brief, self.overlaps))} are two positions")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
         if name.strip().lower() in _MISSING:
@@ -206,6 +223,12 @@ class Table:
             found = map(self.game.__contains__, parts)
             if any(found) if name[0] != "(" and "".join(parts).isdigit() else all(found):
                 return "be several positions; write one move on each line"
+            if (
+                (node := self.game.names.find(parts[0])) is not None
+                and opens[node]
+                and core == name
+            ):
+                self.overlaps = self.overlaps or (name, parts[0])
         return None
 
     def _among(self, nodes: Nodes) -> NDArray[np.bool_]:

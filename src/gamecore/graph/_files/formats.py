@@ -32,8 +32,10 @@ _COMMENTS = r"(?:\s++|(?:#|%|//|```).*+|/\*(?s:.*?)\*/)*+"
 # How a file of each format opens. Those without a parser would pass for an edge list.
 _OPENINGS = {
     "mtx": r"\s*+%+MatrixMarket",
-    "dot": _COMMENTS + r"(?:strict\b" + _COMMENTS + r")?(?:di)?graph\b[^{\n]*+" + _COMMENTS + r"\{",
-    "json": r"""\s*+(?:\[\s*+(?:\{|\[(?!\s*+'))|\{\s*+"|\{\s*+[^{}\n]*?:\s*+[\[({])""",
+    "dot": _COMMENTS.join(
+        ["", r"(?:strict\b)?", r'(?:di)?graph\b(?:\s*"[^"]*+"|\s+\w+)?[^{\n]*+', "{"]
+    ),
+    "json": r"\s*+\[\s*+\[(?!\s*+')|" + _COMMENTS + r'(?:\[\s*\{|\{\s*+(?:"|[^{}\n]*?:\s*+[\[({]))',
     "graphml": r"(?:\s++|<\?.*?\?>|<!(?s:--.*?--)>|<!DOCTYPE[^>]*+>)*+<graphml\b",
     "gml": _COMMENTS + r"(?:(?:Creator|Version)\b.*+\s++)*+graph\s*+\[(?:\s|\w+\s)",
     "XML other than GraphML": r"\s*+<(?:\?xml|!DOCTYPE|gexf\b|svg\b|html\b)",
@@ -64,6 +66,8 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
 def read_game(content: str, options: Options) -> Game:
     if "\0" in content:
         raise text.not_text(line_at(content, content.index("\0")))
+    if content.startswith("```") and content.rstrip().endswith("\n```"):  # pasted from Markdown
+        content = content[content.index("\n") : content.rindex("\n```")]
     format = options.format or _format_of(content)
     game = _PARSERS[format](content, options) if format else text.read(content, options)
     if not game.pairs:

@@ -14,7 +14,7 @@ from gamecore._checks import DEFAULT_LIMIT
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._files.game import Fault, Game, Options, undirected
 
-_MOST_NETWORKX_CHARACTERS = 20_000_000
+_MOST_NETWORKX_CHARACTERS = 10_000_000
 
 
 def read_matrix_market(text: str, options: Options) -> Game:

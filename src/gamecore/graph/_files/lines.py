@@ -18,10 +18,10 @@ STYLES = (*DELIMITERS, "spaces", *LIST_STYLES, "tuples")
 _BLOCK = 1 << 14  # small, so that rows die before the garbage collector looks at all the names
 _LONGEST_LINE = 10_000_000
 _ARROW, _COLON, _LIST_GAP = re.compile(ARROW), re.compile(r":(?!\S)"), re.compile(r"[\s,;]++")
-_STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<!\w)'(?:[^'\\\n]++|\\.)*+'"""
-_INSIDE = rf"(?:{_STRING}|[^()\[\]\n])*+"
+_STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<![\w\\])'(?:[^'\\\n]++|\\.)*+'"""
+_INSIDE = r"[^()\[\]\n]*+"
 for _ in range(3):
-    _INSIDE = rf"(?:[^()\[\]\n'\"]++|{_STRING}|['\"]|[(\[]{_INSIDE}[)\]])*+"
+    _INSIDE = rf"(?:[^()\[\]\n'\"]++|{_STRING}|'|[(\[]{_INSIDE}[)\]])*+"
 _TUPLE = re.compile(rf"\s*+[(\[]({_INSIDE})[)\]][ \t]*+(?:,|(?=\s*+\Z|\n|#|//))(?: *(?:#|//).*)?")
 
 

@@ -66,7 +66,7 @@ class _Reader:
         game, options = self.game, self.options
         sample = self._sample()
         if not options.literal and self.style not in LIST_STYLES:
-            doubts.refuse_other_layouts(sample)
+            doubts.refuse_other_layouts(sample, self.style)
         self._find_header(sample)
         for block in self._blocks():
             self._add(block)
@@ -87,7 +87,7 @@ class _Reader:
         if not options.literal and MOVE in self.kinds:
             table.refuse_stray_lines()
             table.refuse_false_ends()
-            if self.is_delimited:
+            if self.is_delimited and self.style != "bars":
                 columns = self.header.columns or (0, 1)
                 doubts.check_padding(next(self._blocks()), columns, game)
         if not table.are_moves.all():
