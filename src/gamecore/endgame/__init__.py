@@ -1,4 +1,4 @@
-"""Chess endings of up to five men, with exact depth to mate (docs/endgame.md)."""
+"""Chess endings solved exactly, with or without the fifty-move rule (docs/endgame.md)."""
 
 import sys as _sys
 
@@ -6,6 +6,7 @@ from gamecore.endgame._chess import material as _material
 from gamecore.endgame._chess import position as _position
 from gamecore.endgame._errors import FiftyMoveWarning, MissingTableError, TableFileError
 from gamecore.endgame._index import memory as _memory
+from gamecore.endgame._rule.ruling import Ruling
 from gamecore.endgame._storage.building import build
 from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
@@ -13,9 +14,11 @@ from gamecore.endgame._tablebase import Tablebase
 __all__ = [
     "FiftyMoveWarning",
     "MissingTableError",
+    "Ruling",
     "Table",
     "TableFileError",
     "Tablebase",
+    "adjudicate",
     "best_moves",
     "build",
     "generate",
@@ -23,6 +26,8 @@ __all__ = [
     "mating_pgn",
     "move_values",
     "probe",
+    "probe_dtz",
+    "probe_wdl",
 ]
 
 # Released pickles name these modules.
@@ -31,9 +36,12 @@ _sys.modules[f"{__name__}._scores"] = _memory
 _sys.modules[f"{__name__}._board"] = _position
 
 _default = Tablebase()
+adjudicate = _default.adjudicate
 best_moves = _default.best_moves
 generate = _default.generate
 mating_line = _default.mating_line
 mating_pgn = _default.mating_pgn
 move_values = _default.move_values
 probe = _default.probe
+probe_dtz = _default.probe_dtz
+probe_wdl = _default.probe_wdl

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+import os
 import warnings
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from gamecore._workers import checked_threads
-from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, children
+from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material, children
 from gamecore.endgame._chess.notation import game_pgn, san_line
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning
 from gamecore.endgame._index.memory import MemoryScores
-from gamecore.endgame._index.score import DRAW_SCORE, VALUES, value_before
+from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES, value_before
+from gamecore.endgame._rule.judge import Judge
+from gamecore.endgame._rule.referee import Referee, material_of
+from gamecore.endgame._rule.ruling import OUTCOMES, MoveRuling, Ruling
 from gamecore.endgame._storage.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
 from gamecore.endgame._table import Table
 from gamecore.errors import InputError
-from gamecore.value import Value
+from gamecore.value import Outcome, Value
 
 if TYPE_CHECKING:
     from gamecore.endgame._storage.gct.table_file import StoredScores
-
-FIFTY_MOVES = 100  # in plies
 
 
 class HasFen(Protocol):
@@ -49,6 +53,7 @@ class Tablebase:
 
     `cache_megabytes` bounds the decompressed blocks of stored tables. With `keep`, tables of
     three and four men that have to be made are also stored, if the folder allows it.
+    `syzygy` names more folders in which to look for Syzygy files.
     """
 
     def __init__(
@@ -57,21 +62,39 @@ class Tablebase:
         *,
         cache_megabytes: float = CACHE_MEGABYTES,
         keep: bool = False,
+        syzygy: Folder | Iterable[Folder] = (),
     ) -> None:
         if not isinstance(cache_megabytes, int | float) or not 0 <= cache_megabytes < 2**40:
             raise InputError(f"cache_megabytes must be a number from 0 up, not {cache_megabytes!r}")
-        self._store = Store(directory, cache_megabytes, keep)
-        self._options: dict[str, Any] = {"cache_megabytes": cache_megabytes, "keep": keep}
+        folders = _existing_folders(syzygy)
+        self._store = Store(directory, cache_megabytes, keep, syzygy=folders)
+        self._options: dict[str, Any] = {
+            "cache_megabytes": cache_megabytes,
+            "keep": keep,
+            "syzygy": folders,
+        }
+        self._referee = Referee(self._store)
         self._by_men: dict[int, tuple[MemoryScores | StoredScores, bool]] = {}
 
     def probe(self, position: str | HasFen) -> Value:
         """The value for the side to move, in plies to mate."""
         checked = as_position(position)
         value = VALUES[self._score(checked)]
-        if value.plies and checked.halfmoves + value.plies > FIFTY_MOVES:
-            message = "the fifty-move rule may end this game before the mate"
-            warnings.warn(message, FiftyMoveWarning, stacklevel=2)
+        if value.plies and checked.halfmoves + value.plies > PLIES_ALLOWED:
+            self._warn_of_clock(checked)
         return value
+
+    def probe_wdl(self, position: str | HasFen) -> int:
+        """With the clock at 0: 2 win, 1 cursed win, 0 draw, -1 blessed loss or -2 loss."""
+        return self._referee.wdl(as_position(position))
+
+    def probe_dtz(self, position: str | HasFen) -> int:
+        """Plies to a capture, pawn move or mate: negative when losing, and 0 for a draw."""
+        return self._referee.dtz(as_position(position))
+
+    def adjudicate(self, position: str | HasFen) -> Ruling:
+        """The result under the fifty-move rule, with the position's halfmove clock counted."""
+        return self._referee.ruling(as_position(position))
 
     def move_values(self, position: str | HasFen) -> dict[str, Value]:
         """Each legal move in UCI, best first, with its value for the mover, that move included."""
@@ -123,6 +146,7 @@ class Tablebase:
     def close(self) -> None:
         """Close the files and drop the tables in memory. A later probe opens them again."""
         self._by_men = {}
+        self._referee.forget()
         self._store.close()
 
     def __enter__(self) -> Tablebase:
@@ -133,6 +157,24 @@ class Tablebase:
 
     def __reduce__(self) -> tuple[object, ...]:
         return partial(shared_tablebase, **self._options), (self._store.chosen_folder,)
+
+    def _move_rulings(self, position: Position) -> dict[str, MoveRuling]:
+        return self._referee.moves(position)
+
+    def _judge(self) -> Judge:
+        return Judge(self._store, self._referee, self._score)
+
+    def _warn_of_clock(self, position: Position) -> None:
+        outcome = None
+        with suppress(InputError):  # the depth to mate holds whatever is wrong with other files
+            outcome = OUTCOMES[self._referee.category(position)]
+        if outcome is Outcome.DRAW:
+            message = "the fifty-move rule draws this game; the depth to mate ignores the rule"
+        elif outcome is None:
+            message = "the fifty-move rule may end this game before the mate"
+        else:
+            return
+        warnings.warn(message, FiftyMoveWarning, stacklevel=3)
 
     def _score(self, position: Position) -> int:
         table, swapped = self._table_for(position)
@@ -150,9 +192,7 @@ class Tablebase:
     def _table_for(self, position: Position) -> tuple[MemoryScores | StoredScores, bool]:
         found = self._by_men.get(position.material_key)
         if found is None or position.can_castle:
-            material = Material.of(position.men().values())
-            if position.can_castle:
-                raise InputError("the position keeps a castling right, which the tables leave out")
+            material = material_of(position, MOST_MEN)
             found = self._store.find(material.canonical), material != material.canonical
             self._by_men[position.material_key] = found
         return found
@@ -163,6 +203,18 @@ class Tablebase:
             line.append(self.best_moves(position)[0])
             position = position.after(line[-1])
         return line
+
+
+def _existing_folders(given: Folder | Iterable[Folder]) -> tuple[str, ...]:
+    folders = []
+    for folder in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if isinstance(folder, str | os.PathLike):
+            folders.append(os.path.abspath(os.path.expanduser(folder)))
+            if not os.path.isdir(folders[-1]):
+                raise InputError(f"{folders[-1]}: no such folder of Syzygy files")
+        elif folder is not None:
+            raise InputError(f"syzygy takes folders, not {type(folder).__name__}")
+    return tuple(folders)
 
 
 # A pool's task unpickles its Tablebase anew, and must not make the tables again each time.

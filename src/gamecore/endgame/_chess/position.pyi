@@ -1,3 +1,4 @@
+from collections.abc import Hashable
 from typing import final
 
 @final
@@ -23,6 +24,11 @@ class Position:
     @property
     def material_key(self) -> int:
         """A number that is equal for positions with the same men."""
+    @property
+    def man_count(self) -> int: ...
+    @property
+    def repetition_key(self) -> Hashable:
+        """Equal for positions that the rule of repetition takes as the same."""
     def men(self) -> dict[int, str]:
         """The FEN letter on each occupied square; a1 is 0 and h8 is 63."""
     def legal_moves(self) -> list[str]: ...

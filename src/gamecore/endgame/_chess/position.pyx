@@ -2,11 +2,11 @@
 
 from libc.stdint cimport uint64_t
 
-from gamecore._native.intrinsics cimport lowest_bit
+from gamecore._native.intrinsics cimport count_bits, lowest_bit
 from gamecore.endgame._chess.fen cimport LETTERS, SQUARE_NAMES, read_fen, write_fen
 from gamecore.endgame._chess.geometry cimport KINDS, WHITE, bit, lowest_bit
 from gamecore.endgame._chess.rules cimport (
-    MOST_MOVES, Board, Move, is_in_check, list_moves, occupied, play,
+    MOST_MOVES, Board, Move, is_in_check, list_moves, material_key, occupied, play,
 )
 
 from gamecore.errors import InputError
@@ -63,11 +63,23 @@ cdef class Position:
 
     @property
     def material_key(self):
-        cdef uint64_t squares = occupied(&self.board), key = 0
+        return material_key(&self.board)
+
+    @property
+    def man_count(self):
+        return count_bits(occupied(&self.board))
+
+    @property
+    def repetition_key(self):
+        cdef uint64_t squares = occupied(&self.board)
+        cdef char[64] men
+        cdef int count = 0
         while squares:
-            key += bit(5 * self.board.piece[lowest_bit(squares)])
+            men[count] = self.board.piece[lowest_bit(squares)]
             squares &= squares - 1
-        return key
+            count += 1
+        rights = self.board.castling, self.board.en_passant
+        return occupied(&self.board), men[:count], self.board.side, rights
 
     def men(self):
         cdef int square

@@ -36,6 +36,18 @@ cdef inline bint holds(const Board* board, int square, int piece) noexcept nogil
     return occupied(board) & bit(square) and board.piece[square] == piece
 
 
+cdef inline uint64_t material_key(const Board* board) noexcept nogil:
+    cdef uint64_t squares = occupied(board), key = 0
+    while squares:
+        key += bit(5 * board.piece[lowest_bit(squares)])
+        squares &= squares - 1
+    return key
+
+
+cdef inline bint is_zeroing(const Board* board, Move move) noexcept nogil:
+    return kind_of(board.piece[move.start]) == PAWN or occupied(board) & bit(move.end) != 0
+
+
 cdef inline bint is_attacked(const Board* board, int square, int by_side) noexcept nogil:
     cdef uint64_t attackers = board.men[by_side]
     cdef int start
@@ -91,7 +103,7 @@ cdef inline void offer_en_passant(Board* board, int target) noexcept nogil:
 
 cdef inline void play(Board* board, Move move) noexcept nogil:
     cdef int kind = kind_of(board.piece[move.start])
-    cdef bint resets_clock = kind == PAWN or occupied(board) & bit(move.end)
+    cdef bint resets_clock = is_zeroing(board, move)
     move_men(board, move)
     board.castling &= ~(bit(move.start) | bit(move.end))
     if kind == KING:
@@ -133,7 +145,7 @@ cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
     return targets
 
 
-cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
+cdef inline int list_some(const Board* board, Move* moves, bint captures_only) noexcept nogil:
     cdef uint64_t starts = board.men[board.side], targets
     cdef int count = 0, start, end, kind, promotion
     while starts:
@@ -146,6 +158,8 @@ cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
             targets = REACH[kind][start] & ~board.men[board.side]
         if kind == KING:
             targets |= castling_targets(board)
+        if captures_only:
+            targets &= REACH[board.piece[start]][start] if kind == PAWN else occupied(board)
         while targets:
             end = lowest_bit(targets)
             targets &= targets - 1
@@ -159,3 +173,11 @@ cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
                 moves[count] = Move(start, end, 0)
                 count += 1
     return count
+
+
+cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
+    return list_some(board, moves, False)
+
+
+cdef inline int list_captures(const Board* board, Move* moves) noexcept nogil:
+    return list_some(board, moves, True)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from gamecore.endgame._chess.notation import moves_to_mate
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.score import VALUES
-from gamecore.endgame._tablebase import FIFTY_MOVES, Tablebase
+from gamecore.endgame._index.score import PLIES_ALLOWED, VALUES
+from gamecore.endgame._tablebase import Tablebase
 from gamecore.value import Outcome, Value
 
 
@@ -38,11 +38,11 @@ class Analysis(NamedTuple):
 
     @property
     def warning(self) -> str | None:
-        if not self.value.plies or self.position.halfmoves + self.value.plies <= FIFTY_MOVES:
+        if not self.value.plies or self.position.halfmoves + self.value.plies <= PLIES_ALLOWED:
             return None
         position = self.position
         for move in self.line:
-            if position.halfmoves >= FIFTY_MOVES:
+            if position.halfmoves >= PLIES_ALLOWED:
                 return "the fifty-move rule comes first: a draw can be claimed before this mate"
             position = position.after(move)
         return "the fifty-move rule may come first against another defence"

@@ -1,0 +1,1 @@
+"""Positions judged under the fifty-move rule."""

@@ -1,0 +1,158 @@
+"""From the squares of the men to an entry's number in a Syzygy subtable."""
+
+cimport cython
+from libc.stdint cimport int64_t
+
+from gamecore.endgame._chess.geometry cimport (
+    FLIP_FILES, FLIP_RANKS, IMAGE, KING, PAWN, REACH, TRANSPOSE, bit, kind_of,
+)
+from gamecore.endgame._index.indexing cimport locate
+
+from gamecore.endgame._storage.syzygy.header import pawn_weight
+
+cdef int64_t CHOOSE[MOST_MEN][64]  # by how many are chosen, then from how many
+cdef int WEIGHT[64]
+cdef int CORNER[64]  # a square's number in the a1-d1-d4 triangle
+cdef int BELOW[64]  # and among those below the diagonal
+cdef int KINGS[10][64]
+
+
+cdef inline int height(int square) noexcept nogil:
+    """Above the a1-h8 diagonal."""
+    return (square >> 3) - (square & 7)
+
+
+cdef int fill_tables() except -1:
+    cdef int chosen, square, king, number = 0
+    for square in range(64):
+        CHOOSE[0][square] = 1
+        for chosen in range(1, min(square + 1, MOST_MEN)):
+            CHOOSE[chosen][square] = CHOOSE[chosen - 1][square - 1] + CHOOSE[chosen][square - 1]
+        WEIGHT[square] = pawn_weight(square) if 8 <= square < 56 else 0
+        BELOW[square] = number
+        number += height(square) < 0
+    corner = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27]
+    pairs = []
+    for number, king in enumerate(corner):
+        CORNER[king] = number
+        for square in range(64):
+            apart = square != king and not REACH[KING][king] & bit(square)
+            if apart and (height(king) or height(square) <= 0):
+                pairs.append((not height(king) and not height(square), number, square))
+    for number, (_, king, square) in enumerate(sorted(pairs)):
+        KINGS[king][square] = number
+    return 0
+
+
+fill_tables()
+
+
+cdef int leading_pawn(const int* squares, int pawns) noexcept nogil:
+    cdef int pawn, leader = squares[0]
+    for pawn in range(1, pawns):
+        if WEIGHT[squares[pawn]] > WEIGHT[leader]:
+            leader = squares[pawn]
+    return leader
+
+
+cdef inline void reflect(int* squares, int men, int symmetry) noexcept nogil:
+    cdef int man
+    for man in range(men):
+        squares[man] = IMAGE[symmetry][squares[man]]
+
+
+cdef inline void sort(int* numbers, int count) noexcept nogil:
+    cdef int done, at
+    for done in range(1, count):
+        at = done
+        while at and numbers[at - 1] > numbers[at]:
+            numbers[at - 1], numbers[at] = numbers[at], numbers[at - 1]
+            at -= 1
+
+
+cdef inline int64_t combination(const int* rising, int count) noexcept nogil:
+    cdef int64_t digit = 0
+    cdef int at
+    for at in range(count):
+        digit += CHOOSE[at + 1][rising[at]]
+    return digit
+
+
+cdef int64_t pawns_digit(int* squares, int men, int lead) noexcept nogil:
+    cdef int[MOST_MEN] weights
+    cdef int pawn, square, leader = leading_pawn(squares, lead)
+    if leader & 4:
+        reflect(squares, men, FLIP_FILES)
+        leader ^= 7
+    for pawn in range(lead):
+        weights[pawn] = WEIGHT[squares[pawn]]
+    sort(weights, lead)
+    cdef int64_t digit = combination(weights, lead - 1)
+    for square in range(8 + (leader & 7), leader, 8):
+        digit += CHOOSE[lead - 1][WEIGHT[square]]
+    return digit
+
+
+cdef int64_t pieces_digit(int* squares, int men, int lead) noexcept nogil:
+    cdef int off = 0
+    reflect(squares, men, (FLIP_FILES if squares[0] & 4 else 0) | FLIP_RANKS * (squares[0] >> 5))
+    while off < lead and not height(squares[off]):
+        off += 1
+    if off < lead and height(squares[off]) > 0:
+        reflect(squares, men, TRANSPOSE)
+    if lead == 2:
+        return KINGS[CORNER[squares[0]]][squares[1]]
+    cdef int x = squares[0], y = squares[1], z = squares[2]
+    cdef int before_y = x < y, before_z = (x < z) + (y < z)
+    if off == 0:
+        return (63 * CORNER[x] + y - before_y) * 62 + z - before_z
+    if off == 1:
+        return 23_436 + (28 * (x >> 3) + BELOW[y]) * 62 + z - before_z
+    if off == 2:
+        return 30_380 + (7 * (x >> 3) + (y >> 3) - before_y) * 28 + BELOW[z]
+    return 31_164 + (7 * (x >> 3) + (y >> 3) - before_y) * 6 + (z >> 3) - before_z
+
+
+@cython.final
+cdef class Indexer:
+    def __cinit__(self, subtable):
+        cdef int at
+        self.men, self.groups = len(subtable.men), len(subtable.groups)
+        if self.men > MOST_MEN or sum(subtable.groups) != self.men:
+            raise ValueError("the groups do not fit the men")
+        for at in range(self.men):
+            self.piece[at] = "PNBRQKpnbrqk".index(subtable.men[at])
+        for at in range(self.groups):
+            self.group_size[at], self.stride[at] = subtable.groups[at], subtable.strides[at]
+
+    def index(self, squares):
+        cdef int[MOST_MEN] placed
+        cdef int man
+        if len(set(squares) & set(range(64))) != self.men:
+            raise ValueError("each man needs a square of his own")
+        for man in range(self.men):
+            placed[man] = squares[man]
+            if kind_of(self.piece[man]) == PAWN and not 8 <= placed[man] < 56:
+                raise ValueError("a pawn is on the first or last rank")
+        return self.locate(placed)
+
+    cdef int64_t locate(self, int* squares) noexcept nogil:
+        """The squares are left reflected."""
+        cdef int[MOST_MEN] lowered
+        cdef int group, size, man, earlier, square, first = self.group_size[0]
+        cdef int64_t index
+        if kind_of(self.piece[0]) == PAWN:
+            index = self.stride[0] * pawns_digit(squares, self.men, first)
+        else:
+            index = self.stride[0] * pieces_digit(squares, self.men, first)
+        for group in range(1, self.groups):
+            size = self.group_size[group]
+            for man in range(size):
+                square = squares[first + man]
+                lowered[man] = square - 8 * (kind_of(self.piece[first]) == PAWN)
+                for earlier in range(first):
+                    lowered[man] -= squares[earlier] < square
+            sort(lowered, size)
+            index += self.stride[group] * combination(lowered, size)
+            first += size
+        return index

@@ -1,0 +1,163 @@
+"""Single entries of a Syzygy file, read through the cache of pages."""
+
+cimport cython
+from libc.stdint cimport int64_t, uint64_t, uint8_t
+from libc.string cimport memcpy, memset
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport KINDS, PAWN, colour_of, kind_of, lowest_bit
+from gamecore.endgame._chess.rules cimport Board
+from gamecore.endgame._index.score cimport FIFTY_MOVES
+from gamecore.endgame._storage.syzygy.decoding cimport BLOCK_SLACK, LARGEST_BLOCK, Code
+from gamecore.endgame._storage.syzygy.indexing cimport MOST_MEN, Indexer, leading_pawn
+
+from itertools import count
+
+from gamecore.endgame._storage.syzygy import header
+
+
+cdef enum:
+    PAGE_BITS = 12
+    PAGE = 1 << PAGE_BITS
+
+# Each opening has its own keys in the cache, since a file may be replaced.
+cdef object first_keys = count(0, 1 << 32)
+
+
+@cython.final
+cdef class Part:
+    """A subtable's header in C. Its code is made when first needed."""
+
+    def __cinit__(self, subtable):
+        self.header, self.indexer = subtable, Indexer(subtable)
+        self.constant = -1 if subtable.constant is None else subtable.constant
+        self.block_bits, self.span_bits = subtable.block_bits, subtable.span_bits
+        self.blocks = subtable.blocks
+        self.counted_blocks = subtable.blocks + subtable.phantom_blocks
+        self.index_at, self.counts_at = subtable.index_at, subtable.counts_at
+        self.blocks_at = subtable.blocks_at
+
+
+cdef inline int find_men(const Board* board, bint swapped, int piece, int* squares) noexcept:
+    """The squares of one of the file's kinds of men, as the file sees the board."""
+    cdef int found = 0, colour = colour_of(piece) ^ swapped
+    cdef uint64_t left = board.men[colour]
+    while left:
+        if board.piece[lowest_bit(left)] == kind_of(piece) + KINDS * colour:
+            squares[found] = lowest_bit(left) ^ 56 * swapped
+            found += 1
+        left &= left - 1
+    return found
+
+
+@cython.final
+cdef class Lookup:
+    """Boards must have the file's men, with the colours exchanged if `swapped`."""
+
+    def __cinit__(self, file):
+        self.file, self.pages = file, file.cache.blocks
+        self.first_key, self.page_number = next(first_keys), -1
+        self.symmetric = file.material.white == file.material.black
+        self.lead_pawn = {"P": PAWN, "p": PAWN + KINDS}.get(file.sections[0][0].men[0], -1)
+        self.parts = []
+        for section in file.sections:
+            sides = [*map(Part, section), None][:2]
+            black_only = file.suffix == header.DTZ and section[0].flags & header.BLACK_STORED
+            self.parts += reversed(sides) if black_only and not self.symmetric else sides
+
+    cdef int wdl(self, const Board* board, bint swapped) except -3:
+        """From -2 to 2. The truth may be better, by a capture."""
+        cdef int[MOST_MEN] squares
+        cdef int entry = self.entry(self.part_for(board, swapped, squares), squares)
+        if entry > 4:
+            raise self.file.damaged("an entry is no result")
+        return entry - 2
+
+    cdef int plies(self, const Board* board, bint swapped, int wdl, Plies* plies) except -1:
+        """Returns 0 if the file holds only the other side to move."""
+        cdef int[MOST_MEN] squares
+        cdef Part part = self.part_for(board, swapped, squares)
+        if part is None:
+            return 0
+        cdef int entry = self.entry(part, squares)
+        cdef bint cursed = abs(wdl) == 1
+        if part.header.maps:
+            meanings = part.header.maps[2 * cursed + (wdl < 0)]
+            if entry >= len(meanings):
+                raise self.file.damaged("an entry is no distance")
+            entry = meanings[entry]
+        if cursed:
+            plies[0] = Plies(2 * entry + FIFTY_MOVES + 1, 2 * entry + FIFTY_MOVES + 2)
+        elif part.header.flags & (header.WINS_IN_PLIES if wdl > 0 else header.LOSSES_IN_PLIES):
+            plies[0] = Plies(entry + 1, entry + 1)
+        else:
+            plies[0] = Plies(2 * entry + 1, 2 * entry + 2)
+        if not cursed and plies.most > FIFTY_MOVES:
+            raise self.file.damaged("a distance contradicts the result in its .rtbw file")
+        return 1
+
+    cdef Part part_for(self, const Board* board, bint swapped, int* squares):
+        cdef int file = 0, man = 0
+        if self.symmetric:
+            swapped = board.side
+        if self.lead_pawn >= 0:
+            man = find_men(board, swapped, self.lead_pawn, squares)
+            file = leading_pawn(squares, man) & 7
+        cdef Part part = self.parts[2 * min(file, 7 - file) + (board.side ^ swapped)]
+        while part is not None and man < part.indexer.men:
+            man += find_men(board, swapped, part.indexer.piece[man], squares + man)
+        return part
+
+    cdef int entry(self, Part part, int* squares) except -1:
+        if part.constant >= 0:
+            return part.constant
+        if part.code is None:
+            with self.file.naming_faults():
+                part.code = Code(part.header)
+        cdef int64_t index = part.indexer.locate(squares), span = <int64_t>1 << part.span_bits
+        cdef int64_t at = part.index_at + 6 * (index >> part.span_bits)
+        cdef int64_t block = self.word_at(at) | <int64_t>self.word_at(at + 2) << 16
+        cdef int64_t offset = self.word_at(at + 4) + (index & (span - 1)) - span // 2
+        cdef int entries
+        while offset < 0 and 0 < block <= part.counted_blocks:
+            block -= 1
+            offset += self.word_at(part.counts_at + 2 * block) + 1
+        while block < part.blocks:
+            entries = self.word_at(part.counts_at + 2 * block) + 1
+            if offset < entries:
+                break
+            offset -= entries
+            block += 1
+        if offset < 0 or block >= part.blocks:
+            raise self.file.damaged("its index leads outside the blocks")
+
+        cdef uint8_t[LARGEST_BLOCK + BLOCK_SLACK] data
+        cdef int size = 1 << part.block_bits
+        at = part.blocks_at + (block << part.block_bits)
+        cdef int head = min(size, PAGE - (at & (PAGE - 1)))
+        memcpy(data, self.bytes_at(at), head)
+        if head < size:
+            memcpy(&data[head], self.bytes_at(at + head), size - head)
+        memset(&data[size], 0, BLOCK_SLACK)
+        cdef int entry = part.code.entry(data, size, offset)
+        if entry < 0:
+            raise self.file.damaged("a block does not decode")
+        return entry
+
+    cdef const uint8_t* bytes_at(self, int64_t at) except NULL:
+        """Valid to the end of its page, and only until Python code runs: a thread may turn it."""
+        cdef int64_t number = at >> PAGE_BITS
+        if number != self.page_number:
+            key = self.first_key + number
+            page = self.pages.get(key)
+            if page is None:
+                start = number << PAGE_BITS
+                page = self.file.read(start, min(PAGE, self.file.size - start))
+                self.file.cache.add(key, page)
+            self.page, self.page_number = page, number
+        return <const uint8_t*>self.page + (at & (PAGE - 1))
+
+    cdef inline int word_at(self, int64_t at) except -1:
+        """Words lie at even offsets, so none crosses a page."""
+        cdef const uint8_t* word = self.bytes_at(at)
+        return word[0] | word[1] << 8
