@@ -2,30 +2,77 @@
 
 import argparse
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from queue import Queue
+from threading import Event, Lock, Thread
 
 from gamecore.cli._endgame import add_folder
+from gamecore.cli._endgame.probe import add_syzygy
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser
 from gamecore.endgame._internal.probing import Engine
 from gamecore.errors import LimitError
 
 _LONGEST_LINE = 1 << 20
+_MOST_WAITING = 16
+_PATIENCE = 0.02  # seconds for which isready waits, so that a quick search keeps its turn
+_printing = Lock()
+
+# Each line with an event for when it is answered; then None, or the error that ended the input.
+Commands = Queue[tuple[str, Event] | Exception | None]
 
 
 def configure(parser: Parser) -> None:
     parser.set_example("printf 'position fen 8/3k4/8/8/8/4Q3/8/K7 w\\ngo\\n' | gamecore uci")
     add_folder(parser)
+    add_syzygy(parser)
     parser.set_defaults(run=_run)
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    engine = Engine(arguments.dir)
-    for line in iter(partial(sys.stdin.buffer.readline, _LONGEST_LINE + 1), b""):
-        if len(line) > _LONGEST_LINE:
-            raise LimitError(f"<stdin>: a line is longer than {_LONGEST_LINE:,} bytes")
-        for reply in engine.respond(line.decode("utf-8-sig", "replace")):
-            print(reply, flush=True)
-        if engine.finished:
-            break
+    engine = Engine(arguments.dir, arguments.syzygy)
+    commands: Commands = Queue(_MOST_WAITING)
+    Thread(target=_listen, args=[commands], daemon=True).start()
+    with ThreadPoolExecutor(1) as background:
+        storing = None
+        while not engine.finished and (command := commands.get()):
+            if isinstance(command, Exception):
+                raise command
+            line, answered = command
+            _say(engine.respond(line))
+            answered.set()
+            if _is_go(line) and (storing is None or storing.done()):
+                storing = background.submit(engine.store_tables)
+    engine.store_tables()
     return OK
+
+
+def _listen(commands: Commands) -> None:
+    """Reads on while tables are being made, since a GUI expects readyok at once."""
+    search = None
+    try:
+        # Python cannot exit while a thread waits on sys.stdin itself.
+        with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+            for data in iter(partial(stream.readline, _LONGEST_LINE + 1), b""):
+                if len(data) > _LONGEST_LINE:
+                    raise LimitError(f"<stdin>: a line is longer than {_LONGEST_LINE:,} bytes")
+                line, answered = data.decode("utf-8-sig", "surrogateescape"), Event()
+                if search and line.split() == ["isready"] and not search.wait(_PATIENCE):
+                    _say(["readyok"])
+                    continue
+                search = answered if _is_go(line) else search
+                commands.put((line, answered))
+        commands.put(None)
+    except Exception as error:
+        commands.put(error)
+
+
+def _is_go(line: str) -> bool:
+    return line.split()[:1] == ["go"]
+
+
+def _say(replies: list[str]) -> None:
+    with _printing:
+        for reply in replies:
+            print(reply.encode(errors="replace").decode(), flush=True)

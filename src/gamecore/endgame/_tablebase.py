@@ -10,7 +10,13 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
 
 from gamecore._workers import checked_threads
-from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material, children
+from gamecore.endgame._chess.material import (
+    MOST_MEN,
+    MOST_MEN_UNASKED,
+    Material,
+    children,
+    with_descendants,
+)
 from gamecore.endgame._chess.notation import game_pgn, san_line
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning
@@ -163,6 +169,17 @@ class Tablebase:
 
     def _judge(self) -> Judge:
         return Judge(self._store, self._referee, self._score)
+
+    def _store_made(self) -> None:
+        """What `keep` does at once, for a caller who has to answer first."""
+        tables = [table for table, _ in list(self._by_men.values())]
+        made = [table.material for table in tables if isinstance(table, MemoryScores)]
+        with suppress(InputError):
+            for material in with_descendants(made):
+                if material.men > 2 and not self._store.is_stored(material):
+                    table = self._store.find(material)
+                    if isinstance(table, MemoryScores):
+                        self._store.write(table, 1)
 
     def _warn_of_clock(self, position: Position) -> None:
         outcome = None

@@ -1,19 +1,23 @@
 """gamecore endgame probe: one position in full, or a line for each position of a file."""
 
 import argparse
+import io
 import os
 import re
+from collections.abc import Iterable
 from itertools import chain, islice
 
 from gamecore._reading import display_name
 from gamecore._writing import write_file
 from gamecore.cli._exit import BAD_INPUT, OK, report
-from gamecore.cli._output import print_json, value_fields
+from gamecore.cli._options import Parser
+from gamecore.cli._output import print_json
 from gamecore.endgame import Tablebase
-from gamecore.endgame._internal import Position, board_svg, diagram, moves_to_mate
+from gamecore.endgame._internal import board_svg, diagram, moves_to_mate
 from gamecore.endgame._internal.probing import (
     Analysis,
-    distance_text,
+    Entry,
+    Finding,
     numbered,
     read_positions,
     san,
@@ -28,74 +32,88 @@ _LIKE_FEN = re.compile(
 )
 
 
+def add_syzygy(parser: Parser) -> None:
+    parser.add_argument(
+        "--syzygy",
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="another folder of Syzygy files; may be given more than once",
+    )
+
+
 def run(arguments: argparse.Namespace) -> int:
-    tables = Tablebase(arguments.dir, keep=True)
+    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
     source = " ".join(arguments.position)
     if os.path.exists(source) or not _LIKE_FEN.match(tidy(source)):
         return _probe_file(source, tables, arguments)
-    analysis = Analysis.of(Position.parse(tidy(source)), tables)
+    entry = Entry(1, tidy(source))
+    analysis = Analysis(entry.position(), tables)
     if arguments.json:
-        print_json(_fields(analysis))
+        print_json({**_name(entry), **_fields(analysis)})
     else:
         print(_full_text(analysis))
-    _write_files([analysis], tables, arguments)
+    _write_files([entry.text], analysis, tables, arguments)
     return OK
 
 
 def _probe_file(path: str, tables: Tablebase, arguments: argparse.Namespace) -> int:
-    lines = read_positions(path)
-    first_lines = list(islice(lines, 2))
-    if not first_lines:
+    entries = read_positions(path)
+    first_entries = list(islice(entries, 2))
+    if not first_entries:
         raise InputError(f"{display_name(path)}: no positions")
-    if arguments.svg and len(first_lines) > 1:
+    if arguments.svg and len(first_entries) > 1:
         raise InputError(f"{display_name(path)}: --svg draws one position, and this has more")
-    status = OK
-    kept = []
-    for number, text in chain(first_lines, lines):
+    status, analysis = OK, None
+    answered = io.BytesIO()  # far smaller than a list
+    for entry in chain(first_entries, entries):
+        place = {"line_number": entry.line_number, **_name(entry)}
         try:
-            analysis = Analysis.of(Position.parse(text), tables)
+            analysis = Analysis(entry.position(), tables)
+            answer = {**place, **_fields(analysis)} if arguments.json else _one_line(analysis)
         except InputError as error:
             status = BAD_INPUT
-            report(f"{display_name(path)}:{number}: {error}")
+            report(f"{display_name(path)}:{entry.line_number}: {error}")
             if arguments.json:
-                print_json({"line_number": number, "error": str(error)})
+                print_json({**place, "error": str(error)})
             continue
-        if arguments.json:
-            print_json({"line_number": number, **_fields(analysis)})
-        else:
-            print(_one_line(analysis))
-        if arguments.pgn or arguments.svg:
-            kept.append(analysis)
-    if kept:
-        _write_files(kept, tables, arguments)
+        (print_json if arguments.json else print)(answer)
+        if arguments.pgn:
+            answered.write(f"{analysis.position.fen()}\n".encode())
+    if analysis:
+        answered.seek(0)
+        _write_files(map(bytes.decode, answered), analysis, tables, arguments)
     return status
 
 
 def _write_files(
-    analyses: list[Analysis], tables: Tablebase, arguments: argparse.Namespace
+    fens: Iterable[str], last: Analysis, tables: Tablebase, arguments: argparse.Namespace
 ) -> None:
-    if arguments.pgn:
-        write_file(arguments.pgn, "\n".join(tables.mating_pgn(one.position) for one in analyses))
     if arguments.svg:
-        (analysis,) = analyses
-        write_file(
-            arguments.svg, board_svg(analysis.position, analysis.best_moves, analysis.verdict)
-        )
+        write_file(arguments.svg, board_svg(last.position, last.best_moves, last.verdict))
+    if arguments.pgn:
+        games = enumerate(map(tables.mating_pgn, fens))
+        write_file(arguments.pgn, (("\n" * bool(at) + game).encode() for at, game in games))
 
 
 def _full_text(analysis: Analysis) -> str:
-    position = analysis.position
+    position, finding = analysis.position, analysis.finding
     side = "White" if position.white_to_move else "Black"
     lines = [diagram(position), "", f"{side} to move. {analysis.verdict}."]
+    if analysis.dtz and analysis.moves:
+        counts = f"DTZ {analysis.dtz}, halfmove clock {position.halfmoves}"
+        lines.append(f"Under the fifty-move rule: {finding.category} for {side} ({counts}).")
     if analysis.warning:
         lines.append(f"Warning: {analysis.warning}.")
     if analysis.line:
-        lines.append(numbered(position, san_line(position, analysis.line)))
+        label = "" if analysis.line_stands else "Without the rule: "
+        lines.append(label + numbered(position, san_line(position, analysis.line)))
     if analysis.moves:
         lines.append("")
-    for move, value in analysis.moves.items():
-        distance = "" if value.plies is None else f" in {distance_text(value)}"
-        lines.append(f"{san(position, move):8}{move:7}{value.outcome}{distance}")
+    for move in analysis.ranked:
+        dtz = finding.value is None and analysis.move_dtz.get(move)
+        text = analysis.moves[move].text + (f" (DTZ {dtz})" if dtz else "")
+        lines.append(f"{san(position, move):8}{move:7}{text}")
     return "\n".join(lines)
 
 
@@ -105,17 +123,40 @@ def _one_line(analysis: Analysis) -> str:
     return "\t".join([analysis.position.fen(), analysis.verdict, best, *warning])
 
 
+def _name(entry: Entry) -> dict[str, object]:
+    return {} if entry.id is None else {"id": entry.id}
+
+
 def _fields(analysis: Analysis) -> dict[str, object]:
-    position = analysis.position
+    position, value = analysis.position, analysis.finding.value
     return {
         "fen": position.fen(),
-        **value_fields(analysis.value),
-        "mate_in": None if analysis.value.plies is None else moves_to_mate(analysis.value),
-        "best_moves": analysis.best_moves,
+        **_without_rule(analysis.finding),
+        "mate_in": None if value is None or value.plies is None else moves_to_mate(value),
+        "best_moves": analysis.fastest_moves,
+        "fifty_move": {
+            **_under_rule(analysis.finding, analysis.dtz),
+            "best_moves": analysis.keeping_moves,
+        },
         "moves": [
-            {"uci": move, "san": san(position, move), **value_fields(value)}
-            for move, value in analysis.moves.items()
+            {
+                "uci": move,
+                "san": san(position, move),
+                **_without_rule(finding),
+                "fifty_move": _under_rule(finding, analysis.move_dtz.get(move)),
+            }
+            for move, finding in analysis.moves.items()
         ],
         "mating_line": san_line(position, analysis.line),
         "warning": analysis.warning,
     }
+
+
+def _without_rule(finding: Finding) -> dict[str, object]:
+    plies = None if finding.value is None else finding.value.plies
+    return {"outcome": str(finding.outcome), "plies": plies}
+
+
+def _under_rule(finding: Finding, dtz: int | None) -> dict[str, object]:
+    outcome = finding.ruled and str(finding.ruled)
+    return {"outcome": outcome, "category": finding.category, "dtz": dtz}

@@ -1,13 +1,20 @@
-"""Finds the positions in a file of FEN or EPD lines."""
+"""Finds the positions in a file of FEN or EPD lines, in CSV, or in the FEN tags of PGN."""
 
 from __future__ import annotations
 
+import csv
 import re
 from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+from urllib.parse import unquote_plus
 
 from gamecore._reading import read_text
+from gamecore.endgame._chess.position import Position
+from gamecore.errors import InputError
 
 MOST_BYTES = 256 << 20
+_LONGEST_LINE = 100_000  # as for one FEN
 # Word processors replace hyphens and quotes, and web pages add invisible characters.
 _PLAIN = str.maketrans(
     {
@@ -16,19 +23,125 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u200b\ufeff"),
     }
 )
+_PLACEMENT = r"(?:[1-8KQRBNPkqrbnp]{1,8}/){7}[1-8KQRBNPkqrbnp]{1,8}"
+_STARTS_AS_FEN = re.compile(_PLACEMENT).match
+_FEN_CELL = re.compile(_PLACEMENT + r"[\s_]+[wb](?:[\s_]+[\w-]+){0,4}").fullmatch
+_ADDRESS = re.compile(rf"(?:https?://|www\.|lichess\.)\S*?[/=]({_PLACEMENT}[^?&#]*).*")
 _WRAPPED = re.compile(r"""(?:\[FEN\s+)?(["'])(.*)\1\s*\]?""")
+_TAG = re.compile(r'\[(\w+)\s+"((?:[^"\\]|\\.)*+)"\s*\]')
+_MOVE_TEXT = re.compile(r"\d+\.|\*|1-0|0-1|1/2-|\{").match
+_ID = re.compile(r'"[^"]*"|[;\s]id\s+(?:"([^"]*)"|([^;\s]+))')
+_PLAIN_CHESS = ("standard", "chess", "normal", "from position", "chess960", "fischerandom", "")
+
+Lines = Iterator[tuple[int, str]]
 
 
-def read_positions(path: str) -> Iterator[tuple[int, str]]:
-    """Each line that is neither empty nor a comment, with its number."""
-    text = read_text(path, MOST_BYTES)
-    for number, line in enumerate(re.finditer(r".*\n?", text), 1):
-        if (position := tidy(line[0])) and not position.startswith("#"):
-            yield number, position
+class Entry(NamedTuple):
+    line_number: int
+    text: str
+    fault: str = ""
+
+    @property
+    def id(self) -> str | None:
+        """EPD's name for the position."""
+        names = (found[1] or found[2] for found in _ID.finditer(self.text))
+        return next(filter(None, names), None)
+
+    def position(self) -> Position:
+        if self.fault:
+            raise InputError(self.fault)
+        return Position.parse(self.text)
+
+
+def read_positions(path: str) -> Iterator[Entry]:
+    """Each position, or line that should have been one. The first lines show the format."""
+    lines = _lines(read_text(path, MOST_BYTES))
+    after_fen_tag = False
+    for number, line in lines:
+        tag = _TAG.match(line)
+        if (tag and tag[1] != "FEN") or (after_fen_tag and _MOVE_TEXT(line)):
+            yield from _pgn_entries(chain([(number, line)], lines))
+        elif column := _fen_column(line):
+            yield from _csv_entries(lines, *column)
+        elif not line.startswith("#") and (text := tidy(line)):
+            yield Entry(number, _only_fen_cell(line) or text)
+            after_fen_tag = tag is not None
 
 
 def tidy(line: str) -> str:
-    """The position, without the quotes, commas or PGN tag that it was saved in."""
+    """The position, without the quotes, commas, PGN tag or web address that it was saved in."""
     line = line.translate(_PLAIN).strip().rstrip(",;\t ")
-    wrapped = _WRAPPED.fullmatch(line) if line.endswith(('"', "'", "]")) else None
-    return wrapped[2].replace('""', '"') if wrapped else line
+    if line.endswith(('"', "'", "]")) and (wrapped := _WRAPPED.fullmatch(line)):
+        line = wrapped[2].replace('""', '"')
+    if line.startswith(("http", "www.", "lichess.")) and (
+        address := _ADDRESS.fullmatch(unquote_plus(line))
+    ):
+        line = address[1]
+    first, space, rest = line.partition(" ")
+    return first.replace("_", " ") + space + rest
+
+
+def _lines(text: str) -> Lines:
+    for number, found in enumerate(re.finditer(r".*\n?", text), 1):
+        if found.end() - found.start() > _LONGEST_LINE + 1:
+            # Too long for a FEN, and it is not copied whole.
+            yield number, text[found.start()].ljust(_LONGEST_LINE + 1, "?")
+        else:
+            yield number, found[0].translate(_PLAIN).strip(" \n")
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
+
+
+def _fen_column(line: str) -> tuple[str, int] | None:
+    """The delimiter and the column, if this is the header of a table."""
+    if "fen" in line.lower() and line.count("/") < 7 and not line.startswith("# "):
+        for delimiter in ",;\t":
+            names = _cells(line.lower(), delimiter)
+            if "fen" in names:
+                return delimiter, names.index("fen")
+    return None
+
+
+def _only_fen_cell(line: str) -> str | None:
+    """In a row without a header. After a FEN, a tab or a semicolon means something else."""
+    for delimiter in "," if _STARTS_AS_FEN(line.lstrip()) else ",;\t":
+        if delimiter in line:
+            fens = list(filter(_FEN_CELL, _cells(line, delimiter)))
+            if len(fens) == 1:
+                return tidy(fens[0])
+    return None
+
+
+def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
+    number = 0
+
+    def texts() -> Iterator[str]:
+        nonlocal number
+        for number, line in lines:  # noqa: B007
+            yield line + "\n"
+
+    try:
+        for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
+            text = tidy("".join(row[column : column + 1]))
+            if any("\n" in cell and re.search(_PLACEMENT, cell) for cell in row):
+                yield Entry(number, "", "an open quote has swallowed the positions up to here")
+            elif text.lower() != "fen" and any(map(str.strip, row)) and (text or row[0][:1] != "#"):
+                yield Entry(number, text, "" if text else "its FEN column is empty")
+    except csv.Error as error:
+        yield Entry(number, "", f"broken CSV, so the rest is not read: {error}")
+
+
+def _pgn_entries(lines: Lines) -> Iterator[Entry]:
+    entry, variant = None, ""
+    for number, line in chain(lines, [(0, "")]):
+        tags = dict(_TAG.findall(line)) if line.lstrip().startswith("[") else {}
+        if entry and ("FEN" in tags or not tags):
+            fault = f"the tables are for chess, not for the variant {variant[:20]}"
+            yield entry if variant.lower() in _PLAIN_CHESS else entry._replace(fault=fault)
+            entry = None
+        variant = tags.get("Variant", variant) if tags else ""
+        if "FEN" in tags or line.startswith("[FEN"):
+            entry = Entry(number, tidy(tags.get("FEN", line)))

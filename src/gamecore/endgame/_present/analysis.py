@@ -1,51 +1,136 @@
-"""Everything that the command and the engine say about one position."""
+"""Everything that the probe command says about one position."""
 
 from __future__ import annotations
 
+from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from gamecore.endgame._chess.notation import moves_to_mate
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.score import PLIES_ALLOWED, VALUES
+from gamecore.endgame._errors import MissingTableError
+from gamecore.endgame._rule.ruling import OPPOSITE, OUTCOMES, RANK, plies_left
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.value import Outcome, Value
 
 
-class Analysis(NamedTuple):
-    position: Position
-    value: Value
-    moves: dict[str, Value]  # best first
-    line: list[str]
+class Finding(NamedTuple):
+    """Of a position for the side to move, or of a move for the mover."""
 
-    @classmethod
-    def of(cls, position: Position, tables: Tablebase) -> Analysis:
-        value = VALUES[tables._score(position)]
-        return cls(position, value, tables.move_values(position), tables._line(position))
+    outcome: Outcome  # without the rule
+    value: Value | None  # None without a table of the depth to mate
+    category: str
+
+    @property
+    def ruled(self) -> Outcome | None:
+        return OUTCOMES[self.category]
+
+    @property
+    def text(self) -> str:
+        plain = f"{self.outcome}"
+        if self.value is not None and self.value.plies is not None:
+            plain += f" in {distance_text(self.value)}"
+        if self.ruled is self.outcome:
+            return plain
+        return f"{'draw' if self.ruled else 'maybe a draw'} by the fifty-move rule; else {plain}"
+
+
+class Analysis:
+    def __init__(self, position: Position, tables: Tablebase) -> None:
+        self.position, self._tables = position, tables
+        self._judge = judge = tables._judge()
+        outcome, value = judge.outcome(position), judge.value(position)
+        values = {} if value is None else tables.move_values(position)
+        self.line = [] if value is None else tables._line(position)
+        following = position.successors()
+        # Best first, by the depth to mate if that is known.
+        self.moves = {
+            move: Finding(
+                Outcome(-judge.outcome(following[move]).value),
+                values.get(move),
+                OPPOSITE[judge.category(following[move])],
+            )
+            for move in values or self.move_dtz or sorted(following)
+        }
+        category = judge.category(position)
+        if OUTCOMES[category] is None:
+            category = self.moves[self.ranked[0]].category
+        self.finding = Finding(outcome, value, category)
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The moves, best first under the rule."""
+        return sorted(self.moves, key=lambda move: -RANK[self.moves[move].category])
+
+    @property
+    def dtz(self) -> int | None:
+        return self._judge.dtz(self.position)
+
+    @cached_property
+    def move_dtz(self) -> dict[str, int]:
+        """Best first; empty if a table is missing."""
+        with suppress(MissingTableError):
+            rulings = self._tables._move_rulings(self.position)
+            return {move: ruling.dtz for move, ruling in rulings.items()}
+        return {}
+
+    @property
+    def keeping_moves(self) -> list[str]:
+        """Those of the best category, in the order of `adjudicate`."""
+        best = [self.moves[move].category for move in self.ranked[:1]]
+        return [move for move in self.move_dtz or self.moves if self.moves[move].category in best]
+
+    @property
+    def fastest_moves(self) -> list[str]:
+        """The best without the rule."""
+        plain = self.finding.outcome, self.finding.value
+        return [move for move, one in self.moves.items() if (one.outcome, one.value) == plain]
 
     @property
     def best_moves(self) -> list[str]:
-        return [move for move, value in self.moves.items() if value == self.value]
+        """The best under the rule, and among those by the depth to mate, or else to zeroing."""
+
+        def merit(move: str) -> tuple[object, ...]:
+            return self.moves[move], self.finding.value is None and self.move_dtz.get(move)
+
+        return [move for move in self.ranked if merit(move) == merit(self.ranked[0])]
+
+    @cached_property
+    def line_stands(self) -> bool:
+        """Whether the mate at the end of `line` comes before a draw can be claimed."""
+        position = self.position
+        for move in self.line:
+            if not plies_left(position):
+                return False
+            position = position.after(move)
+        return self.finding.ruled is self.finding.outcome
 
     @property
     def verdict(self) -> str:
-        white_wins = self.position.white_to_move == (self.value.outcome is Outcome.WIN)
-        winner = "White" if white_wins else "Black"
-        if self.value.plies is None:
+        """It leads with what holds under the rule."""
+        outcome, value, _ = self.finding
+        winner = "White" if self.position.white_to_move == (outcome is Outcome.WIN) else "Black"
+        if outcome is Outcome.DRAW:
             return "Draw" if self.moves else "Draw by stalemate"
-        if self.value.plies == 0:
+        if not self.moves:
             return f"Checkmate: {winner} has won"
-        return f"{winner} mates in {distance_text(self.value)}"
+        plain = f"{winner} wins" if value is None else f"{winner} mates in {distance_text(value)}"
+        if self.line_stands:
+            return plain
+        if self.finding.ruled is outcome:
+            return f"{winner} wins; without the fifty-move rule, {plain}"
+        if self.finding.ruled is None:
+            return f"{plain}, unless the fifty-move rule draws"
+        return f"Draw by the fifty-move rule; without it, {plain}"
 
     @property
     def warning(self) -> str | None:
-        if not self.value.plies or self.position.halfmoves + self.value.plies <= PLIES_ALLOWED:
-            return None
-        position = self.position
-        for move in self.line:
-            if position.halfmoves >= PLIES_ALLOWED:
-                return "the fifty-move rule comes first: a draw can be claimed before this mate"
-            position = position.after(move)
-        return "the fifty-move rule may come first against another defence"
+        if self.finding.ruled is None:
+            cause = self._judge.lack(self.position) or "the Syzygy files round its distance"
+            return f"the fifty-move rule may come first; {cause}"
+        if self.finding.ruled is not self.finding.outcome:
+            return "the fifty-move rule comes first: a draw can be claimed before this mate"
+        return None
 
 
 def distance_text(value: Value) -> str:

@@ -2,29 +2,37 @@
 
 from __future__ import annotations
 
-from itertools import islice, takewhile
+import os
+import re
+from itertools import takewhile
 
 from gamecore import __version__
-from gamecore.endgame._chess.notation import moves_to_mate
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import TableFileError
-from gamecore.endgame._present.analysis import Analysis
+from gamecore.endgame._rule.choice import Choice, Player
+from gamecore.endgame._rule.judge import Judge
+from gamecore.endgame._rule.ruling import OUTCOMES, RANK
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
+from gamecore.value import Outcome
 
 _START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 _MOST_VARIATIONS = 256
 _NO_MOVE = "0000"
+_WON, _IN_DOUBT = 20_000, 1_000  # centipawns, less the distance, where no mate can be promised
+_LONGEST_HISTORY = 1000
 
 
 class Engine:
     """Answers come straight from the tables, so no search runs while the GUI talks."""
 
-    def __init__(self, folder: str | None) -> None:
+    def __init__(self, folder: str | None, syzygy: list[str] | None = None) -> None:
         self.finished = False
-        self._default_folder = folder
-        self._tables = Tablebase(folder, keep=True)
-        self._position: Position | None = Position.parse(_START)
+        self._folder = self._default_folder = folder
+        self._syzygy = self._default_syzygy = syzygy or []
+        self._tables = Tablebase(folder, syzygy=self._syzygy)
+        self._game = [Position.parse(_START)]  # since the last capture or pawn move
+        self._rule = True
         self._line = ""
         self._variations = 1
         self._held: list[str] = []  # a bestmove that has to wait for stop or ponderhit
@@ -41,12 +49,19 @@ class Engine:
                     return [f"info string {error}"]
         return [f"info string unknown command {words[0][:20]!a}"] if words else []
 
+    def store_tables(self) -> None:
+        """Write those that answers have made. It may run on another thread."""
+        self._tables._store_made()
+
     def _on_uci(self, _: list[str]) -> list[str]:
+        syzygy = os.pathsep.join(self._default_syzygy)
         return [
             f"id name gamecore {__version__}",
             "id author the gamecore authors",
             f"option name Tables type string default {self._default_folder or '<empty>'}",
             f"option name MultiPV type spin default 1 min 1 max {_MOST_VARIATIONS}",
+            f"option name SyzygyPath type string default {syzygy or '<empty>'}",
+            "option name Syzygy50MoveRule type check default true",
             "uciok",
         ]
 
@@ -61,26 +76,40 @@ class Engine:
     def _on_quit(self, _: list[str]) -> None:
         self.finished = True
 
-    def _on_setoption(self, words: list[str]) -> None:
+    def _on_setoption(self, words: list[str]) -> list[str]:
         name = " ".join(takewhile(lambda word: word != "value", words[1:])).lower()
         value = self._line.partition("value")[2].strip()  # a path keeps its own spaces
-        if name == "tables" and "\0" not in value:
-            folder = self._default_folder if value in ("", "<empty>") else value
-            self._tables = Tablebase(folder, keep=True)
-        elif name == "multipv" and value in map(str, range(1, _MOST_VARIATIONS + 1)):
+        if name in ("tables", "syzygypath") and "\0" not in value:
+            return self._set_folders(name, "" if value == "<empty>" else value)
+        if name == "multipv" and value in map(str, range(1, _MOST_VARIATIONS + 1)):
             self._variations = int(value)
+        elif name == "syzygy50moverule" and value.lower() in ("true", "false"):
+            self._rule = value.lower() == "true"
         else:
             raise InputError(f"no option {name[:20]!a} with the value {value[:20]!a}")
+        return []
+
+    def _set_folders(self, name: str, value: str) -> list[str]:
+        if name == "tables":
+            self._folder = _folder_meant(value) or self._default_folder
+        else:
+            named = filter(None, map(str.strip, re.split(f"[;{os.pathsep}]", value)))
+            self._syzygy = list(map(_folder_meant, named)) or self._default_syzygy
+        missing = [path for path in self._syzygy if not os.path.isdir(os.path.expanduser(path))]
+        self._syzygy = [path for path in self._syzygy if path not in missing]
+        self._tables = Tablebase(self._folder, syzygy=self._syzygy)
+        return [f"info string {path}: no such folder of Syzygy files" for path in missing]
 
     def _on_position(self, words: list[str]) -> None:
-        self._position = None
+        self._game = []
         setup = list(takewhile(lambda word: word != "moves", words))
         if setup[:1] not in (["startpos"], ["fen"]):
             raise InputError("position needs startpos or fen")
-        position = Position.parse(_START if setup[0] == "startpos" else " ".join(setup[1:]))
+        game = [Position.parse(_START if setup[0] == "startpos" else " ".join(setup[1:]))]
         for move in words[len(setup) + 1 :]:
-            position = position.after(move.lower())
-        self._position = position
+            game.append(game[-1].after(move.lower()))
+            del game[: -min(game[-1].halfmoves + 1, _LONGEST_HISTORY)]
+        self._game = game
 
     def _on_go(self, words: list[str]) -> list[str]:
         overdue = self._on_stop([])
@@ -96,14 +125,15 @@ class Engine:
     _on_ponderhit = _on_stop
 
     def _choose(self, words: list[str]) -> tuple[list[str], str]:
-        if self._position is None:
+        if not self._game:
             return ["info string there is no legal position to search"], _NO_MOVE
-        legal = self._position.legal_moves()
+        legal = self._game[-1].legal_moves()
         allowed = [move for move in legal if move in words] or legal  # searchmoves
         try:
-            analysis = Analysis.of(self._position, self._tables)
-            ranked = [move for move in analysis.moves if move in allowed]
-            return self._describe(analysis, ranked), ranked[0] if ranked else _NO_MOVE
+            judge = self._tables._judge()
+            player = Player(judge, self._game, self._rule)
+            choices = player.choices(allowed)
+            return self._describe(judge, player, choices), choices[0].move if choices else _NO_MOVE
         except InputError as error:
             # A legal move keeps the GUI's game going; the lack of a score shows it is a guess.
             trouble = (
@@ -112,16 +142,33 @@ class Engine:
             message = f"info string {trouble}, so any move is played: {error}"
             return [message], allowed[0] if allowed else _NO_MOVE
 
-    def _describe(self, analysis: Analysis, ranked: list[str]) -> list[str]:
-        if not ranked:
-            return [f"info depth 0 score {'mate' if analysis.position.in_check else 'cp'} 0"]
-        lines = [f"info string {analysis.warning}"] if analysis.warning else []
-        for number, move in enumerate(islice(ranked, self._variations), 1):
-            value = analysis.moves[move]
-            score = "cp 0" if value.plies is None else f"mate {moves_to_mate(value)}"
-            line = [move, *self._tables._line(analysis.position.after(move))]
+    def _describe(self, judge: Judge, player: Player, choices: list[Choice]) -> list[str]:
+        if not choices:
+            return [f"info depth 0 score {'mate' if self._game[-1].in_check else 'cp'} 0"]
+        lines = []
+        if OUTCOMES[choices[0].category] is None and (lack := judge.lack(self._game[-1])):
+            lines.append(f"info string the fifty-move rule may come first; {lack}")
+        for number, choice in enumerate(choices[: self._variations], 1):
+            outcome, sign = OUTCOMES[choice.category], 1 if RANK[choice.category] > 0 else -1
+            line = self._tables._line(choice.after) if outcome and choice.reply is not None else []
+            if player.mates(choice, line):
+                score = f"mate {sign * (len(line) // 2 + 1)}"
+            elif outcome is Outcome.DRAW:
+                score, line = "cp 0", []
+            else:
+                distance = choice.after.halfmoves and judge.distance(choice.after)
+                score, line = f"cp {sign * (_WON - distance if outcome else _IN_DOUBT)}", []
             lines.append(
-                f"info depth {len(line)} multipv {number} score {score} "
-                f"tbhits {len(ranked)} pv {' '.join(line)}"
+                f"info depth {len(line) + 1} multipv {number} score {score} "
+                f"tbhits {len(choices)} pv {' '.join([choice.move, *line])}"
             )
         return lines
+
+
+def _folder_meant(path: str) -> str:
+    """Some GUIs send Latin-1, which arrives with its letters escaped, and "?" for the rest."""
+    if os.path.isdir(os.path.expanduser(path)):
+        return path
+    if "?" in path:
+        raise InputError(f"{path}: no such folder; the GUI may have lost some of its letters")
+    return re.sub("[\udc80-\udcff]", lambda byte: chr(ord(byte[0]) & 255), path)

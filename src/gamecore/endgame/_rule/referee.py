@@ -6,6 +6,7 @@ from functools import partial
 
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material
 from gamecore.endgame._chess.position import Position
+from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.score import PLIES_ALLOWED
 from gamecore.endgame._rule.ruling import (
     BLESSED_LOSS,
@@ -20,12 +21,12 @@ from gamecore.endgame._rule.ruling import (
     MoveRuling,
     Ruling,
     is_mated,
+    plies_left,
 )
 from gamecore.endgame._rule.search import Search
 from gamecore.endgame._storage.store import Store
 from gamecore.endgame._storage.syzygy.header import MOST_MEN_READ, file_name
 from gamecore.endgame._storage.syzygy.lookup import Lookup
-from gamecore.endgame._errors import MissingTableError
 from gamecore.errors import InputError
 
 _BY_WDL = {-2: LOSS, -1: BLESSED_LOSS, 0: DRAW, 1: CURSED_WIN, 2: WIN}
@@ -81,7 +82,7 @@ class Referee:
 
     @staticmethod
     def _by_clock(position: Position, wdl: int, least: int, most: int) -> str:
-        left = max(0, PLIES_ALLOWED - position.halfmoves)  # a mate stands at any clock
+        left = plies_left(position)
         category = WIN if most <= left else MAYBE_WIN if least <= left else CURSED_WIN
         return category if wdl > 0 else OPPOSITE[category]
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from gamecore.endgame._chess.position import Position
+from gamecore.endgame._index.score import PLIES_ALLOWED
 from gamecore.value import Outcome
 
 # From worst to best for the side to move.
@@ -45,3 +46,8 @@ class MoveRuling(NamedTuple):
 
 def is_mated(position: Position) -> bool:
     return position.in_check and not position.legal_moves()
+
+
+def plies_left(position: Position) -> int:
+    """Never negative, so that a mate on the board stands at any clock."""
+    return max(0, PLIES_ALLOWED - position.halfmoves)

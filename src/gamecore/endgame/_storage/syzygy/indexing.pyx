@@ -79,7 +79,7 @@ cdef inline int64_t combination(const int* rising, int count) noexcept nogil:
 
 
 cdef int64_t pawns_digit(int* squares, int men, int lead) noexcept nogil:
-    cdef int[MOST_MEN] weights
+    cdef int[MOST_MEN] weights = [0, 0, 0, 0, 0, 0, 0]
     cdef int pawn, square, leader = leading_pawn(squares, lead)
     if leader & 4:
         reflect(squares, men, FLIP_FILES)
