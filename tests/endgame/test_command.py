@@ -36,7 +36,7 @@ def test_probe_shows_the_board_the_verdict_and_the_moves(endgame):
         ("k7/1Q6/1K6/8/8/8/8/8 b", "Checkmate: White has won"),
         ("k7/2Q5/1K6/8/8/8/8/8 b", "Draw by stalemate"),
         (f"{KQK} - - 86 1", "the fifty-move rule comes first"),
-        ("8/8/2P5/7k/3K4/8/8/8 w - - 99 64", "the fifty-move rule may come first"),
+        ("8/8/2P5/7k/3K4/8/8/8 w - - 99 64", "Under the fifty-move rule: win for White"),
     ],
 )
 def test_verdicts(endgame, fen, text):

@@ -82,5 +82,5 @@ def test_the_engine_answers_every_go_once_whatever_it_is_sent():
             assert all("\n" not in reply for reply in replies)
             if line.split()[:1] == ["go"]:
                 assert len(answers) == 1
-            if answers and engine._position is not None:
-                assert answers[0] in (engine._position.legal_moves() or ["0000"])
+            if answers and engine._game:
+                assert answers[0] in (engine._game[-1].legal_moves() or ["0000"])

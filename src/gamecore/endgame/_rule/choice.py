@@ -80,7 +80,7 @@ class Player:
         return choice
 
     def _ranked(self, choices: list[Choice]) -> list[Choice]:
-        ranked = []
+        ranked: list[Choice] = []
         for category in sorted({choice.category for choice in choices}, key=RANK.__getitem__):
             group = [choice for choice in choices if choice.category == category]
             by_mate = category in (WIN, LOSS) and all(one.reply is not None for one in group)

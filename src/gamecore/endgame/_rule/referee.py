@@ -106,8 +106,7 @@ def _find(store: Store, exact: bool, position: Position, suffix: str) -> tuple[o
         return Lookup(store.syzygy.open(ending, suffix)), material != ending
     if small:
         return store.zeroing(ending), material != ending
-    where = f' --dir "{store.chosen_folder}"' if store.chosen_folder else ""
-    remedy = f"run `gamecore endgame build {ending.name} --format syzygy{where}`"
-    if ending.men == MOST_MEN_READ:
-        remedy = "tables of seven men cannot be built here, so download it"
-    raise MissingTableError(f"there is no {file_name(ending, suffix)}: {remedy}", ending.name)
+    if ending.men < MOST_MEN_READ:
+        raise store.missing(ending, " --format syzygy")
+    cause = "tables of seven men cannot be built here, so download it"
+    raise MissingTableError(f"there is no {file_name(ending, suffix)}: {cause}", ending.name)

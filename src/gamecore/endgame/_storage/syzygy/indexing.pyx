@@ -6,7 +6,6 @@ from libc.stdint cimport int64_t
 from gamecore.endgame._chess.geometry cimport (
     FLIP_FILES, FLIP_RANKS, IMAGE, KING, PAWN, REACH, TRANSPOSE, bit, kind_of,
 )
-from gamecore.endgame._index.indexing cimport locate
 
 from gamecore.endgame._storage.syzygy.header import pawn_weight
 
