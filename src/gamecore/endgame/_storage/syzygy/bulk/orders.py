@@ -1,0 +1,74 @@
+"""Searches for an order of the men in which a subtable compresses well."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from itertools import permutations
+from typing import NamedTuple
+
+from gamecore._workers import Workers
+from gamecore.endgame._chess.material import Material
+from gamecore.endgame._storage.syzygy import header
+from gamecore.endgame._storage.syzygy.bulk.learning import TRIAL, Source, learn
+
+
+class Order(NamedTuple):
+    men: str  # as the header lists them
+    digits: tuple[int, ...]  # the positions of the lead group and of the second pawn group
+    traits: tuple[object, ...]  # what sets it apart from the others, the weightiest first
+
+    def subtable(self, file: int) -> header.Subtable:
+        radices = header.radices(self.men, file)
+        strides = header.strides(radices, [*self.digits])
+        return header.Subtable(self.men, header.group_sizes(self.men), radices, strides)
+
+
+@cache
+def orders_of(material: Material) -> list[Order]:
+    """All in which a piece moves fastest, the likeliest to be good first."""
+    letters = material.letters
+    groups = [man * letters.count(man) for man in sorted(set(letters), key="KkQqRrBbNnPp".index)]
+    pawns = [group for group in groups if group[0] in "Pp"]
+    pawns.sort(key=lambda group: group[0] != "Pp"[header.lead_colour(material)])
+    lone = [group for group in groups if len(group) == 1]
+    leads = [pawns] if pawns else [["".join(men)] for men in permutations(lone, min(3, len(lone)))]
+    orders = []
+    for lead in leads:
+        others = [group for group in groups if group[0] not in "".join(lead)]
+        for rising in permutations(others + lead):
+            men = "".join(lead + [group for group in rising if group not in lead])
+            kinds = list(dict.fromkeys("".join(group[::-1] for group in rising)))
+            digits = tuple(map(rising.index, lead))
+            third = kinds[2] if pawns else men[0]  # or the man who is kept in the triangle
+            if kinds[0] not in "Pp":
+                orders.append(Order(men, digits, (kinds[0], kinds[1], third, digits[0])))
+    return sorted(orders, key=lambda order: -sum(order.digits) if pawns else order.digits != (1,))
+
+
+def search(
+    orders: list[Order], source_for: Callable[[Order], Source], workers: Workers
+) -> tuple[int, Order]:
+    """Settle one trait after another. Returns the best order, after its cost in bits."""
+    costs: dict[Order, int] = {}
+    best = orders[0]
+    for trait in range(len(best.traits)):
+        rivals = {best.traits[trait]: best}
+        for order in sorted(orders, key=lambda order: _differences(order, best)):
+            rivals.setdefault(order.traits[trait], order)
+        new = [order for order in rivals.values() if order not in costs]
+        costs.update(zip(new, workers.map(lambda at: _cost(source_for(at)), new), strict=True))
+        best = min(rivals.values(), key=costs.__getitem__)
+        orders = [order for order in orders if order.traits[trait] == best.traits[trait]]
+    return costs[best], best
+
+
+def _differences(one: Order, other: Order) -> list[bool]:
+    return [mine != theirs for mine, theirs in zip(one.traits, other.traits, strict=True)]
+
+
+def _cost(source: Source) -> int:
+    """By a small grammar, on a sample."""
+    grammar, sample = learn(source, TRIAL, Workers(1))
+    grammar.count(sample.parse(grammar, sample.size, TRIAL.tries))
+    return grammar.cost() * source.entries // (sample.size * sample.piece_size)

@@ -1,0 +1,112 @@
+/* The vector code of matching.pxd and walking.pyx. */
+#include <stdint.h>
+#include <string.h>
+
+/* Bit i of a result is about byte i. Both functions read STEP bytes. */
+#define STEP 32
+#define CAPPED 0xF8
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+
+#define LOAD(bytes) _mm_loadu_si128((const __m128i *)(bytes))
+#define AT_LEAST(bytes, least) _mm_cmpeq_epi8(_mm_max_epu8(bytes, least), bytes)
+
+static inline uint32_t misfits(const uint8_t *entries, const uint8_t *text) {
+    uint32_t fits = 0;
+    for (int at = 0; at < STEP; at += 16) {
+        __m128i entry = LOAD(entries + at), value = LOAD(text + at);
+        __m128i allowed = AT_LEAST(entry, _mm_or_si128(value, _mm_set1_epi8((char)CAPPED)));
+        fits |= (uint32_t)_mm_movemask_epi8(_mm_or_si128(allowed, _mm_cmpeq_epi8(entry, value))) << at;
+    }
+    return ~fits;
+}
+static inline uint32_t openings(const uint8_t *entries, const uint8_t *reach, uint8_t least) {
+    uint32_t open = 0;
+    for (int at = 0; at < STEP; at += 16) {
+        __m128i wild = AT_LEAST(LOAD(entries + at), _mm_set1_epi8((char)CAPPED));
+        __m128i far = AT_LEAST(LOAD(reach + at), _mm_set1_epi8((char)least));
+        open |= (uint32_t)_mm_movemask_epi8(_mm_and_si128(wild, far)) << at;
+    }
+    return open;
+}
+#else
+static inline uint32_t bits_of(const uint8_t *flags) {
+    uint32_t bits = 0;
+    for (int at = 0; at < STEP; at += 8) {
+        uint64_t word;
+        memcpy(&word, flags + at, 8);
+        bits |= (uint32_t)(word * 0x0102040810204080 >> 56) << at;
+    }
+    return bits;
+}
+static inline uint32_t misfits(const uint8_t *entries, const uint8_t *text) {
+    uint8_t flags[STEP];
+    for (int i = 0; i < STEP; i++)
+        flags[i] = (entries[i] != text[i]) & (entries[i] < (uint8_t)(text[i] | CAPPED));
+    return bits_of(flags);
+}
+static inline uint32_t openings(const uint8_t *entries, const uint8_t *reach, uint8_t least) {
+    uint8_t flags[STEP];
+    for (int i = 0; i < STEP; i++) flags[i] = (entries[i] >= CAPPED) & (reach[i] >= least);
+    return bits_of(flags);
+}
+#endif
+
+/* Consecutive entries in which one man visits `squares` and the others stand still. */
+typedef struct {
+    int64_t offset;
+    uint64_t squares;
+    const uint8_t *image; /* where each square lies, from the offset */
+} Run;
+
+/* These return how many entries they moved. Two short functions do not earn a build of their own. */
+#if defined(__x86_64__) && !defined(_MSC_VER)
+#include <immintrin.h>
+
+#define WIDE_CODE __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
+
+static inline int can_move_wide(void) { return __builtin_cpu_supports("avx512vbmi2") != 0; }
+
+WIDE_CODE static inline int gather_wide(
+    const Run *runs, int count, const uint8_t *scores, const uint8_t *table, uint8_t *entries
+) {
+    __m512i parts[4];
+    int done = 0;
+    for (int i = 0; i < 4; i++) parts[i] = _mm512_loadu_si512(table + 64 * i);
+    for (const Run *run = runs; run < runs + count; run++) {
+        __m512i row = _mm512_loadu_si512(scores + run->offset);
+        row = _mm512_permutexvar_epi8(_mm512_loadu_si512(run->image), row);
+        row = _mm512_mask_blend_epi8(
+            _mm512_movepi8_mask(row),
+            _mm512_permutex2var_epi8(parts[0], row, parts[1]),
+            _mm512_permutex2var_epi8(parts[2], row, parts[3]));
+        _mm512_storeu_si512(entries + done, _mm512_mask_compress_epi8(row, run->squares, row));
+        done += __builtin_popcountll(run->squares);
+    }
+    return done;
+}
+
+WIDE_CODE static inline int scatter_wide(
+    const Run *runs, int count, uint8_t *scores, const uint8_t *table, const uint8_t *entries
+) {
+    __m512i values = _mm512_loadu_si512(table), absent = _mm512_set1_epi8(-1);
+    int done = 0;
+    for (const Run *run = runs; run < runs + count; run++) {
+        __m512i row = _mm512_mask_expandloadu_epi8(absent, run->squares, entries + done);
+        /* A symmetry's third power is its inverse. */
+        __m512i image = _mm512_loadu_si512(run->image);
+        __m512i back = _mm512_permutexvar_epi8(_mm512_permutexvar_epi8(image, image), image);
+        row = _mm512_permutexvar_epi8(back, row);
+        if (run->offset >= 0)
+            _mm512_mask_storeu_epi8(scores + run->offset, _mm512_cmpneq_epi8_mask(row, absent),
+                                    _mm512_permutexvar_epi8(row, values));
+        done += __builtin_popcountll(run->squares);
+    }
+    return done;
+}
+#else
+#define can_move_wide() 0
+#define gather_wide(...) 0
+#define scatter_wide(...) 0
+#endif

@@ -1,0 +1,146 @@
+"""Checks Syzygy files, ours or downloaded: by checksum, and against a freshly solved ending."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from gamecore._workers import Workers
+from gamecore.endgame._index import score
+from gamecore.endgame._storage.syzygy import header
+from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
+from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
+from gamecore.endgame._storage.syzygy.bulk.packing import first_refused
+from gamecore.endgame._storage.syzygy.files import SyzygyFile
+from gamecore.endgame._storage.syzygy.header import Subtable
+from gamecore.endgame._storage.syzygy.loading import for_entries
+from gamecore.endgame._storage.syzygy.writing import (
+    ENTRIES,
+    FREE,
+    LATE_ENTRIES,
+    SAME,
+    scores_of,
+    sections_of,
+)
+
+if TYPE_CHECKING:
+    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
+
+_WINS, _LOSSES, _CURSED, _BLESSED = range(4)  # the maps
+_ANY = b"\1" * 256
+
+
+class _Differs(Exception):
+    pass
+
+
+def checksum_fault(path: str) -> str | None:
+    try:
+        with open(path, "rb") as file:
+            size = os.fstat(file.fileno()).st_size - header.CHECKSUM_BYTES
+            if size <= 0:
+                return "it is cut short"
+            return None if checksum(file, size) == file.read() else "its checksum is wrong"
+    except OSError as error:
+        return error.strerror
+
+
+def difference(
+    wdl: SyzygyFile, dtz: SyzygyFile | None, parts: Iterable[ZeroingScores], threads: int = 1
+) -> tuple[SyzygyFile, str] | None:
+    """A file that has a wrong entry, if there is one. `parts` is as for `write_ending`."""
+    try:
+        with Workers(threads) as workers:
+            for part in parts:
+                for side in range(len(wdl.sections[0])):
+                    _compare_side(wdl, dtz, part, side, workers)
+                del part
+    except _Differs as differs:
+        return differs.args[0], "its entries differ from those of the solved ending"
+    return None
+
+
+def _compare_side(
+    wdl: SyzygyFile, dtz: SyzygyFile | None, part: ZeroingScores, side: int, workers: Workers
+) -> None:
+    array = scores_of(part, side, workers.threads)
+    for section in sections_of(part):
+        _compare(wdl, wdl.sections[section][side], section, array, _allowed_classes(), workers)
+    if dtz is None:
+        return
+    stored = {section: dtz.sections[section][0] for section in sections_of(part)}
+    stored = {at: own for at, own in stored.items() if own.flags & header.BLACK_STORED == side}
+    for section, subtable in stored.items():
+        _compare(dtz, subtable, section, array, _allowed_plies(subtable), workers)
+    if stored and part.deepest > score.PLIES_ALLOWED:
+        del array
+        late = part.entries(side, bytes([FREE]) * 256, LATE_ENTRIES, workers.threads)
+        array = Array(part.layout, late)
+        for section, subtable in stored.items():
+            _compare(dtz, subtable, section, array, _allowed_late(subtable), workers)
+
+
+def _compare(
+    file: SyzygyFile,
+    subtable: Subtable,
+    section: int,
+    array: Array,
+    allowed: bytes,
+    workers: Workers,
+) -> None:
+    array.give_rows(fastest_man(subtable), workers)
+    walker = array.walker(subtable, section)
+
+    def check(start: int, entries: bytes | bytearray) -> None:
+        scores = walker.gather(array.scores, SAME, [start], len(entries))
+        if first_refused(allowed, scores, entries) is not None:
+            raise _Differs(file)
+
+    for_entries(file, subtable, check, workers)
+
+
+def _flags(entries: Iterable[int]) -> bytes:
+    flags = bytearray(256)
+    for entry in entries:
+        flags[entry] = 1
+    return bytes(flags)
+
+
+def _allowed_classes() -> bytes:
+    def allowed(of: int) -> bytes:
+        own = score.WDL[of] + 2
+        return _flags(range(own + 1) if of in score.BY_CAPTURE else [own])
+
+    return b"".join(_ANY if of == score.ILLEGAL_SCORE else allowed(of) for of in SAME)
+
+
+def _meaning(subtable: Subtable, kind: int, numbers: Iterable[int]) -> list[int]:
+    """The entries that stand for these numbers."""
+    listed = subtable.maps[kind][:256] if subtable.maps else SAME
+    wanted = set(numbers)
+    return [entry for entry, number in enumerate(listed) if number in wanted]
+
+
+def _allowed_plies(subtable: Subtable) -> bytes:
+    def allowed(of: int) -> bytes:
+        number, outcome = ENTRIES[header.DTZ][of], score.WDL[of]
+        if number == FREE:
+            return _ANY
+        if abs(outcome) == 1:
+            return _flags(_meaning(subtable, _CURSED if outcome > 0 else _BLESSED, SAME))
+        exact = subtable.flags & (header.WINS_IN_PLIES if outcome > 0 else header.LOSSES_IN_PLIES)
+        kind = _WINS if outcome > 0 else _LOSSES
+        return _flags(_meaning(subtable, kind, [number if exact else number // 2]))
+
+    return b"".join(map(allowed, SAME))
+
+
+def _allowed_late(subtable: Subtable) -> bytes:
+    """A byte cannot hold both the distance and who wins, so either map may give the distance."""
+    return b"".join(
+        _ANY
+        if late == FREE
+        else _flags(_meaning(subtable, _CURSED, [late]) + _meaning(subtable, _BLESSED, [late]))
+        for late in SAME
+    )

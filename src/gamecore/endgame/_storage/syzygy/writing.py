@@ -1,0 +1,182 @@
+"""Writes the two Syzygy files of an ending."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import IO, TYPE_CHECKING
+
+from gamecore._workers import Workers
+from gamecore._writing import WholeFile
+from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._index import score
+from gamecore.endgame._storage.syzygy import header
+from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
+from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
+from gamecore.endgame._storage.syzygy.bulk.coding import Coded, compress, spool
+from gamecore.endgame._storage.syzygy.bulk.grammar import CAPPED_ENTRY
+from gamecore.endgame._storage.syzygy.bulk.learning import Source
+from gamecore.endgame._storage.syzygy.bulk.orders import Order, orders_of, search
+from gamecore.endgame._storage.syzygy.header import DTZ, WDL
+from gamecore.errors import InputError
+
+if TYPE_CHECKING:
+    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
+
+FREE = 255
+SAME = bytes(range(256))
+_COPIED_AT_ONCE = 1 << 24
+
+
+def _wdl_entry(of: int) -> int:
+    entry = score.WDL[of] + 2
+    if of == score.ILLEGAL_SCORE:
+        return FREE
+    return CAPPED_ENTRY + entry if of in score.BY_CAPTURE else entry
+
+
+def _dtz_entry(of: int) -> int:
+    """Past the rule the score does not tell, and 0 stands in."""
+    if not score.WDL[of] or of in score.BY_CAPTURE + score.BY_PUSH:
+        return FREE
+    return max(0, (score.PLIES_TO_ZEROING[of] or 0) - 1)
+
+
+ENTRIES = {WDL: bytes(map(_wdl_entry, SAME)), DTZ: bytes(map(_dtz_entry, SAME))}
+LATE_ENTRIES = bytes(plies // 2 for plies in range(2 * CAPPED_ENTRY))
+
+
+def write_ending(
+    folder: str,
+    material: Material,
+    parts: Iterable[ZeroingScores],
+    threads: int = 1,
+    report: Callable[[float], object] = lambda _: None,
+) -> None:
+    """`parts` is the whole ending, or its four sections in turn. `report` gets the share done."""
+    with Workers(threads) as workers, spool(folder) as wdl, spool(folder) as dtz:
+        writer = _Writer(folder, material, {WDL: wdl, DTZ: dtz}, workers, report)
+        for part in parts:
+            try:
+                writer.add(part)
+            except OSError as error:
+                raise InputError(f"{folder}: cannot write: {error.strerror}") from error
+            del part
+        for suffix in DTZ, WDL:  # whoever finds the second can count on the first
+            writer.write(suffix)
+
+
+def sections_of(part: ZeroingScores) -> range:
+    if part.layout.section:
+        return range(part.layout.section[1], part.layout.section[1] + 1)
+    return range(4 if "P" in part.material.name else 1)
+
+
+def scores_of(part: ZeroingScores, side: int, threads: int) -> Array:
+    return Array(part.layout, part.whole(side, threads), borrowed=bool(part.sides))
+
+
+class _Writer:
+    def __init__(
+        self,
+        folder: str,
+        material: Material,
+        spools: dict[str, IO[bytes]],
+        workers: Workers,
+        report: Callable[[float], object],
+    ) -> None:
+        self.folder, self.material, self.spools = folder, material, spools
+        self.workers, self.report = workers, report
+        self.sides = [WHITE] if material.white == material.black else [WHITE, BLACK]
+        self.sections = 4 if "P" in material.name else 1
+        # By file, then by section and side: the order, the descriptor, and where the blocks are.
+        self.done: dict[str, dict[tuple[int, int], tuple[Order, Coded, range]]] = {WDL: {}, DTZ: {}}
+
+    def add(self, part: ZeroingScores) -> None:
+        """An array may fill most of the memory, so there is never more than one."""
+        sections, threads = sections_of(part), self.workers.threads
+        values = min(part.deepest, score.PLIES_ALLOWED) or 1
+        plans = []
+        for side in self.sides:
+            array = None
+            array = scores_of(part, side, threads)
+            order = self.search(array, ENTRIES[WDL], len(score.CLASS_SCORES), sections)[1]
+            plans.append((*self.search(array, ENTRIES[DTZ], values, sections), side))
+            self.compress(WDL, side, array, ENTRIES[WDL], len(score.CLASS_SCORES), order, sections)
+        _, order, side = min(plans, key=lambda plan: plan[0])
+        table = ENTRIES[DTZ]
+        if part.deepest > score.PLIES_ALLOWED:
+            array = None
+            array = Array(part.layout, part.entries(side, table, LATE_ENTRIES, threads))
+            table = SAME
+            values = max(values, LATE_ENTRIES[part.deepest - score.PLIES_ALLOWED - 1] + 1)
+        elif side != self.sides[-1]:
+            array = None
+            array = scores_of(part, side, threads)
+        assert array
+        self.compress(DTZ, side, array, table, values, order, sections)
+
+    def search(self, array: Array, table: bytes, values: int, sections: range) -> tuple[int, Order]:
+        section = sections[len(sections) // 2]
+        source_for = partial(_source, array, table, values, section)
+        return search(orders_of(self.material), source_for, self.workers)
+
+    def compress(
+        self,
+        suffix: str,
+        side: int,
+        array: Array,
+        table: bytes,
+        values: int,
+        order: Order,
+        sections: range,
+    ) -> None:
+        in_plies = header.WINS_IN_PLIES | header.LOSSES_IN_PLIES
+        flags = in_plies | header.BLACK_STORED * side if suffix == DTZ else 0
+        array.give_rows(fastest_man(order.subtable(0)), self.workers)
+        blocks = self.spools[suffix]
+        for section in sections:
+            source, start = _source(array, table, values, section, order), blocks.tell()
+            coded = compress(
+                source, suffix, flags, blocks, self.folder, self.workers, self.progress
+            )
+            self.done[suffix][section, side] = order, coded, range(start, blocks.tell())
+
+    def progress(self, share: float) -> None:
+        done = sum(map(len, self.done.values())) + share
+        self.report(done / (self.sections * (len(self.sides) + 1)))
+
+    def write(self, suffix: str) -> None:
+        subtables = dict(sorted(self.done[suffix].items()))
+        flags = header.LOPSIDED * (len(self.sides) > 1) | header.HAS_PAWNS * (self.sections > 1)
+        head = header.MAGIC[suffix] + bytes([flags | self.material.men << 4])
+        for section in range(self.sections):
+            orders = [subtables[key][0] for key in subtables if key[0] == section]
+            low, high = (_spell(order) for order in (orders[0], orders[-1]))
+            head += bytes(
+                a | b << 4 if suffix == WDL else a for a, b in zip(low, high, strict=True)
+            )
+        head += bytes(len(head) % 2)
+        for field in zip(*(coded for _, coded, _ in subtables.values()), strict=True):
+            head += b"".join(field)
+        with WholeFile(os.path.join(self.folder, header.file_name(self.material, suffix))) as file:
+            file.write(head + bytes(-len(head) % header.ALIGNMENT))
+            for _, _, span in subtables.values():
+                self.spools[suffix].seek(span.start)
+                for start in span[::_COPIED_AT_ONCE]:
+                    file.write(self.spools[suffix].read(min(_COPIED_AT_ONCE, span.stop - start)))
+            size = file.tell()
+            file.seek(0)
+            digest = checksum(file, size)
+            file.seek(size)
+            file.write(digest)
+
+
+def _source(array: Array, table: bytes, values: int, section: int, order: Order) -> Source:
+    walker = array.walker(order.subtable(section), section)
+    return Source(partial(walker.gather, array.scores, table), walker.entries, values)
+
+
+def _spell(order: Order) -> list[int]:
+    return [*order.digits, *map(header.MEN_BY_CODE.index, order.men)]
