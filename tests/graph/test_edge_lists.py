@@ -264,11 +264,11 @@ def test_a_flag_does_not_force_a_wrong_answer(graph, content, options):
     [
         ("'a b\\n' * 500_000", "The first player wins"),
         ("'digraph {{%s} -> {%s}}' % ((' '.join(map(str, range(6000))),) * 2)", "25,000,000 moves"),
-        ("'[' * 10_000_001", "10,000,000 JSON lists"),
+        ("'[' * 20_000_001", "20,000,000 JSON values"),
     ],
     ids=["short lines", "dot", "json"],
 )
 def test_a_file_takes_a_small_multiple_of_its_size(content, ending, tmp_path):
     setup = f"from gamecore import cli, graph; open('g', 'w').write({content})"
-    result = run_capped(50_000_000, setup, "cli.main(['graph', 'g', '--start', 'a'])", cwd=tmp_path)
+    result = run_capped(70_000_000, setup, "cli.main(['graph', 'g', '--start', 'a'])", cwd=tmp_path)
     assert ending in result.stdout + result.stderr

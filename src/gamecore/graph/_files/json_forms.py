@@ -16,7 +16,7 @@ from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
 from gamecore.graph._files.header import named_columns
 from gamecore.graph._files.spelling import merge_whole_numbers
 
-_MOST_BRACKETS = 10_000_000
+_MOST_VALUES = 20_000_000
 _PART = 1 << 14
 _SPACE = re.compile(r"\s*")
 _LINKS = re.compile(r'"(?:links|edges)"\s*:\s*\[\s*[\[{]')
@@ -25,8 +25,8 @@ _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
 def read(text: str, options: Options) -> Game:
-    if text.count("[") + text.count("{") > _MOST_BRACKETS:
-        raise LimitError(f"more than the limit of {_MOST_BRACKETS:,} JSON lists and objects")
+    if sum(map(text.count, "[{,")) > _MOST_VALUES:
+        raise LimitError(f"more than the limit of {_MOST_VALUES:,} JSON values")
     reader = _Reader(text)
     try:
         if reader.sees("["):
