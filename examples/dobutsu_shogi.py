@@ -1,11 +1,11 @@
 """Dobutsu shogi, as Tanaka solved it in 2009: gamecore graph examples/dobutsu_shogi.py --save FILE
 
-It takes 9 GB. The mover always sits at the bottom, and cell 3 * row + column counts from there.
+It takes 10 GB. The mover always sits at the bottom, and cell 3 * row + column counts from there.
 Each cell has four bits: the kind of piece, plus 8 if it is the opponent's. Above the board, each
 hand has two bits for its chicks, elephants and giraffes; the mover's hand comes first.
 
 A position ends when the mover can take the lion, or else the other lion stands on the mover's back
-rank. So a game here is two plies shorter than one that runs to the lion's capture.
+rank. Tanaka counts one ply more, for the capture: his 78 is 77 here.
 """
 
 import numpy as np

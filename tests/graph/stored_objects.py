@@ -27,6 +27,8 @@ def either_end(row):
 def objects():
     plain = solve(12, take)
     cyclic = solve_edges([0, 1, 1, 3, 4, 4], [1, 0, 2, 4, 3, 5], terminal={Outcome.WIN: [5]})
+    batch = solve_batch(9, shrink_many)
+    dict(batch), dict(batch)  # many lookups make it keep a hash table
     try:
         plain[99]
     except KeyError as error:
@@ -36,7 +38,7 @@ def objects():
         "misere": solve("abc", lambda text: [text[1:]] * bool(text), misere=True),
         "folded": solve(-9, shrink, canonical=abs),
         "edges": cyclic,
-        "batch": solve_batch(9, shrink_many),
+        "batch": batch,
         "folded batch": solve_batch(-9, shrink_many, canonical=np.abs),
         "scores": solve_scored((4, Fraction(1, 3), 1, 3), either_end),
         "strip": plain.chart(grundy=True, lang="ro"),

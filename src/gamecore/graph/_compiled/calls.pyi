@@ -38,7 +38,7 @@ class Calls:
 
     def crawl(
         self,
-        slots: _Ints,
+        slots: NDArray[np.uint32],
         keys: NDArray[np.uint64],
         head: int,
         size: int,

@@ -2,9 +2,9 @@
 
 cimport cython
 from cpython.time cimport monotonic
-from libc.stdint cimport int16_t, int32_t, int64_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 
-from gamecore.graph._core.hashing cimport probe
+from gamecore.graph._core.hashing cimport intern_key, stirred
 
 
 cpdef enum:
@@ -114,12 +114,13 @@ cdef class Calls:
         return done, moves
 
     def crawl(
-        self, int32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t head, Py_ssize_t size,
+        self, uint32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t head, Py_ssize_t size,
         Py_ssize_t widest, int16_t[::1] states, int32_t[::1] nodes, int64_t[::1] children,
     ):
         cdef Py_ssize_t i, done = 0, moves = 0
         cdef int64_t state
-        cdef uint64_t slot, mask = slots.shape[0] - 1
+        cdef uint64_t key
+        cdef uint32_t mask = <uint32_t>(slots.shape[0] - 1)
         cdef double deadline = monotonic() + MOST_SECONDS
         with nogil:
             while (
@@ -130,12 +131,8 @@ cdef class Calls:
                 state = self.state(<int64_t>keys[head + done], &children[0])
                 states[done] = <int16_t>state
                 for i in range(state):
-                    slot = probe(&slots[0], mask, &keys[0], <uint64_t>children[i])
-                    if not slots[slot]:
-                        keys[size] = <uint64_t>children[i]
-                        size += 1
-                        slots[slot] = <int32_t>size
-                    nodes[moves] = slots[slot] - 1
+                    key = <uint64_t>children[i]
+                    nodes[moves] = intern_key(&slots[0], mask, &keys[0], &size, key, stirred(key))
                     moves += 1
                 done += 1
                 if done % BETWEEN_CLOCKS == 0 and monotonic() > deadline:

@@ -31,7 +31,7 @@ cdef inline int64_t key_of(const Slot *slot) noexcept nogil:
 
 
 cdef inline int64_t home(int64_t key, int64_t size) noexcept nogil:
-    return <int64_t>(stirred(<uint64_t>key) * <uint64_t>size >> 32)
+    return <int64_t>(<uint64_t>size * stirred(<uint64_t>key) >> 32)
 
 
 def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] codes):

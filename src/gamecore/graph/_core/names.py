@@ -14,6 +14,7 @@ from gamecore.graph._core.digraph import Nodes, slices
 from gamecore.graph._core.walk import Numbering
 
 P = TypeVar("P")
+_Slots = NDArray[np.uint32]
 
 _SCANS_BEFORE_HASHING = 16
 
@@ -88,10 +89,14 @@ class KeyNames(Names[int]):
         self._least, self._most = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
         self.size = 0
         self._keys = np.empty(0, np.uint64)
-        self._slots: Nodes | None = None
+        self._slots: _Slots | None = None
         self._scans = 0
 
-    def reserve(self, more: int) -> tuple[Nodes, NDArray[np.uint64]]:
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The slots of release 0.1.0 held no part of the hash.
+        vars(self).update(state, _slots=None)
+
+    def reserve(self, more: int) -> tuple[_Slots, NDArray[np.uint64]]:
         """The slots and the keys, with room for so many more."""
         needed = self.size + more
         if needed > len(self._keys):
@@ -145,10 +150,10 @@ class KeyNames(Names[int]):
         for part in slices(self.size):
             yield from self.array()[part].tolist()
 
-    def _table(self) -> Nodes:
+    def _table(self) -> _Slots:
         slots = self._slots
         if slots is None:
-            slots = np.zeros(_table_length(len(self._keys)), np.int32)
+            slots = np.zeros(_table_length(len(self._keys)), np.uint32)
             for part in slices(self.size):
                 _retrograde.rehash(self._keys, slots, part.start, part.stop)
             self._slots = slots

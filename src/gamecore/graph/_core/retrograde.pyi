@@ -4,6 +4,7 @@ from numpy.typing import NDArray
 _Ints = NDArray[np.int32]
 _Bytes = NDArray[np.int8]
 _Keys = NDArray[np.uint64]
+_Slots = NDArray[np.uint32]
 
 def count(nodes: _Ints, counts: _Ints) -> None:
     """Add one to the count of each of `nodes`."""
@@ -76,14 +77,14 @@ def mex(
 ) -> int:
     """Grundy values from `order[head]` on; return the next head. `reached` stays all zero."""
 
-def intern_keys(batch: _Keys, slots: _Ints, keys: _Keys, size: int, nodes: _Ints) -> int:
+def intern_keys(batch: _Keys, slots: _Slots, keys: _Keys, size: int, nodes: _Ints) -> int:
     """Number `batch` into `nodes`, appending new keys; return the count of keys.
 
-    `slots` is a hash table of node + 1, a power of two long. It and `keys` need room for the batch.
+    `slots` is the hash table of hashing.pxd. It and `keys` need room for the batch.
     """
 
-def rehash(keys: _Keys, slots: _Ints, begin: int, end: int) -> None:
+def rehash(keys: _Keys, slots: _Slots, begin: int, end: int) -> None:
     """Enter distinct keys into the hash table."""
 
-def find_key(key: int, slots: _Ints, keys: _Keys) -> int:
+def find_key(key: int, slots: _Slots, keys: _Keys) -> int:
     """The node of `key`, or -1."""

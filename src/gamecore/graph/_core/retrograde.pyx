@@ -1,9 +1,9 @@
 """Passes over a game graph in CSR form. Each call does one slice; see the stub for contracts."""
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
 
 from gamecore._native.intrinsics cimport prefetch
-from gamecore.graph._core.hashing cimport probe, stirred
+from gamecore.graph._core.hashing cimport candidate, intern_key, probe, stirred
 
 
 # A position's state is one number, so that a move costs one cache miss. While it is positive it
@@ -12,6 +12,7 @@ from gamecore.graph._core.hashing cimport probe, stirred
 cdef enum:
     DRAWN = -0x7FFFFFFE  # even, and below every loss
     AHEAD = 16  # how many steps early memory is asked for
+    KEYS_AT_ONCE = 128
     OPEN = 2  # in `endings`: the game goes on
 
 
@@ -222,39 +223,46 @@ def mex(
 
 
 def intern_keys(
-    const uint64_t[::1] batch, int32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t size,
+    const uint64_t[::1] batch, uint32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t size,
     int32_t[::1] nodes,
 ):
-    cdef uint64_t slot, mask = slots.shape[0] - 1
-    cdef Py_ssize_t i, length = batch.shape[0]
-    cdef int32_t held
+    cdef uint32_t held, mask = <uint32_t>(slots.shape[0] - 1)
+    cdef uint32_t[KEYS_AT_ONCE] places
+    cdef Py_ssize_t i, count, first = 0
     with nogil:
-        for i in range(length):
-            if i + 2 * AHEAD < length:
-                prefetch(&slots[stirred(batch[i + 2 * AHEAD]) & mask])
-                held = slots[stirred(batch[i + AHEAD]) & mask]
+        while first < batch.shape[0]:
+            # In three passes, so that the waits for slots overlap, and then those for keys.
+            count = min(<Py_ssize_t>KEYS_AT_ONCE, batch.shape[0] - first)
+            for i in range(count):
+                places[i] = stirred(batch[first + i])
+                prefetch(&slots[places[i] & mask])
+                prefetch(&slots[(places[i] + 3) & mask])
+            for i in range(count):
+                places[i] = candidate(&slots[0], mask, places[i], places[i])
+                held = slots[places[i]] & mask
                 prefetch(&keys[held - (held > 0)])
-            slot = probe(&slots[0], mask, &keys[0], batch[i])
-            if not slots[slot]:
-                keys[size] = batch[i]
-                size += 1
-                slots[slot] = <int32_t>size
-            nodes[i] = slots[slot] - 1
+            for i in range(count):
+                nodes[first + i] = intern_key(
+                    &slots[0], mask, &keys[0], &size, batch[first + i], places[i]
+                )
+            first += count
     return size
 
 
-def rehash(const uint64_t[::1] keys, int32_t[::1] slots, Py_ssize_t begin, Py_ssize_t end):
-    cdef uint64_t slot, mask = slots.shape[0] - 1
+def rehash(const uint64_t[::1] keys, uint32_t[::1] slots, Py_ssize_t begin, Py_ssize_t end):
+    cdef uint32_t hashed, place, mask = <uint32_t>(slots.shape[0] - 1)
     cdef Py_ssize_t node
     with nogil:
         for node in range(begin, end):
-            if node + 2 * AHEAD < end:
-                prefetch(&slots[stirred(keys[node + 2 * AHEAD]) & mask])
-            slot = stirred(keys[node]) & mask
-            while slots[slot]:
-                slot = (slot + 1) & mask
-            slots[slot] = <int32_t>node + 1
+            if node + 4 * AHEAD < end:
+                prefetch(&slots[stirred(keys[node + 4 * AHEAD]) & mask])
+            hashed = stirred(keys[node])
+            place = hashed & mask
+            while slots[place]:
+                place = (place + 1) & mask
+            slots[place] = hashed & ~mask | <uint32_t>(node + 1)
 
 
-def find_key(uint64_t key, const int32_t[::1] slots, const uint64_t[::1] keys):
-    return slots[probe(&slots[0], slots.shape[0] - 1, &keys[0], key)] - 1
+def find_key(uint64_t key, const uint32_t[::1] slots, const uint64_t[::1] keys):
+    cdef uint32_t mask = <uint32_t>(slots.shape[0] - 1)
+    return <int32_t>(slots[probe(&slots[0], mask, &keys[0], key, stirred(key))] & mask) - 1

@@ -43,7 +43,7 @@ cdef uint32_t tag_of(position) except? 0:
         if raised_by_user(error):
             raise
         raise _checks.unhashable(position) from None
-    return <uint32_t>stirred(key)
+    return stirred(key)
 
 
 @cython.final
