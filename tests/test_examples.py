@@ -5,6 +5,7 @@ import runpy
 from functools import reduce
 from operator import xor
 
+import numpy as np
 import pytest
 
 from examples import cat_and_mouse, connect_four, grundys_game, nim_game_two, stick_game
@@ -33,6 +34,16 @@ def test_an_example_prints_its_answer(name, capsys):
     runpy.run_path(str(ROOT / "examples" / f"{name}.py"), run_name="__main__")
     for line, expected in zip(capsys.readouterr().out.splitlines(), PRINTED[name], strict=True):
         assert expected in line
+
+
+def test_compiled_connect_four_plays_by_columns():
+    pytest.importorskip("numba")
+    game = runpy.run_path(str(ROOT / "examples" / "connect_four_compiled.py"))
+    position, out = game["start"], np.empty(5, np.int64)
+    for column in 2, 2, 5:
+        following = out[: game["moves"](position, out)].tolist()
+        position = next(to for to in following if game["name_move"](position, to) == column)
+    assert game["show"](position).splitlines()[2:] == [". O . . .", ". X . . X", "1 2 3 4 5"]
 
 
 def test_the_stick_game_at_full_size():

@@ -1,5 +1,6 @@
 """What `Solution` and `Scores` share: numbered positions, which may stand for other forms."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import repeat
@@ -26,7 +27,7 @@ class Symmetry(NamedTuple, Generic[P]):
     moves: Callable[[P], Iterable[Any]]
 
 
-class Explored(Generic[P]):
+class Explored(ABC, Generic[P]):
     _names: Names[P]
     _symmetry: Symmetry[P] | None = None
     # A pickle holds only the names of functions, which may have been edited since.
@@ -39,11 +40,11 @@ class Explored(Generic[P]):
     def __iter__(self) -> Iterator[P]:
         return iter(self._names)
 
-    def __len__(self) -> int:
-        raise NotImplementedError
+    @abstractmethod
+    def __len__(self) -> int: ...
 
-    def _stored_steps(self, node: int) -> list[Step]:
-        raise NotImplementedError
+    @abstractmethod
+    def _stored_steps(self, node: int) -> list[Step]: ...
 
     def _split(self, yielded: Any) -> tuple[Any, Any]:
         """The move and its points."""

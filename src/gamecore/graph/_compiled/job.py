@@ -70,7 +70,7 @@ class Job:
             raise too_many_positions(self.limit)
 
     def require_memory(self, size: int) -> None:
-        """Refuses in time: the system may promise memory, and kill the process that uses it."""
+        """Before an allocation. Small ones are left to the regular look in `advance`."""
         if size > _SPARE_BYTES // 4:
             self._require_free(size)
 

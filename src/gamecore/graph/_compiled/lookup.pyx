@@ -7,7 +7,7 @@ close have children that are close, most lookups stay there too.
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from gamecore._native.intrinsics cimport prefetch
+from gamecore._native.intrinsics cimport highest_bit, prefetch
 from gamecore.graph._core.hashing cimport stirred
 
 
@@ -16,12 +16,27 @@ from gamecore.graph._core.hashing cimport stirred
 cdef enum:
     DRAW = 0x20000000
     TOP = 0x40000000
-    BATCH = 64
+    BATCH = 128
+    HINTS = 4096
 
 
 cdef struct Slot:
     int32_t worth
     uint32_t key[2]  # an int64 would be padded
+
+
+cdef struct Search:
+    int64_t key, place
+    const int64_t *bounds
+    Py_ssize_t index
+
+
+cdef struct Layer:
+    const Slot *slots
+    const int64_t *firsts
+    const int64_t *bounds
+    int shift
+    int32_t hints[HINTS + 1]  # the last table that starts before each stretch of 2**shift keys
 
 
 cdef inline int64_t key_of(const Slot *slot) noexcept nogil:
@@ -54,36 +69,58 @@ def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] cod
             memcpy(slots[place].key, &keys[i], 8)
 
 
-cdef inline int64_t owner(const int64_t *firsts, Py_ssize_t tables, int64_t key) noexcept nogil:
-    """A binary search with no branch that depends on the key."""
-    cdef const int64_t *found = firsts
-    cdef const int64_t *middle
+cdef inline uint64_t stretch(const Layer *layer, int64_t key) noexcept nogil:
+    return min((<uint64_t>key - <uint64_t>layer.firsts[0]) >> layer.shift, <uint64_t>HINTS - 1)
+
+
+cdef void make_hints(Layer *layer, Py_ssize_t tables) noexcept nogil:
+    cdef int32_t i, table = 0
+    cdef uint64_t span = <uint64_t>layer.firsts[tables - 1] - <uint64_t>layer.firsts[0]
+    layer.shift = highest_bit(span // HINTS | 1) + 1
+    for i in range(HINTS + 1):
+        while table + 1 < tables and stretch(layer, layer.firsts[table + 1]) < <uint64_t>i:
+            table += 1
+        layer.hints[i] = table
+
+
+cdef inline int32_t owner(const Layer *layer, int64_t key) noexcept nogil:
+    cdef uint64_t hint = stretch(layer, key)
+    cdef int32_t middle, found = layer.hints[hint]
+    cdef int32_t tables = layer.hints[hint + 1] - found + 1
     while tables > 1:
         middle = found + (tables >> 1)
-        found = middle if middle[0] <= key else found
+        found = middle if layer.firsts[middle] <= key else found
         tables -= tables >> 1
-    return found - firsts
+    return found
 
 
-cdef void look_up(
-    const Slot *slots, const int64_t *firsts, const int64_t *bounds, Py_ssize_t tables,
-    int64_t *keys, Py_ssize_t count,
-) noexcept nogil:
-    """Replaces up to BATCH keys by their worths. They go in step, so that their waits overlap."""
-    cdef Py_ssize_t i
-    cdef int64_t place
-    cdef int64_t[BATCH] owners, places
+cdef void look_up(const Layer *layer, int64_t *keys, Py_ssize_t count) noexcept nogil:
+    """Replaces up to BATCH keys by their worths.
+
+    They probe in step, so that their waits for memory overlap and no branch depends on a slot.
+    """
+    cdef Py_ssize_t i, left
+    cdef const Slot *slot
+    cdef const int64_t *bounds
+    cdef Search search
+    cdef Search[BATCH] searches
     for i in range(count):
-        owners[i] = owner(firsts, tables, keys[i])
-        place = bounds[owners[i]]
-        places[i] = place + home(keys[i], bounds[owners[i] + 1] - place)
-        prefetch(&slots[places[i]])
-        prefetch(&slots[places[i]].key[1] + 1)
-    for i in range(count):
-        place = places[i]
-        while key_of(&slots[place]) != keys[i] and slots[place].worth:
-            place = place + 1 if place + 1 < bounds[owners[i] + 1] else bounds[owners[i]]
-        keys[i] = slots[place].worth
+        bounds = layer.bounds + owner(layer, keys[i])
+        searches[i] = Search(keys[i], bounds[0] + home(keys[i], bounds[1] - bounds[0]), bounds, i)
+        prefetch(&layer.slots[searches[i].place])
+        prefetch(&layer.slots[searches[i].place] + 1)
+    while count:
+        left = 0
+        for i in range(count):
+            search = searches[i]
+            slot = &layer.slots[search.place]
+            keys[search.index] = slot.worth
+            search.place += 1
+            if search.place == search.bounds[1]:
+                search.place = search.bounds[0]
+            searches[left] = search
+            left += (key_of(slot) != search.key) & (slot.worth != 0)
+        count = left
 
 
 def solve_parents(
@@ -93,12 +130,12 @@ def solve_parents(
     cdef Py_ssize_t parent, move = 0, stray = -1
     cdef int64_t best
     cdef int _
+    cdef Layer layer
+    layer.slots, layer.firsts, layer.bounds = <const Slot *>&table[0, 0], &firsts[0], &bounds[0]
     with nogil:
+        make_hints(&layer, firsts.shape[0])
         while move < children.shape[0]:
-            look_up(
-                <const Slot *>&table[0, 0], &firsts[0], &bounds[0], firsts.shape[0],
-                &children[move], min(<Py_ssize_t>BATCH, children.shape[0] - move),
-            )
+            look_up(&layer, &children[move], min(<Py_ssize_t>BATCH, children.shape[0] - move))
             move += BATCH
         move = 0
         for parent in range(states.shape[0]):

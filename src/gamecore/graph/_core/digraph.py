@@ -22,6 +22,12 @@ def slices(size: int) -> Iterator[slice]:
     return (slice(begin, min(size, begin + SLICE)) for begin in range(0, size, SLICE))
 
 
+def require_memory(size: int, what: str) -> None:
+    """Refuses in time: the system may promise memory, and kill the process that uses it."""
+    if size > _UNCHECKED_BYTES and size > free_memory():
+        raise LimitError(f"not enough memory: {what} need {size / 1e9:.1f} GB more")
+
+
 class Rows(NamedTuple):
     """One list of nodes for each node, in CSR form."""
 
@@ -160,13 +166,9 @@ class Digraph:
     def _edges(self) -> tuple[Nodes, Nodes, Nodes]:
         """The moves' sources and targets, and each node's count of moves."""
         moves = self._moves
-        # What reversing and labelling will take. The system might promise it, and then kill us.
+        # What reversing and labelling will take.
         needed = 13 * self.size + (16 if isinstance(moves, Rows) else 12) * len(moves[1])
-        if needed > _UNCHECKED_BYTES and needed > free_memory():
-            raise LimitError(
-                f"not enough memory: {self.size:,} positions and {len(moves[1]):,} moves "
-                f"need {needed / 1e9:.1f} GB more"
-            )
+        require_memory(needed, f"{self.size:,} positions and {len(moves[1]):,} moves")
         if isinstance(moves, Rows):
             degrees = np.diff(moves.offsets)
             sources = np.repeat(np.arange(self.size, dtype=np.int32), degrees)

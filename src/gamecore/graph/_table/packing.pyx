@@ -134,35 +134,55 @@ cdef int open_segment(Segment *segment, bytes data, int64_t low, int64_t high) e
     return 0
 
 
+cdef inline bint step(
+    const Segment *segment, uint64_t *key, uint64_t *bit, int64_t *keys, uint32_t *codes,
+    Py_ssize_t place,
+) noexcept nogil:
+    """Writes an entry and moves on to the next key. False if the stream has run out."""
+    if bit[0] > segment.stream_bits:
+        return False
+    cdef uint64_t word = peek(segment.stream, bit[0])
+    keys[place] = <int64_t>key[0]
+    if codes != NULL:
+        codes[place] = <uint32_t>lowest(word, segment.code_bits)
+    word >>= segment.code_bits
+    cdef int length = <int>lowest(word, LENGTH_BITS), used = segment.code_bits + LENGTH_BITS
+    word >>= LENGTH_BITS
+    if used + length > MOST_AT_ONCE:
+        word = lowest(word, 16) | peek(segment.stream, bit[0] + used + 16) << 16
+    key[0] += lowest(word, length) | <uint64_t>1 << length
+    bit[0] += used + length
+    return True
+
+
 cdef Py_ssize_t decode(
     Segment segment, int64_t low, int64_t high, int64_t *keys, uint32_t *codes
 ) noexcept nogil:
     """The number of keys written, or -1 if the stream runs out."""
-    cdef Py_ssize_t block, left, found = 0
-    cdef uint64_t bit, key, word
-    cdef int length
-    for block in range(segment.begin, segment.end):
+    cdef Py_ssize_t i, found = 0, block = segment.begin
+    cdef uint64_t bit, key, next_bit, next_key
+    while block < segment.end:
         key, bit = load64(segment.firsts + 8 * block), load32(segment.starts + 4 * block)
-        left = min(<Py_ssize_t>BLOCK, segment.size - block * BLOCK)
-        while <int64_t>key <= high:
-            if bit > segment.stream_bits:
-                return -1
-            keys[found] = <int64_t>key
-            if codes != NULL:
-                codes[found] = <uint32_t>lowest(peek(segment.stream, bit), segment.code_bits)
-            found += <int64_t>key >= low
-            left -= 1
-            if not left:
+        if <int64_t>key >= low and block + 2 < segment.end:
+            # Two whole blocks at once, as each entry must wait for the length of the one before.
+            next_key = load64(segment.firsts + 8 * block + 8)
+            next_bit = load32(segment.starts + 4 * block + 4)
+            for i in range(found, found + BLOCK):
+                if not (
+                    step(&segment, &key, &bit, keys, codes, i)
+                    and step(&segment, &next_key, &next_bit, keys, codes, i + BLOCK)
+                ):
+                    return -1
+            found += 2 * BLOCK
+            block += 2
+            continue
+        for i in range(min(<Py_ssize_t>BLOCK, segment.size - block * BLOCK)):
+            if <int64_t>key > high:
                 break
-            bit += segment.code_bits
-            word = peek(segment.stream, bit)
-            length = <int>lowest(word, LENGTH_BITS)
-            word >>= LENGTH_BITS
-            bit += LENGTH_BITS
-            if LENGTH_BITS + length > MOST_AT_ONCE:
-                word = lowest(word, 16) | peek(segment.stream, bit + 16) << 16
-            key += lowest(word, length) | <uint64_t>1 << length
-            bit += length
+            if not step(&segment, &key, &bit, keys, codes, found):
+                return -1
+            found += keys[found] >= low
+        block += 1
     return found
 
 

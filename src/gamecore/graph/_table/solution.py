@@ -11,7 +11,7 @@ from gamecore._checks import DEFAULT_LIMIT, brief
 from gamecore._teaching.chart import Chart, Layout, require_chart_size
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._again import destination
-from gamecore.graph._core.digraph import OPEN
+from gamecore.graph._core.digraph import OPEN, require_memory
 from gamecore.graph._core.names import integer_within, unknown
 from gamecore.graph._solution import Solution, read_only, value_of_move
 from gamecore.graph._sources.functions import solve
@@ -159,6 +159,7 @@ class TableSolution(Solution[int]):
         return keys.view(np.uint64) ^ np.uint64(self._offset) if self._offset else keys
 
     def _joined(self, dtype: type[np.generic], parts: Iterator[NDArray[Any]]) -> NDArray[Any]:
+        require_memory(len(self) * np.dtype(dtype).itemsize, f"{len(self):,} positions")
         whole, filled = np.empty(len(self), dtype), 0
         for part in parts:
             whole[filled : filled + len(part)] = part

@@ -92,13 +92,11 @@ def packed(keys: Keys, codes: Codes | None = None) -> list[Segment]:
     """Sorts the entries, and may spoil `keys`. Keys may repeat only if they have no codes."""
     if not len(keys):
         return []
+    keys, codes = _sorted(keys, codes)
     if codes is None:
-        keys.sort()
         keys = keys[: packing.drop_repeats(keys)]
-    else:
-        keys, codes = _sorted_together(keys, codes)
-        if (repeats := keys[1:] == keys[:-1]).any():
-            raise RepeatedKeyError(int(keys[repeats.argmax()]))
+    elif (repeats := keys[1:] == keys[:-1]).any():
+        raise RepeatedKeyError(int(keys[repeats.argmax()]))
     pieces = -(-len(keys) // SEGMENT_KEYS)
     parts = (slice(len(keys) * i // pieces, len(keys) * (i + 1) // pieces) for i in range(pieces))
     return [segment_of(keys[part], None if codes is None else codes[part]) for part in parts]
@@ -155,17 +153,25 @@ def table_of(keys: Keys, outcomes: NDArray[np.int8], plies: NDArray[np.int32]) -
     return merged(segments, True)
 
 
-def _sorted_together(keys: Keys, codes: Codes) -> tuple[Keys, Codes]:
-    least, code_bits = int(keys.min()), int(codes.max()).bit_length()
-    if (int(keys.max()) - least).bit_length() + code_bits > 63:
+def _sorted(keys: Keys, codes: Codes | None) -> tuple[Keys, Codes | None]:
+    """Sorting numbers is several times faster than finding their order, and short ones faster."""
+    least, code_bits = int(keys.min()), 0 if codes is None else int(codes.max()).bit_length()
+    bits = (int(keys.max()) - least).bit_length() + code_bits
+    if codes is None and bits > 32:
+        keys.sort()
+        return keys, None
+    if codes is not None and bits > 63:
         order = keys.argsort()
         return keys.take(order), codes.take(order)
-    # Sorting numbers is several times faster than finding their order.
     keys -= least
-    keys <<= code_bits
-    keys |= codes
-    keys.sort()
-    codes = keys.astype(np.uint32) & np.uint32((1 << code_bits) - 1)
-    keys >>= code_bits
+    joined: NDArray[Any] = keys if bits > 32 else keys.astype(np.uint32)
+    if codes is not None:
+        joined <<= code_bits
+        joined |= codes
+    joined.sort()
+    if codes is not None:
+        codes = joined.astype(np.uint32) & np.uint32((1 << code_bits) - 1)
+        joined >>= code_bits
+    keys[:] = joined
     keys += least
     return keys, codes
