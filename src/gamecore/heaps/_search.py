@@ -37,7 +37,7 @@ class Search:
         self._numbers = {game: number for number, game in enumerate(dict.fromkeys(games))}
         self._games = list(self._numbers)
         self._limit = limit
-        self._options: dict[int, list[_Key]] = {}
+        self._options: dict[int, tuple[list[_Key], int]] = {}
         self._playable: dict[int, bool] = {}
         self._long: set[_Key] = set()
         self._moves_made = self._options_kept = self._heaps_kept = 0
@@ -77,10 +77,11 @@ class Search:
         for index, code in enumerate(key):
             if index == 0 or code != key[index - 1]:
                 others = key[:index] + key[index + 1 :]
-                options = self._options_of(code)
-                after = (tuple(sorted(others + option)) for option in options)
-                short = not options or len(others) + len(options[-1]) <= _HEAPS_PER_POSITION
-                moves += after if short else map(self._counted, after)
+                options, longest = self._options_of(code)
+                if len(others) + longest <= _HEAPS_PER_POSITION:
+                    moves += [tuple(sorted(others + option)) for option in options]
+                else:
+                    moves += [self._counted(tuple(sorted(others + option))) for option in options]
         self._moves_made += len(moves)
         self._require(self._moves_made, _MOVES_PER_POSITION)
         show(self._moves_made)
@@ -93,8 +94,8 @@ class Search:
             self._require(self._heaps_kept, _HEAPS_PER_POSITION)
         return key
 
-    def _options_of(self, code: int) -> list[_Key]:
-        """The longest comes last."""
+    def _options_of(self, code: int) -> tuple[list[_Key], int]:
+        """A heap's options, and the most heaps in one."""
         if code not in self._options:
             size, number = divmod(code, len(self._games))
             game = self._games[number]
@@ -102,8 +103,8 @@ class Search:
             self._options_kept += len(options)
             self._require(len(options), 1)
             self._require(self._options_kept, _OPTIONS_PER_POSITION)
-            keys = (self._key((game, part) for part in left) for left in options)
-            self._options[code] = sorted(keys, key=len)
+            keys = [self._key((game, part) for part in left) for left in options]
+            self._options[code] = keys, max(map(len, keys), default=0)
         return self._options[code]
 
     def _require(self, count: int, per_position: int) -> None:
