@@ -1,5 +1,6 @@
 import json
 import xml.etree.ElementTree as ET
+from urllib.parse import quote
 
 import chess.pgn
 import pytest
@@ -89,6 +90,70 @@ def test_outputs_that_cannot_be_right_are_refused_first(endgame, tmp_path, flag,
     (tmp_path / "input").write_text(LINES)
     assert endgame("probe", tmp_path / "input", flag, tmp_path / name)[:2] == (2, "")
     assert (tmp_path / "input").read_text() == LINES
+
+
+def test_a_draw_by_the_rule_leads_the_verdict(endgame):
+    fen = "8/8/8/4k3/8/4r3/QK6/8 w - - 50 1"
+    assert "White to move. Draw by the fifty-move rule; without it," in endgame("probe", fen)[1]
+    answer = json.loads(endgame("probe", fen, "--json")[1])
+    ruled = answer["fifty_move"]
+    assert (answer["outcome"], ruled["outcome"], ruled["dtz"]) == ("win", "draw", 53)
+    assert "Warning" not in endgame("probe", "k7/8/8/8/8/8/r6Q/7K w - - 99 80")[1]
+
+
+def test_the_best_move_shown_keeps_the_win_under_the_rule(endgame, tmp_path):
+    (tmp_path / "one").write_text("8/8/8/8/8/1k6/6P1/6K1 w - - 99 80")
+    _, verdict, best = endgame("probe", tmp_path / "one")[1].strip().split("\t")
+    assert verdict.startswith("White wins; without")
+    assert set(best.split()) <= {"g3", "g4"}
+
+
+FULL = f"{KQK} - - 3 9"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        FULL.replace(" ", "_"),
+        f"https://lichess.org/analysis/standard/{FULL.replace(' ', '_')}?color=white",
+        f"https://example.org/?fen={quote(FULL, safe='')}&flip=1",
+        f'Name,FEN,Note\r\nfirst,{FULL},"two\nlines"\r\n,,\r\n',
+        f'"Id";"fen"\n1;"{FULL}"',
+        f"{FULL},won",
+        f"7\t{FULL}\twon",
+        FULL.replace(" ", "\t"),
+        f'[Event "x"]\n[FEN "{FULL}"]\n\n9. Ka2 {{ k7/8/8/8/8/8/8/K7 w }}\nKd6 *\n',
+        f'[FEN "{FULL}"]\n\n9. Ka2\nKd6 *\n',
+    ],
+)
+def test_positions_in_other_wrappings(endgame, tmp_path, saved):
+    (tmp_path / "saved").write_bytes(saved.encode())
+    status, out, _ = endgame("probe", tmp_path / "saved")
+    assert (status, [line.split("\t")[0] for line in out.splitlines()]) == (0, [FULL])
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        (f'[FEN "{FULL}"]\n[Variant "Atomic"]\n\n*', "variant Atomic"),
+        (f'[Variant "Atomic"]\n[FEN "{FULL}"]\n\n*', "variant Atomic"),
+        (f"FEN,side\n{KQK[:-2]},b", "side to move"),
+        (f'fen,note\n{FULL},"open\n{FULL},x', "open quote"),
+        (f"1,{FULL},{FULL}", "malformed"),
+    ],
+)
+def test_doubtful_files_are_refused(endgame, tmp_path, saved, cause):
+    (tmp_path / "saved").write_text(saved)
+    status, out, err = endgame("probe", tmp_path / "saved")
+    assert (status, out, cause in err) == (2, "", True)
+
+
+def test_its_own_pgn_is_read_and_ids_are_kept(endgame, tmp_path):
+    (tmp_path / "in").write_text(LINES)
+    first = endgame("probe", tmp_path / "in", "--pgn", tmp_path / "out")
+    assert endgame("probe", tmp_path / "out") == first
+    answers = map(json.loads, endgame("probe", tmp_path / "in", "--json")[1].splitlines())
+    assert [answer.get("id") for answer in answers] == [None, "rook"]
 
 
 def test_standard_input():

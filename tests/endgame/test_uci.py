@@ -1,9 +1,13 @@
+import os
+import subprocess
 import sys
+import threading
 
 import chess
 import chess.engine
 import pytest
 
+from gamecore.cli import main
 from gamecore.endgame._present.uci import Engine
 
 LIMIT = chess.engine.Limit(time=10)
@@ -84,3 +88,47 @@ def test_the_tables_option(folder, tmp_path):
     engine.respond(f"setoption name Tables value {folder}")
     engine.respond(f"position fen {KQK}")
     assert "KQK.gct" in engine.respond("go")[0]
+
+
+def test_it_answers_before_it_stores(tmp_path):
+    engine = Engine(str(tmp_path))
+    engine.respond("position fen 8/8/8/1k6/8/8/K5P1/8 w")
+    assert engine.respond("go")[-1].startswith("bestmove")
+    assert not any(tmp_path.iterdir())
+    engine.store_tables()
+    assert {path.stem for path in tmp_path.iterdir()} == {"KPK", "KQK", "KRK", "KBK", "KNK"}
+
+
+def test_it_is_ready_while_it_makes_tables(tmp_path, monkeypatch):
+    ready, said = threading.Event(), []
+
+    def say(replies):
+        said.extend(replies)
+        if "readyok" in replies:
+            ready.set()
+
+    monkeypatch.setattr("gamecore.cli._uci._say", say)
+    monkeypatch.setattr(Engine, "_choose", lambda *_: ([], str(ready.wait(20))))
+    (tmp_path / "commands").write_text("go\nisready\nquit\n")
+    with (tmp_path / "commands").open() as commands:
+        monkeypatch.setattr(sys, "stdin", commands)
+        assert main(["uci"]) == 0
+    assert said == ["readyok", "bestmove True"]
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8"])
+def test_a_path_with_accents(tmp_path, encoding):
+    folder = tmp_path / "t\u00e2bles d'\u00e9checs"
+    folder.mkdir()
+    script = f"setoption name Tables value {folder}\nposition fen {KQK}\ngo\nquit\n"
+    command = [sys.executable, "-X", "utf8", "-m", "gamecore", "uci"]
+    subprocess.run(command, input=script.encode(encoding), check=True, timeout=60)
+    assert (os.listdir(tmp_path), os.listdir(folder)) == ([folder.name], ["KQK.gct"])
+
+
+def test_a_missing_syzygy_folder_is_named_and_the_others_used(tmp_path):
+    (tmp_path / "KQvK.rtbw").touch()
+    engine, paths = Engine(None), os.pathsep.join(map(str, [tmp_path / "typo", tmp_path]))
+    assert "typo: no such folder" in engine.respond(f"setoption name SyzygyPath value {paths}")[0]
+    engine.respond("position fen 8/3k4/8/8/8/4Q3/8/K7 w - - 95 60")
+    assert "KQvK.rtbw" in engine.respond("go")[0]

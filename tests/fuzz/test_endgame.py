@@ -1,14 +1,18 @@
 import random
+from contextlib import suppress
 from pathlib import Path
 
 import chess
 import pytest
 
 from gamecore import InputError, endgame
+from gamecore.endgame._chess.material import select
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._chess.position_file import tidy
+from gamecore.endgame._chess.position_file import read_positions, tidy
 from gamecore.endgame._present.uci import Engine
-from tests.fuzz.mutation import mutants
+from gamecore.endgame._storage.store import Store
+from gamecore.endgame._storage.syzygy.writing import write_ending
+from tests.fuzz.mutation import SCALE, mutants
 from tests.oracles.chess_rules import random_board
 
 FENS = [
@@ -84,3 +88,45 @@ def test_the_engine_answers_every_go_once_whatever_it_is_sent():
                 assert len(answers) == 1
             if answers and engine._game:
                 assert answers[0] in (engine._game[-1].legal_moves() or ["0000"])
+
+
+def test_a_damaged_syzygy_file_gives_some_answer_or_an_error_that_names_a_file(tmp_path):
+    for material in select(3):
+        write_ending(str(tmp_path), material, [Store().zeroing(material)], 1, lambda _: None)
+    rng, refused = random.Random(9), 0
+    for ending in ("KRK", "KPK"):
+        fens = [random_board(ending, rng).fen() for _ in range(10)]
+        for path in sorted(tmp_path.glob(f"{ending[:2]}vK.rtb?")):
+            whole = path.read_bytes()
+            for data in overwritten(whole, 60, rng):
+                path.write_bytes(data)
+                try:
+                    with endgame.Tablebase(tmp_path) as tables:
+                        assert all(abs(tables.probe_dtz(fen)) < 10_000 for fen in fens)
+                    assert len(data) == len(whole)
+                except endgame.TableFileError as error:
+                    assert f"{tmp_path / ending[:2]}vK.rtb" in str(error)
+                    refused += 1
+            path.write_bytes(whole)
+    assert refused > 60
+
+
+def overwritten(whole, rounds, rng):
+    """Mostly of the same length, since any other is refused at once."""
+    for _ in range(rounds * SCALE):
+        data = bytearray(whole)
+        for _ in range(rng.choice((1, 1, 2, 20))):
+            at = rng.randrange(min(len(data), rng.choice((24, 100, 1000, len(data)))))
+            data[at] = rng.choice((0, 255, rng.randrange(256), data[at] ^ 1 << rng.randrange(8)))
+        yield data[: rng.randrange(len(data))] if rng.random() < 0.1 else data
+
+
+def test_a_position_file_of_any_kind_gives_entries_or_none(tmp_path):
+    files = [b"id,FEN\n1," + FENS[0] + b'\n"2","' + FENS[1] + b'"\n', b'[Event "?"]\n' + FENS[2]]
+    found = 0
+    for data in mutants([*files, b"\n".join(FENS)], 500):
+        (tmp_path / "positions").write_bytes(data)
+        with suppress(InputError):
+            for entry in read_positions(str(tmp_path / "positions")):
+                found += entry.position().man_count > 1 and entry.id != ""
+    assert found > 200

@@ -56,16 +56,19 @@ class Entry(NamedTuple):
 def read_positions(path: str) -> Iterator[Entry]:
     """Each position, or line that should have been one. The first lines show the format."""
     lines = _lines(read_text(path, MOST_BYTES))
-    after_fen_tag = False
-    for number, line in lines:
+    fen_tag: list[tuple[int, str]] = []  # held until the next line shows whether this is PGN
+    for number, line in chain(lines, [(0, "#")]):
         tag = _TAG.match(line)
-        if (tag and tag[1] != "FEN") or (after_fen_tag and _MOVE_TEXT(line)):
-            yield from _pgn_entries(chain([(number, line)], lines))
-        elif column := _fen_column(line):
+        if (tag and tag[1] != "FEN") or (fen_tag and _MOVE_TEXT(line)):
+            yield from _pgn_entries(chain(fen_tag, [(number, line)], lines))
+            return
+        if text := tidy(line):
+            yield from (Entry(at, tidy(held)) for at, held in fen_tag)
+            fen_tag = [(number, line)] if tag else []
+        if column := _fen_column(line):
             yield from _csv_entries(lines, *column)
-        elif not line.startswith("#") and (text := tidy(line)):
+        elif text and not tag and not text.startswith("#"):
             yield Entry(number, _only_fen_cell(line) or text)
-            after_fen_tag = tag is not None
 
 
 def tidy(line: str) -> str:
@@ -128,6 +131,8 @@ def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
             text = tidy("".join(row[column : column + 1]))
             if any("\n" in cell and re.search(_PLACEMENT, cell) for cell in row):
                 yield Entry(number, "", "an open quote has swallowed the positions up to here")
+            elif _STARTS_AS_FEN(text) and " " not in text and sum(map(bool, row)) > 1:
+                yield Entry(number, "", "its FEN column lacks the side to move")
             elif text.lower() != "fen" and any(map(str.strip, row)) and (text or row[0][:1] != "#"):
                 yield Entry(number, text, "" if text else "its FEN column is empty")
     except csv.Error as error:
