@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import random
 import shutil
@@ -12,7 +13,8 @@ from types import SimpleNamespace
 import pytest
 
 from gamecore import InputError, LimitError, endgame
-from gamecore.endgame._storage import building
+from gamecore.endgame._chess.material import endings
+from gamecore.endgame._storage import costs, sharing
 from tests.oracles.chess_rules import best_of_children, random_board
 from tests.support import run_gamecore
 
@@ -63,7 +65,7 @@ def test_a_short_disk_is_refused_early(tmp_path, monkeypatch):
 
 
 def test_short_memory_is_refused_early(tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "free_memory", lambda: 10**9)
+    monkeypatch.setattr(costs, "free_memory", lambda: 10**9)
     with pytest.raises(LimitError, match="not enough memory: KRPKR needs"):
         endgame.build("KRPKR", tmp_path)
     assert not contents(tmp_path)
@@ -95,6 +97,122 @@ def test_only_abandoned_partial_files_are_removed(tmp_path):
     os.utime(old, (0, 0))
     endgame.build("KQK", tmp_path)
     assert (old.exists(), recent.exists()) == (False, True)
+
+
+def test_siblings_wait_for_memory(tmp_path, monkeypatch):
+    running, most = set(), []
+
+    class Pool(ThreadPoolExecutor):
+        def submit(self, task, material):
+            running.add(material.name)
+            most.append(len(running))
+            return super().submit(task, material)
+
+    monkeypatch.setattr(sharing, "free_memory", lambda: 400_000_000)
+    with Pool(4) as pool:
+        endgame.build(3, tmp_path, executor=pool, progress=lambda name, _: running.remove(name))
+    assert max(most) == 2
+
+
+def test_a_folder_that_is_slow_to_show_new_files(tmp_path, monkeypatch):
+    """As on NFS: a file that was once missing stays so until the folder is listed."""
+    absent, exists, listdir = set(), os.path.exists, os.listdir
+
+    def cached_exists(path):
+        if str(path).endswith(".gct") and (path in absent or not exists(path)):
+            absent.add(path)
+            return False
+        return exists(path)
+
+    monkeypatch.setattr(os.path, "exists", cached_exists)
+    monkeypatch.setattr(os, "listdir", lambda path: absent.clear() or listdir(path))
+    with ThreadPoolExecutor(1) as pool:
+        assert endgame.build("KQK", tmp_path, executor=pool) == ["KQK"]
+
+
+def test_a_worker_with_another_folder_is_named(tmp_path, monkeypatch):
+    class Elsewhere(ThreadPoolExecutor):
+        def submit(self, task, material):
+            return super().submit(lambda: None)
+
+    monkeypatch.setattr(sharing, "_PAUSES", [0])
+    with Elsewhere(1) as pool, pytest.raises(InputError, match="does not share this folder"):
+        endgame.build("KQK", tmp_path, executor=pool)
+
+
+def test_syzygy_files_are_built_listed_resumed_and_verified(tmp_path):
+    assert endgame.build("KPK", tmp_path, format="syzygy") == KPK_AND_CHILDREN
+    built = contents(tmp_path)
+    (tmp_path / "KRvK.rtbz").unlink()
+    with ThreadPoolExecutor(2) as pool:
+        assert endgame.build(3, tmp_path, format="syzygy", threads=3, executor=pool) == ["KRK"]
+    assert contents(tmp_path) == built
+    listed = json.loads(run_gamecore("endgame", "list", "--json", "--dir", tmp_path).stdout)
+    assert [(t["ending"], t["format"]) for t in listed["tables"]] == [
+        (name, "syzygy") for name in KPK_AND_CHILDREN
+    ]
+    verify = "endgame", "verify", "--samples", 50, "--dir", tmp_path
+    assert run_gamecore(*verify).returncode == 0
+    data = built["KPvK.rtbz"]
+    (tmp_path / "KPvK.rtbz").write_bytes(data[:-200] + bytes([data[-200] ^ 1]) + data[-199:])
+    done = run_gamecore(*verify, "KPK")
+    assert done.returncode == 1
+    assert "KPvK.rtbz: its checksum is wrong" in done.stdout
+
+
+def test_a_dry_run_builds_nothing(tmp_path):
+    command = "endgame", "build", "KRPKRP", "--dry-run", "--json", "--dir", tmp_path
+    plan = json.loads(run_gamecore(*command, "--format", "syzygy").stdout)
+    assert sum(len(table["ending"]) == 6 for table in plan["tables"]) == 15
+    assert plan["seconds"] > 60 and plan["disk_bytes"] > 8e9 and plan["memory_bytes"] > 1e10
+    assert not contents(tmp_path)
+
+
+def test_no_ending_of_six_men_needs_more_than_14_gb():
+    assert len(endings(6)) == 365
+    assert max(costs.of_zeroing(material, 8).memory for material in endings(6)) <= 14e9
+
+
+@pytest.mark.parametrize(
+    ("ending", "format", "error", "cause"),
+    [
+        (6, "gct", LimitError, "six men have no depth to mate"),
+        ("KRPKRP", "gct", LimitError, "six men have no depth to mate"),
+        (7, "syzygy", LimitError, "3, 4, 5 or 6 men, not 7"),
+        ("KQK", "nalimov", InputError, "'gct' or 'syzygy', not 'nalimov'"),
+    ],
+)
+def test_what_cannot_be_built(ending, format, error, cause, tmp_path):
+    with pytest.raises(error, match=cause):
+        endgame.build(ending, tmp_path, format=format)
+
+
+@posix_only
+def test_dask_is_told_the_memory_of_each_task(tmp_path):
+    from distributed import Client, LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    options |= {
+        "processes": False,
+        "protocol": "tcp://",
+        "resources": {"MEMORY": 6e8},
+        "silence_logs": 50,
+    }
+    with (
+        LocalCluster(n_workers=1, threads_per_worker=4, **options) as cluster,
+        Client(cluster) as client,
+    ):
+        busy = []
+        endgame.build(
+            3,
+            tmp_path,
+            format="syzygy",
+            executor=client.get_executor(),
+            progress=lambda *_: busy.append(cluster.workers[0].state.executing_count),
+        )
+        assert max(busy) <= 1
+        with pytest.raises(LimitError, match="the largest worker offers 600 MB"):
+            endgame.build("KNNNK", tmp_path, format="syzygy", executor=client.get_executor())
 
 
 def test_two_builders_at_once(three_men, tmp_path):

@@ -10,28 +10,46 @@ from pathlib import Path
 
 from gamecore.endgame._chess.material import Material, with_descendants
 from gamecore.endgame._index.memory import layout_of
-from gamecore.endgame._solve import depth_to_mate
+from gamecore.endgame._solve import depth_to_mate, to_zeroing
+from gamecore.endgame._solve.job import in_its_colours
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_text())
 
 
 def checksums(names, threads=1, instruction_set=None):
-    """Of each ending's depths to mate as they lie in memory, White's then Black's."""
-    solved, found = {}, {}
+    """Of each ending's scores as they lie in memory: to mate, then to zeroing."""
+    found = {name: [] for name in names}
+    for solve in _mates, _zeroing:
+        for name, checksum in _checksums(solve, names, threads, instruction_set):
+            found[name].append(checksum)
+    return {name: " ".join(both) for name, both in found.items()}
+
+
+def _mates(material, load, threads, instruction_set):
+    layout = layout_of(material.indexed)
+    return depth_to_mate.solve(layout, load, threads, instruction_set=instruction_set)
+
+
+def _zeroing(material, load, threads, instruction_set):
+    def classes(child, side):
+        return [in_its_colours(load, threads, child, side)]
+
+    (table,) = to_zeroing.solve(material, classes, threads, instruction_set=instruction_set)
+    return table
+
+
+def _checksums(solve, names, threads, instruction_set):
+    solved = {}
 
     def load(child, side):
         return solved[child].layout, solved[child].whole(side)
 
     for material in with_descendants(map(Material.parse, names)):
-        table = depth_to_mate.solve(
-            layout_of(material.indexed), load, threads, instruction_set=instruction_set
-        )
-        solved[material] = table
+        table = solved[material] = solve(material, load, threads, instruction_set)
         if material.name in names:
             digest = hashlib.sha256(table.whole(0))
             digest.update(table.whole(1))
-            found[material.name] = digest.hexdigest()[:16]
-    return found
+            yield material.name, digest.hexdigest()[:16]
 
 
 if __name__ == "__main__":

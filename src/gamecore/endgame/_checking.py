@@ -9,21 +9,31 @@ from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.score import DRAW_SCORE, VALUES
-from gamecore.endgame._storage.building import check_memory
+from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
+from gamecore.endgame._storage.costs import of_mates, require_memory
+from gamecore.endgame._storage.formats import GCT, SYZYGY, Format
 from gamecore.endgame._storage.gct.codec import same_values
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
 
 
-def check_table(folder: str, material: Material, samples: int, whole: bool, threads: int) -> None:
+def check_table(
+    folder: str, material: Material, samples: int, whole: bool, threads: int, kind: Format = GCT
+) -> None:
     """Raises TableFileError at the first fault.
 
     The samples use the move generator, which shares nothing with the solver. With `whole`, the
     table is also solved again from its stored children, and every value is compared.
     """
-    store, tables = Store(folder), Tablebase(folder)
+    check = _check_mates if kind is GCT else _check_syzygy
+    with Tablebase(folder) as tables:
+        check(tables, Store(folder), material, samples, whole, threads)
+
+
+def _check_mates(
+    tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
+) -> None:
     stored = store.open(material)
     stored.check_blocks()
     for position in _sample(material, samples):
@@ -33,13 +43,51 @@ def check_table(folder: str, material: Material, samples: int, whole: bool, thre
         if value != best:
             raise stored.damaged(f"{position.fen()} is a {value}, but its moves give a {best}")
     if whole:
-        check_memory(material, threads, spare_sides=4)
+        require_memory(material, of_mates(material, threads, spare_sides=4).memory)
         solved = store.solve(material, threads, no_progress, stored.layout)
         with Workers(threads) as workers:
             for side in (WHITE, BLACK):
                 both = solved.whole(side), stored.whole(side, threads)
                 if not same_values(solved.layout, side, *both, workers):
                     raise stored.damaged("its values do not follow from its children's")
+
+
+def _check_syzygy(
+    tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
+) -> None:
+    from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
+    from gamecore.endgame._storage.syzygy.header import DTZ, WDL
+
+    if not SYZYGY.is_stored(store, material):
+        raise store.missing(material, SYZYGY.flags)
+    wdl, dtz = (store.syzygy.open(material, suffix) for suffix in (WDL, DTZ))
+    for file in wdl, dtz:
+        if fault := checksum_fault(file.path):
+            raise file.damaged(fault)
+    for position in _sample(material, samples):
+        own, best = tables.probe_dtz(position), _dtz_by_moves(position, tables)
+        # A file may round a distance down by one.
+        if abs(own - best) > 1 or (own > 0) - (own < 0) != (best > 0) - (best < 0):
+            raise dtz.damaged(f"{position.fen()} has DTZ {own}, but its moves give {best}")
+    if whole and material.men <= SYZYGY.most_men:
+        require_memory(material, SYZYGY.cost(material, threads).memory)
+        parts = SYZYGY.parts(store, material, threads, no_progress)
+        if found := difference(wdl, dtz, parts, threads):
+            raise found[0].damaged(found[1])
+
+
+def _dtz_by_moves(position: Position, tables: Tablebase) -> int:
+    options = []
+    for after in position.successors().values():
+        if after.halfmoves and (after.legal_moves() or not after.in_check):
+            reply = tables.probe_dtz(after)
+            options.append(-reply + (reply < 0) - (reply > 0))
+        else:
+            options.append(
+                (1, PLIES_ALLOWED + 1, 0, -PLIES_ALLOWED - 1, -1)[tables.probe_wdl(after) + 2]
+            )
+    # The shortest win, else a draw, else the longest loss.
+    return max(options, key=lambda dtz: ((dtz > 0) - (dtz < 0), -dtz), default=-position.in_check)
 
 
 def _sample(material: Material, count: int) -> Iterator[Position]:

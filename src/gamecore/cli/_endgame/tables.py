@@ -5,34 +5,38 @@ import os
 import sys
 
 from gamecore._machine import usable_cores
+from gamecore._workers import checked_threads
 from gamecore.cli._exit import FAILED, OK, report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.endgame import MissingTableError, TableFileError, build
 from gamecore.endgame._internal.commands import (
-    MOST_MEN,
-    Material,
+    FORMATS,
+    Cost,
+    Plan,
     Store,
     check_table,
-    disk_needed,
-    memory_needed,
-    missing_tables,
     select,
-    side_size,
+    stored_tables,
 )
 from gamecore.errors import InputError
 
-_ENDINGS_HELP = "a name such as KRPKR, or 3, 4 or 5 for every ending of up to that many men"
+_ENDINGS_HELP = (
+    "a name such as KRPKR, or a number from 3 to 6 for every ending of up to that many men"
+)
 
 
 def add_commands(parser: Parser) -> list[Parser]:
     build = parser.add_command(
         "build",
         "build and store the tables that are missing",
-        "gamecore endgame build KRPKR\ngamecore endgame build 5 --dir tables",
+        "gamecore endgame build KRPKR\ngamecore endgame build 5 --format syzygy --dir tables",
         run_build,
     )
     build.add_argument("endings", nargs="+", metavar="ENDING", help=_ENDINGS_HELP)
+    build.add_argument(
+        "--dry-run", action="store_true", help="only show the tables, their memory, disk and time"
+    )
 
     listing = parser.add_command(
         "list", "show the stored tables", "gamecore endgame list", run_list
@@ -66,32 +70,40 @@ def add_commands(parser: Parser) -> list[Parser]:
             metavar="N",
             help="threads to use (default: one for each core)",
         )
+    for command, default in (build, "gct"), (listing, "both"), (verify, "both"):
+        command.add_argument(
+            "--format",
+            choices=list(FORMATS),
+            help=f"gct for depth to mate, syzygy for the fifty-move rule (default: {default})",
+        )
     return [build, listing, verify]
 
 
 def run_build(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    store = Store(arguments.dir)
-    missing = missing_tables(store, select(arguments.endings))
-    if missing and not arguments.json:
-        memory = max(memory_needed(material, arguments.threads) for material in missing)
-        print(
-            f"Building {_tables(len(missing))} in {store.folder}: up to "
-            f"{_megabytes(disk_needed(missing))} of disk and {_megabytes(memory)} of memory.",
-            flush=True,
-        )
-    sizes = {material.name: side_size(material) for material in missing}
-    done = dict.fromkeys(sizes, 0)
-    layout = "{desc:6}{percentage:3.0f}%|{bar}| {elapsed}<{remaining}"
-    with tqdm(total=sum(sizes.values()), bar_format=layout, leave=False, disable=None) as bar:
+    store, kind = Store(arguments.dir), FORMATS[arguments.format or "gct"]
+    threads = checked_threads(arguments.threads)
+    plan = Plan(store, select(arguments.endings, kind.most_men), kind, threads)
+    if arguments.dry_run:
+        return _show_plan(plan, store.folder, arguments.json)
+    if plan.costs and not arguments.json:
+        print(f"Building {_summary(plan, store.folder)}.", flush=True)
+    work = {material.name: cost.work for material, cost in plan.costs.items()}
+    done = dict.fromkeys(work, 0)
+    layout = "{desc:7}{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
+    with tqdm(
+        total=sum(work.values()), bar_format=layout, leave=False, disable=None, smoothing=0
+    ) as bar:
 
         def advance(name: str, share: float) -> None:
-            done[name] = int(share * sizes.get(name, 0))
+            done[name] = int(share * work.get(name, 0))
             bar.set_description_str(name, refresh=False)
             bar.update(sum(done.values()) - bar.n)
 
-        built = build(arguments.endings, arguments.dir, threads=arguments.threads, progress=advance)
+        built = build(
+            arguments.endings, arguments.dir, threads=threads, progress=advance, format=kind.name
+        )
     if arguments.json:
         print_json({"dir": store.folder, "built": built})
     else:
@@ -103,49 +115,94 @@ def run_build(arguments: argparse.Namespace) -> int:
 
 def run_list(arguments: argparse.Namespace) -> int:
     store = Store(arguments.dir)
-    sizes, status = {}, OK
-    for material in _stored(store):
+    tables, size, status = [], 0, OK
+    for material, kind in stored_tables(store, arguments.format):
         try:
-            sizes[material.name] = os.path.getsize(store.open(material).path)
+            kind.check_headers(store, material)
         except TableFileError as error:
             report(error)
             status = FAILED
+            continue
+        paths = kind.paths(store, material)
+        there = list(filter(os.path.exists, paths))
+        own = sum(map(os.path.getsize, there))
+        tables.append({"ending": material.name, "bytes": own, "format": kind.name})
+        size += own
+        if not arguments.json:
+            suffixes = " ".join(os.path.splitext(path)[1] for path in there if len(paths) > 1)
+            print(f"{material.name:7}{own:>13,} bytes {suffixes}".rstrip())
     if arguments.json:
-        tables = [{"ending": name, "bytes": size} for name, size in sizes.items()]
         print_json({"dir": store.folder, "tables": tables})
     else:
-        for name, size in sizes.items():
-            print(f"{name:6}{size:>14,} bytes")
-        print(f"{_tables(len(sizes))}, {_megabytes(sum(sizes.values()))}, in {store.folder}")
+        print(f"{_tables(len(tables))}, {_megabytes(size)}, in {store.folder}")
     return status
 
 
 def run_verify(arguments: argparse.Namespace) -> int:
     store = Store(arguments.dir)
-    materials = select(arguments.endings) or _stored(store)
-    if not materials:
+    tables = stored_tables(store, arguments.format, arguments.endings)
+    if not tables:
         raise InputError(f"{store.folder}: no stored tables")
     status = OK
-    for material in materials:
+    for material, kind in tables:
         fault = None
         try:
             check_table(
-                store.folder, material, arguments.samples, not arguments.quick, arguments.threads
+                store.folder,
+                material,
+                arguments.samples,
+                not arguments.quick,
+                arguments.threads,
+                kind,
             )
         except (TableFileError, MissingTableError) as error:
             fault, status = str(error), FAILED
         if arguments.json:
-            print_json({"ending": material.name, "ok": fault is None, "error": fault})
+            result = {"ok": fault is None, "error": fault, "format": kind.name}
+            print_json({"ending": material.name, **result})
         else:
-            print(f"{material.name:6}{fault or 'ok'}")
+            print(f"{material.name:5} {fault or 'ok'}{f' ({kind.name})' if kind.flags else ''}")
         sys.stdout.flush()
     return status
 
 
-def _stored(store: Store) -> list[Material]:
-    if os.path.isfile(store.folder):
-        raise InputError(f"{store.folder}: a file, not a folder of tables")
-    return [material for material in select(MOST_MEN) if store.is_stored(material)]
+def _show_plan(plan: Plan, folder: str, as_json: bool) -> int:
+    seconds = plan.seconds() if plan.costs else {}
+    if as_json:
+        tables = [
+            {"ending": material.name, **_cost_fields(cost, seconds[material])}
+            for material, cost in plan.costs.items()
+        ]
+        print_json({"dir": folder, "tables": tables, **_cost_fields(plan, sum(seconds.values()))})
+    elif plan.costs:
+        print(f"{'ending':7}{'memory':>13}{'disk':>13}{'time':>11}")
+        for material, cost in plan.costs.items():
+            sizes = f"{_megabytes(cost.memory):>13}{_megabytes(cost.disk):>13}"
+            print(f"{material.name:7}{sizes}{_duration(seconds[material]):>11}")
+        print(f"Would build {_summary(plan, folder)}, in about {_duration(sum(seconds.values()))}.")
+    else:
+        print(f"Nothing is missing in {folder}.")
+    return OK
+
+
+def _cost_fields(cost: Cost | Plan, seconds: float) -> dict[str, object]:
+    sizes = {f"{name}_bytes": getattr(cost, name) for name in ("memory", "disk", "scratch")}
+    return {**sizes, "seconds": round(seconds, 2)}
+
+
+def _summary(plan: Plan, folder: str) -> str:
+    scratch = f", {_megabytes(plan.scratch)} more for scratch files," if plan.scratch else ""
+    return (
+        f"{_tables(len(plan.costs))} in {folder}: up to {_megabytes(plan.disk)} of disk{scratch} "
+        f"and {_megabytes(plan.memory)} of memory"
+    )
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in ("days", 86400), ("hours", 3600), ("min", 60):
+        if seconds >= 2 * length:
+            return f"{seconds / length:.0f} {unit}"
+    return f"{seconds:.1f} s"
 
 
 def _tables(count: int) -> str:

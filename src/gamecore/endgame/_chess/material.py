@@ -11,7 +11,8 @@ from typing import NamedTuple
 from gamecore.errors import InputError, LimitError
 
 WHITE, BLACK = 0, 1
-MOST_MEN = 5
+MOST_MEN = 5  # for depth to mate
+MOST_MEN_ZEROING = 6
 MOST_MEN_UNASKED = 4  # larger tables take seconds and gigabytes, so a probe never makes one
 _BY_STRENGTH = "QRBNP"
 _NAME = re.compile(r"K([QRBNP]*)(?:VS?|-)?K([QRBNP]*)")
@@ -42,7 +43,10 @@ class Material(NamedTuple):
         """From FEN letters; kings may be left out."""
         men = [letter for letter in letters if letter not in "Kk"]
         if len(men) + 2 > most:
-            raise LimitError(f"too many men: {len(men) + 2}, and the tables hold at most {most}")
+            raise LimitError(
+                f"too many men: {len(men) + 2}, and the tables hold at most {most}"
+                + _way_out(len(men) + 2, most)
+            )
         ranked = "".join(sorted(men, key=lambda letter: _BY_STRENGTH.index(letter.upper())))
         return cls(
             "".join(filter(str.isupper, ranked)), "".join(filter(str.islower, ranked)).upper()
@@ -157,21 +161,24 @@ def with_descendants(materials: Iterable[Material]) -> list[Material]:
 def endings(men: int) -> list[Material]:
     """Every ending of exactly that many men."""
     choices = combinations_with_replacement(_BY_STRENGTH + _BY_STRENGTH.lower(), men - 2)
-    return sorted({Material.of(letters).canonical for letters in choices}, key=build_order)
+    return sorted({Material.of(letters, men).canonical for letters in choices}, key=build_order)
 
 
-def select(wanted: str | int | Iterable[str | int]) -> list[Material]:
+def select(wanted: str | int | Iterable[str | int], most: int = MOST_MEN) -> list[Material]:
     """The canonical endings meant by names, or by numbers of men: all endings up to that size."""
     found = []
     for item in (
         wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
     ):
-        if str(item) in ("3", "4", "5"):
+        if str(item) in map(str, range(3, most + 1)):
             found += [material for men in range(3, int(item) + 1) for material in endings(men)]
         elif str(item).isdigit():
-            raise LimitError(f"tables have 3, 4 or 5 men, not {str(item)[:20]}")
+            counts = ", ".join(map(str, range(3, most)))
+            raise LimitError(
+                f"tables have {counts} or {most} men, not {str(item)[:20]}{_way_out(item, most)}"
+            )
         else:
-            found.append(Material.parse(str(item)).canonical)
+            found.append(Material.parse(str(item), most).canonical)
             if found[-1].men == 2:
                 raise InputError("KK is always a draw, and has no table")
     return list(dict.fromkeys(found))
@@ -183,3 +190,9 @@ def build_order(material: Material) -> tuple[object, ...]:
 
 def _weakness(men: str) -> tuple[int, list[int]]:
     return -len(men), [_BY_STRENGTH.index(letter) for letter in men]
+
+
+def _way_out(men: object, most: int) -> str:
+    if most < MOST_MEN_ZEROING and str(men) == str(MOST_MEN_ZEROING):
+        return "; six men have no depth to mate, only the fifty-move rule (--format syzygy)"
+    return ""

@@ -8,7 +8,6 @@ from functools import cache
 
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._index.score import SCORE_BYTES
 
 # This keeps a kernel call well under a second, so that Ctrl-C is felt at once.
 BLOCKS_PER_CALL = 4096
@@ -16,11 +15,6 @@ _HUGE_PAGE = 2 << 20
 _MAPPED_FROM = 1 << 20
 
 layout_of = cache(Layout)
-
-
-def side_size(material: Material) -> int:
-    """The bytes that a table takes in memory for one side to move."""
-    return layout_of(material.indexed).positions * SCORE_BYTES
 
 
 def allocate(size: int) -> memoryview:

@@ -4,31 +4,72 @@ from __future__ import annotations
 
 import glob
 import os
-import shutil
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from graphlib import TopologicalSorter
+from functools import partial
 from typing import TYPE_CHECKING
 
-from gamecore._machine import free_memory
 from gamecore._workers import checked_threads
 from gamecore._writing import PARTIAL_SUFFIX
-from gamecore.endgame._chess.material import MOST_MEN, Material, children, select, with_descendants
-from gamecore.endgame._index.memory import side_size
-from gamecore.endgame._storage.store import SUFFIX, Folder, Progress, Store, no_progress
+from gamecore.endgame._chess.material import (
+    MOST_MEN,
+    MOST_MEN_UNASKED,
+    Material,
+    children,
+    select,
+    with_descendants,
+)
+from gamecore.endgame._storage.costs import require_memory
+from gamecore.endgame._storage.formats import GCT, Format, format_named
+from gamecore.endgame._storage.store import Folder, Progress, Store, no_progress
 from gamecore.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor, Future
+    from concurrent.futures import Executor
 
-# Upper bounds from the whole set: a file against its table in memory, and all files together.
-_WORST_COMPRESSION = 0.3
-_WHOLE_SET_BYTES = 6_500_000_000
-_SPARE_BYTES = 150_000_000  # the smaller tables and Python itself
-_BYTES_PER_THREAD = 20_000_000
+_WHOLE_SET_BYTES = {("gct", 5): 6.5e9, ("syzygy", 5): 1.2e9, ("syzygy", 6): 200e9}
 _ABANDONED_SECONDS = 600  # a file is written in seconds, so an older partial one has no writer
-_SOLVING_SHARE = 0.6
+_SAMPLES = "KQKR", "KRBK", "KRKP"
+_LARGE_IS_SLOWER = 1.0  # for each unit of work, than the samples
+
+
+class Plan:
+    """The tables that a folder lacks for some endings, in dependency order, and their costs."""
+
+    def __init__(
+        self, store: Store, wanted: Iterable[Material], kind: Format, threads: int = 1
+    ) -> None:
+        self.kind, self.threads = kind, threads
+        tables = [material for material in with_descendants(wanted) if material.men > 2]
+        for material in tables:
+            kind.check_headers(store, material)
+        self.costs = {m: kind.cost(m, threads) for m in tables if not kind.is_stored(store, m)}
+        self.memory = max((cost.memory for cost in self.costs.values()), default=0)
+        self.scratch = max((cost.scratch for cost in self.costs.values()), default=0)
+        men = max([MOST_MEN, *(material.men for material in self.costs)])
+        disk = sum(cost.disk for cost in self.costs.values())
+        self.disk = int(min(disk, _WHOLE_SET_BYTES[kind.name, men]))
+
+    def seconds(self) -> dict[Material, float]:
+        """Each table's time, scaled from that of a few small ones built here and now."""
+        import tempfile
+
+        from gamecore._machine import usable_cores
+
+        samples = [Material.parse(name) for name in _SAMPLES]
+        with tempfile.TemporaryDirectory() as folder:
+            store = Store(folder)
+            for material in with_descendants(samples)[1:]:
+                if material not in samples:
+                    self.kind.make(store, material, 1, no_progress)
+            start = time.perf_counter()
+            for material in samples:
+                self.kind.make(store, material, 1, no_progress)
+            pace = (time.perf_counter() - start) / sum(self.kind.cost(m, 1).work for m in samples)
+            store.close()
+        pace *= _LARGE_IS_SLOWER / min(self.threads, usable_cores()) ** 0.8
+        return {material: pace * cost.work for material, cost in self.costs.items()}
 
 
 def build(
@@ -38,77 +79,72 @@ def build(
     threads: int = 1,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    format: str = GCT.name,
 ) -> list[str]:
     """Store these endings and all that they need. Returns the names of those that were missing.
 
-    An ending is a name, or a number of men for every ending up to that size. With an executor
-    each table is one task, and its workers must see `directory` under the same path.
+    An ending is a name, or a number of men for every ending up to that size. The format is "gct"
+    for depth to mate, or "syzygy" for the fifty-move rule. With an executor each table is one
+    task, and its workers must see `directory` under the same path.
     """
-    store = Store(directory)
-    threads = checked_threads(threads)
-    missing = missing_tables(store, select(endings))
-    if missing:
-        store.create_folder()
-        _remove_abandoned_files(store.folder)
-        _check_disk(missing, store.folder)
-        # A cluster's memory is not this machine's; each of its tasks checks its own.
-        if executor is None or type(executor).__module__.startswith("concurrent.futures"):
-            check_memory(max(missing, key=lambda table: memory_needed(table, threads)), threads)
-    if executor is not None:
-        _share_out(executor, missing, store.folder, threads, progress or no_progress)
+    store, kind, report = Store(directory), format_named(format), progress or no_progress
+    plan = Plan(store, select(endings, kind.most_men), kind, checked_threads(threads))
+    if not plan.costs:
+        return []
+    store.create_folder()
+    _remove_abandoned_files(store.folder)
+    _check_disk(plan, store.folder)
+    if executor is None:
+        require_memory(max(plan.costs, key=plan.costs.__getitem__), plan.memory)
+        for material in plan.costs:
+            _build_table(store, kind, plan.threads, report, material)
     else:
-        for material in missing:
-            build_table(material, store.folder, threads, progress or no_progress)
-    return [material.name for material in missing]
+        _share_out(executor, store, plan, report)
+    return [material.name for material in plan.costs]
 
 
-def missing_tables(store: Store, wanted: Iterable[Material]) -> list[Material]:
-    """In dependency order. A file that is there but not whole raises its error."""
-    missing = []
-    for material in with_descendants(wanted):
-        if store.is_stored(material):
-            store.open(material)
-        elif material.men > 2:
-            missing.append(material)
-    return missing
+def check_memory(material: Material, threads: int) -> None:
+    require_memory(material, GCT.cost(material, threads).memory)
 
 
-def build_table(
-    material: Material, folder: str, threads: int, progress: Progress = no_progress
+def _build_table(
+    store: Store, kind: Format, threads: int, progress: Progress, material: Material
 ) -> None:
-    store = Store(folder)
     # Another builder, or an earlier try of this task, may have finished it meanwhile.
-    if not store.is_stored(material):
-        check_memory(material, threads)
-        table = store.solve(
-            material, threads, lambda name, share: progress(name, share * _SOLVING_SHARE)
-        )
-        store.write(table, threads)
+    if not kind.is_stored(store, material):
+        require_memory(material, kind.cost(material, threads).memory)
+        kind.make(store, material, threads, progress)
     progress(material.name, 1.0)
 
 
-def disk_needed(materials: Iterable[Material]) -> int:
-    return min(_WHOLE_SET_BYTES, int(_WORST_COMPRESSION * sum(2 * side_size(m) for m in materials)))
+def _share_out(executor: Executor, store: Store, plan: Plan, progress: Progress) -> None:
+    from gamecore.endgame._storage.sharing import appears, share_out
+
+    def finished(material: Material) -> None:
+        if not appears(store.folder, lambda: plan.kind.is_stored(store, material)):
+            raise InputError(
+                f"{store.folder}: a worker built {material.name}, but does not share this folder"
+            )
+        progress(material.name, 1.0)
+
+    memory = {material: cost.memory for material, cost in plan.costs.items()}
+    task = partial(_build_on_worker, store.folder, plan.kind.name, plan.threads)
+    share_out(executor, memory, task, finished)
 
 
-def memory_needed(material: Material, threads: int, spare_sides: int = 2) -> int:
-    """The table, and beside it a child in both colours or the copies being compressed."""
-    own = side_size(material)
-    child = max((side_size(m) for m in children(material) if m.men == MOST_MEN), default=0)
-    return 2 * own + spare_sides * max(own, child) + _SPARE_BYTES + threads * _BYTES_PER_THREAD
+def _build_on_worker(folder: str, format: str, threads: int, material: Material) -> None:
+    from gamecore.endgame._storage.sharing import appears
+
+    store, kind = Store(folder), format_named(format)
+    needed = [child for child in children(material) if child.men > MOST_MEN_UNASKED]
+    appears(folder, lambda: all(kind.is_stored(store, child) for child in needed))
+    _build_table(store, kind, threads, no_progress, material)
 
 
-def check_memory(material: Material, threads: int, spare_sides: int = 2) -> None:
-    needed, free = memory_needed(material, threads, spare_sides), free_memory()
-    if needed > free:
-        raise LimitError(
-            f"not enough memory: {material.name} needs about {needed / 1e6:,.0f} MB "
-            f"and {free / 1e6:,.0f} MB is free"
-        )
+def _check_disk(plan: Plan, folder: str) -> None:
+    import shutil
 
-
-def _check_disk(missing: list[Material], folder: str) -> None:
-    needed, free = disk_needed(missing), shutil.disk_usage(folder).free
+    needed, free = plan.disk + plan.scratch, shutil.disk_usage(folder).free
     if needed > free:
         raise LimitError(
             f"{folder}: not enough disk: the tables need up to {needed / 1e6:,.0f} MB "
@@ -117,35 +153,8 @@ def _check_disk(missing: list[Material], folder: str) -> None:
 
 
 def _remove_abandoned_files(folder: str) -> None:
-    for path in glob.glob(os.path.join(glob.escape(folder), f"K*{SUFFIX}.*{PARTIAL_SUFFIX}")):
-        with suppress(OSError):
-            if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
-                os.remove(path)
-
-
-def _share_out(
-    executor: Executor, missing: list[Material], folder: str, threads: int, progress: Progress
-) -> None:
-    from concurrent.futures import FIRST_COMPLETED, wait
-
-    order = TopologicalSorter(
-        {m: [child for child in children(m) if child in missing] for m in missing}
-    )
-    order.prepare()
-    running: dict[Future[None], Material] = {}
-    try:
-        while order.is_active():
-            for material in order.get_ready():
-                running[executor.submit(build_table, material, folder, threads)] = material
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                material = running.pop(future)
-                future.result()
-                if not Store(folder).is_stored(material):
-                    raise InputError(
-                        f"{folder}: a worker built {material.name}, but does not share this folder"
-                    )
-                order.done(material)
-                progress(material.name, 1.0)
-    finally:
-        for future in running:
-            future.cancel()
+    for suffix in "gct", "rtb[wz]":
+        for path in glob.glob(os.path.join(glob.escape(folder), f"K*.{suffix}.*{PARTIAL_SUFFIX}")):
+            with suppress(OSError):
+                if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
+                    os.remove(path)

@@ -1,0 +1,60 @@
+import sys
+
+import pytest
+
+from gamecore import InputError
+from gamecore.endgame._chess.material import Material, select
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._index.memory import layout_of
+from gamecore.endgame._index.score import CLASS_SCORES
+from gamecore.endgame._solve import to_zeroing
+from gamecore.endgame._storage.store import Store, no_progress
+from tests.verify.dtz_counts import Tally, counted, published
+
+
+@pytest.fixture(scope="module")
+def store(tmp_path_factory):
+    return Store(tmp_path_factory.mktemp("empty"))
+
+
+@pytest.mark.shared
+def test_the_published_count_at_every_distance(shared_data, store):
+    expected = published(shared_data / "endgame/dtz-counts.txt.gz")
+    for material in select(4):
+        tally = Tally(material.name, expected[material.name])
+        list(tally.passing([store.zeroing(material)]))
+        assert tally.differences() == [], material.name
+
+
+@pytest.mark.parametrize("ending", ["KPK", "KQKR", "KPKP"])
+def test_the_small_memory_path_gives_the_same_counts(ending, store, tmp_path):
+    material = Material.parse(ending)
+    parts = list(store.solve_zeroing(material, 2, no_progress, scratch=str(tmp_path)))
+    assert len(parts) == (4 if "P" in ending else 1)
+    assert not any(part.sides for part in parts) and not list(tmp_path.iterdir())
+    for side in range(2):
+        first, *others = (counted(part, side, {}) for part in parts)
+        assert sum(others, first) == counted(store.zeroing(material), side, {})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_scratch_disk_is_an_error(store, tmp_path, monkeypatch):
+    with open("/dev/full", "r+b", buffering=0) as full:
+        monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: full)
+        with pytest.raises(InputError, match="cannot write a scratch file: No space"):
+            list(store.solve_zeroing(Material.parse("KRK"), 1, no_progress, scratch=str(tmp_path)))
+
+
+def test_exits_past_the_rule_start_at_ply_101():
+    """If KQK were a blessed loss and the other promotions draws, KPK could be no plain win."""
+
+    def classes(child, side):
+        layout = layout_of(child.indexed)
+        score = CLASS_SCORES[1 if child.name == "KQK" else 2]
+        return [(layout, memoryview(bytes([score]) * layout.positions))]
+
+    (table,) = to_zeroing.solve(Material.parse("KPK"), classes)
+    wins = {plies for outcome, plies in counted(table, 0, {}) if outcome == "win"}
+    assert min(wins) == 101 and {103, 105} < wins
+    for fen, side, plies in ("8/P7/8/8/8/8/8/K6k w", 0, 101), ("8/P7/8/8/8/8/8/K6k b", 1, 102):
+        assert table.plies(side, table.layout.offset(Position.parse(fen), False)) == plies
