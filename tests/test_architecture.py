@@ -1,4 +1,3 @@
-import re
 from importlib import import_module
 from pathlib import Path
 
@@ -8,30 +7,28 @@ import gamecore
 from tests.support import run_python
 
 PACKAGE = Path(gamecore.__file__).parent
-MAY_IMPORT = {"joc11": [], "endgame": [], "graph": [], "sah": ["endgame"], "heaps": ["graph"]}
 # Released names stay for good: add to this list, and never take from it.
 PUBLIC = {
     "gamecore": "InputError LimitError Outcome Value",
     "gamecore.cli": "main",
     "gamecore.joc11": "Position Solution solve winner",
     "gamecore.endgame": "FiftyMoveWarning MissingTableError Table TableFileError Tablebase "
-    "best_moves build generate mating_line mating_pgn move_values probe",
+    "best_moves build generate mating_line mating_pgn move_values probe "
+    "Ruling adjudicate probe_dtz probe_wdl",
     "gamecore.sah": "GameOver Referee Result Verdict blackmove hardest_positions init judge player "
     "random_positions whitemove",
     "gamecore.graph": "Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "
-    "solve_scored",
+    "solve_scored Fit PLAY_ON Sums again load solve_compiled solve_sums",
     "gamecore.heaps": "Game Move Period Position custom dawson grundys_game kayles nim octal "
-    "subtraction",
+    "subtraction MisereQuotient",
 }
 
 
-def test_imports_follow_the_layers():
-    for path in PACKAGE.rglob("*.py"):
-        owner = path.relative_to(PACKAGE).parts[0]
-        if owner not in ("cli", "__main__.py"):
-            lines = re.findall(r"^\s*(?:from|import) gamecore\b.*", path.read_text("utf-8"), re.M)
-            used = re.findall(r"gamecore(?:\.| import )(\w+)", "\n".join(lines))
-            assert set(used) & {*MAY_IMPORT, "cli"} <= {owner, *MAY_IMPORT.get(owner, [])}, path
+def test_no_folder_is_a_heap():
+    """How packages may import each other is held by import-linter, in pyproject.toml."""
+    for package in PACKAGE.rglob("__init__.py"):
+        files = [path for path in package.parent.iterdir() if path.is_file()]
+        assert len({path.name.partition(".")[0] for path in files}) <= 17, package.parent
 
 
 def test_the_light_packages_work_without_numpy():

@@ -8,7 +8,7 @@ from math import comb, factorial, perm, prod
 from typing import NamedTuple
 
 from gamecore._machine import free_memory
-from gamecore.endgame._chess.material import MOST_MEN, Material, children, routes
+from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, children, routes
 from gamecore.errors import LimitError
 
 _PYTHON_AND_SMALL_MATES = 150_000_000
@@ -45,18 +45,21 @@ def of_zeroing(material: Material, threads: int) -> Cost:
     promoted = [child for child in children(material) if child.men == material.men]
     shelves = own * pawns // 6
     if needs_scratch(material):
-        part, child_part = (
-            _largest_section(material),
-            max(map(_largest_section, promoted), default=0),
-        )
-        # A position takes four bits for each side in the slice, and with pawns five in the section.
+        part = _largest_section(material)
+        # A position takes four bits for each side in its slice, and with pawns four in its section,
+        # or five if en passant can occur.
         sets = own if not pawns else 64 ** (material.men - pawns) * min(threads, 4 ** (pawns - 1))
-        solving = sets + (part * (7.5 + pawns) / 6 if pawns else 0) + _captured(material, [0, 1])
+        classes = part * (1.25 if all("P" in men for men in material) else 1) if pawns else 0
+        shelf = shelves * part // own
+        solving = sets + classes + shelf + _captured(material, [WHITE, BLACK])
         loading = max(
-            (_largest_section(m) + max(_captured(m, [0]), _captured(m, [1])) for m in promoted),
+            (
+                shelf + _largest_section(m) + _captured(m, [side])
+                for m in promoted
+                for side in (WHITE, BLACK)
+            ),
             default=0,
         )
-        loading += shelves * part // own + child_part // 64
         memory = max(solving, loading, part + min(part, _WRITER_BYTES))
         scratch = 3 * part + shelves
     else:
