@@ -6,6 +6,7 @@ import chess.pgn
 import pytest
 
 from gamecore.cli import main
+from gamecore.endgame import MissingTableError
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._storage.store import Store
 from tests.support import run_gamecore
@@ -108,6 +109,26 @@ def test_the_best_move_shown_keeps_the_win_under_the_rule(endgame, tmp_path):
     assert set(best.split()) <= {"g3", "g4"}
 
 
+def missing(*_):
+    raise MissingTableError("the table is not built")
+
+
+def test_with_only_one_kind_of_table(endgame, monkeypatch):
+    """As with five men, for which neither kind is made unasked."""
+    fen = "8/8/8/8/8/1k6/6P1/6K1 w - - 99 80"
+    with monkeypatch.context() as patch:
+        patch.setattr(Store, "find", missing)
+        assert "White wins.\nUnder the fifty-move rule: win" in endgame("probe", fen)[1]
+        answer = json.loads(endgame("probe", fen, "--json")[1])
+        assert (answer["outcome"], answer["plies"], answer["mating_line"]) == ("win", None, [])
+        assert answer["fifty_move"]["best_moves"] == ["g2g3", "g2g4"]
+    monkeypatch.setattr(Store, "zeroing", missing)
+    assert json.loads(endgame("probe", fen, "--json")[1])["fifty_move"]["category"] == "win"
+    out = endgame("probe", f"{KQK} - - 90 80")[1]
+    assert "unless the fifty-move rule draws" in out
+    assert "may come first; the table is not built" in out
+
+
 FULL = f"{KQK} - - 3 9"
 
 
@@ -119,6 +140,8 @@ FULL = f"{KQK} - - 3 9"
         f"https://example.org/?fen={quote(FULL, safe='')}&flip=1",
         f'Name,FEN,Note\r\nfirst,{FULL},"two\nlines"\r\n,,\r\n',
         f'"Id";"fen"\n1;"{FULL}"',
+        f"sep=;\nMy endings, 1/2/2026\n\nno;fen\n1;{FULL}",
+        f"```\n{FULL}\n```",
         f"{FULL},won",
         f"7\t{FULL}\twon",
         FULL.replace(" ", "\t"),

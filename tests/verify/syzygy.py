@@ -69,7 +69,8 @@ def results(folder, names, scratch):
     for material in select(names or 4):
         table = scan.Table(solved._store.zeroing(material), PLIES_TO_ZEROING)
         theirs = scan.Scan(Lookup(files.open(material, DTZ)))
-        yield material.name, *map(sum, zip(*(theirs.compare(table, side) for side in (0, 1))))
+        white, black = (theirs.compare(table, side) for side in (0, 1))
+        yield material.name, white[0] + black[0], white[1] + black[1]
         boards = [random_board(material.name, rng) for _ in range(SAMPLES)]
         yield "  and a sample, by probes", *compare_boards(fathom, solved, stored, boards)
         if material.name == "KPKP":

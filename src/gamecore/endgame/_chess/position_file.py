@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
@@ -15,6 +15,7 @@ from gamecore.errors import InputError
 
 MOST_BYTES = 256 << 20
 _LONGEST_LINE = 100_000  # as for one FEN
+_MOST_TITLES = 10
 # Word processors replace hyphens and quotes, and web pages add invisible characters.
 _PLAIN = str.maketrans(
     {
@@ -55,7 +56,7 @@ class Entry(NamedTuple):
 
 def read_positions(path: str) -> Iterator[Entry]:
     """Each position, or line that should have been one. The first lines show the format."""
-    lines = _lines(read_text(path, MOST_BYTES))
+    lines = _without_titles(_lines(read_text(path, MOST_BYTES)))
     fen_tag: list[tuple[int, str]] = []  # held until the next line shows whether this is PGN
     for number, line in chain(lines, [(0, "#")]):
         tag = _TAG.match(line)
@@ -89,8 +90,19 @@ def _lines(text: str) -> Lines:
         if found.end() - found.start() > _LONGEST_LINE + 1:
             # Too long for a FEN, and it is not copied whole.
             yield number, text[found.start()].ljust(_LONGEST_LINE + 1, "?")
-        else:
+        elif not found[0].startswith("```"):
             yield number, found[0].translate(_PLAIN).strip(" \n")
+
+
+def _without_titles(lines: Lines) -> Lines:
+    """Spreadsheets often have some rows above the header."""
+    top = list(islice(lines, _MOST_TITLES + 1))
+    for at, (_, line) in enumerate(top):
+        if _fen_column(line):
+            return chain(top[at:], lines)
+        if re.search(r"/[\dKQRBNPkqrbnp]+/[\dKQRBNPkqrbnp]+/", line):
+            break
+    return chain(top, lines)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
