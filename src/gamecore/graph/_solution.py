@@ -31,6 +31,8 @@ from gamecore.graph._table.table import (
 )
 from gamecore.value import Outcome, Value
 
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}  # faster than calling the enum
+
 
 def acyclic_order(graph: Digraph, names: Names[P], need: str) -> Nodes:
     order = graph.ends_first()
@@ -44,7 +46,7 @@ def value_of_move(move: Any, reached: Value) -> Value:
     """For the player who makes it, given the value of the position that it reaches."""
     if reached.plies is None:
         return reached
-    outcome = reached.outcome if type(move) is Again else Outcome(-reached.outcome.value)
+    outcome = reached.outcome if type(move) is Again else _OUTCOMES[-reached.outcome.value]
     return Value(outcome, reached.plies + 1)
 
 
@@ -119,8 +121,14 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
 
     def best_moves(self, position: P) -> list[P]:
         """The next positions that win fastest, hold the draw, or lose slowest."""
-        best = self[position]
-        return distinct(move for move, value in self._options(position) if value == best)
+        node, outcome_of, plies_of = self._node(position), self._outcomes.item, self._plies.item
+        own, nearer = outcome_of(node), plies_of(node) - 1
+        return distinct(
+            move
+            for move, child, _ in self._steps(position)
+            if outcome_of(child) == (own if type(move) is Again else -own)
+            and (not own or plies_of(child) == nearer)
+        )
 
     def winning_moves(self, position: P) -> list[P]:
         """Every move that wins, the fastest first."""
@@ -170,8 +178,8 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
         return Chart(positions, self._outcomes.tolist(), columns, arrows, layout, lang)
 
     def _value(self, node: int) -> Value:
-        outcome = Outcome(int(self._outcomes[node]))
-        return Value(outcome, None if outcome is Outcome.DRAW else int(self._plies[node]))
+        sign = self._outcomes.item(node)
+        return Value(_OUTCOMES[sign], self._plies.item(node) if sign else None)
 
     def _options(self, position: P) -> list[tuple[P, Value]]:
         steps = self._steps(position)

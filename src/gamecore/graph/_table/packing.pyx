@@ -159,7 +159,7 @@ cdef Py_ssize_t decode(
     Segment segment, int64_t low, int64_t high, int64_t *keys, uint32_t *codes
 ) noexcept nogil:
     """The number of keys written, or -1 if the stream runs out."""
-    cdef Py_ssize_t i, found = 0, block = segment.begin
+    cdef Py_ssize_t i, _, found = 0, block = segment.begin
     cdef uint64_t bit, key, next_bit, next_key
     while block < segment.end:
         key, bit = load64(segment.firsts + 8 * block), load32(segment.starts + 4 * block)
@@ -176,7 +176,7 @@ cdef Py_ssize_t decode(
             found += 2 * BLOCK
             block += 2
             continue
-        for i in range(min(<Py_ssize_t>BLOCK, segment.size - block * BLOCK)):
+        for _ in range(min(<Py_ssize_t>BLOCK, segment.size - block * BLOCK)):
             if <int64_t>key > high:
                 break
             if not step(&segment, &key, &bit, keys, codes, found):

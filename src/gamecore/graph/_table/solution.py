@@ -13,6 +13,7 @@ from gamecore.errors import InputError, LimitError
 from gamecore.graph._again import destination
 from gamecore.graph._core.digraph import OPEN, require_memory
 from gamecore.graph._core.names import integer_within, unknown
+from gamecore.graph._explored import distinct
 from gamecore.graph._solution import Solution, read_only, value_of_move
 from gamecore.graph._sources.functions import solve
 from gamecore.graph._table.file import Game
@@ -78,6 +79,10 @@ class TableSolution(Solution[int]):
     def grundy(self, position: int) -> int:
         self[position]
         return self._with_moves.grundy(position)
+
+    def best_moves(self, position: int) -> list[int]:
+        best = self[position]
+        return distinct(move for move, value in self._options(position) if value == best)
 
     def chart(
         self, *, layout: Layout | None = None, grundy: bool = False, lang: str = "en"
