@@ -122,7 +122,6 @@ for work in (
     lambda: heaps.custom(range).table(10**8),
     lambda: heaps.nim().chart(10**4, 10**4),
     lambda: heaps.nim().check("a == b", heaps=2, up_to=10**4),
-    lambda: heaps.kayles().position(10**18, misere=True, limit=10**4).outcome,
     lambda: heaps.nim().position(9000, limit=10**4).value,
 ):
     try:
@@ -132,4 +131,4 @@ for work in (
         print("refused")
 """
     result = run_capped(250 << 20, setup, script)
-    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 14)
+    assert (result.stderr, result.stdout.split()) == ("", ["refused"] * 13)

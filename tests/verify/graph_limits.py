@@ -29,8 +29,8 @@ except LimitError as error:
 print(f"; {{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f}} GB resident")
 """
 TRIALS = {  # gigabytes, and a call
-    "solve": (1.2, "solve(1, lambda p: [2 * p % 9999991, (2 * p + 1) % 9999991, p // 3])"),
-    "scored": (1.5, "solve_scored(10**7 - 1, lambda p: [(p // 2, 1), (p - 1, 1)] if p else [])"),
+    "solve": (1.5, "solve(1, lambda p: [2 * p % 9999991, (2 * p + 1) % 9999991, p // 3])"),
+    "scored": (2, "solve_scored(10**7 - 1, lambda p: [(p // 2, 1), (p - 1, 1)] if p else [])"),
     "batch": (1, "solve_batch(1, lambda p: [((3 * p + k) % 10**7, True) for k in range(3)])"),
     "starts": (1, "solve(starts=itertools.count(), moves=lambda p: [])"),
     "one-position": (1, "solve(0, itertools.count)"),

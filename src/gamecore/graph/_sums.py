@@ -13,16 +13,14 @@ from gamecore._checks import (
     UnknownPositionError,
     brief,
     position_limit,
-    require_function,
     unhashable,
 )
 from gamecore._teaching.chart import Chart, Layout, require_chart_size
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.solved import Solved
 from gamecore._teaching.words import position_name, words_for
-from gamecore.errors import InputError
 from gamecore.graph._core.names import P
-from gamecore.graph._sources.functions import MISSING
+from gamecore.graph._sources.functions import MISSING, checked_starts
 from gamecore.graph._sums_walk import SplittingRule
 from gamecore.value import Outcome
 
@@ -44,17 +42,10 @@ def solve_sums(
     `canonical(position)` gives one form for all the positions that are the same by symmetry. More
     than `limit` positions raise LimitError.
     """
-    if (start is MISSING) == (starts is None):
-        raise InputError("give either one start, or several as starts=[...] with moves=...")
-    if starts is not None and not isinstance(starts, Iterable):
-        raise InputError(f"starts must be a list of positions, not {brief(starts)}")
-    if isinstance(start, list | set) and canonical is None:
-        raise InputError(f"{unhashable(start)}, or give the parts of a sum as starts=[...]")
-    require_function(moves, "moves")
-    require_function(canonical, "canonical", optional=True)
+    starts = checked_starts(start, starts, moves, canonical)
     values: dict[P, int] = {}
     limit = position_limit(limit)
-    SplittingRule(moves, canonical, limit).solve(values, [start] if starts is None else starts)
+    SplittingRule(moves, canonical, limit).solve(values, starts)
     return Sums(values, moves, canonical, limit)
 
 

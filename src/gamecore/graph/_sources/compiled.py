@@ -14,8 +14,8 @@ from gamecore.graph._compiled.job import Job, Progress
 from gamecore.graph._compiled.layers import solve_layers
 from gamecore.graph._compiled.rules import Rules, position_key
 from gamecore.graph._solution import Solution
+from gamecore.graph._sources.table_solution import TableSolution
 from gamecore.graph._table.file import Game
-from gamecore.graph._table.solution import TableSolution
 from gamecore.graph._table.table import Table
 
 PLAY_ON = int(calls.PLAY_ON)

@@ -52,6 +52,18 @@ def solve(
     return Solution(graph, names, misere, None if canonical is None else Symmetry(canonical, moves))
 
 
+def checked_starts(start: P, starts: Iterable[P] | None, moves: Any, canonical: Any) -> Iterable[P]:
+    if (start is MISSING) == (starts is None):
+        raise InputError("give either one start, or several as starts=[...] with moves=...")
+    if starts is not None and not isinstance(starts, Iterable):
+        raise InputError(f"starts must be a list of positions, not {brief(starts)}")
+    if isinstance(start, list | set) and canonical is None:
+        raise InputError(f"{unhashable(start)}, or give several starts as starts=[...]")
+    require_function(moves, "moves")
+    require_function(canonical, "canonical", optional=True)
+    return [start] if starts is None else starts
+
+
 def explore(
     start: P,
     starts: Iterable[P] | None,
@@ -60,17 +72,10 @@ def explore(
     canonical: Callable[[P], P] | None,
     limit: int,
 ) -> tuple[Digraph, ObjectNames[P]]:
-    if (start is MISSING) == (starts is None):
-        raise InputError("give either one start, or several as starts=[...] with moves=...")
-    if starts is not None and not isinstance(starts, Iterable):
-        raise InputError(f"starts must be a list of positions, not {brief(starts)}")
-    if isinstance(start, list | set) and canonical is None:
-        raise InputError(f"{unhashable(start)}, or give several starts as starts=[...]")
-    require_function(moves, "moves")
+    starts = checked_starts(start, starts, moves, canonical)
     require_function(terminal, "terminal", optional=True)
-    require_function(canonical, "canonical", optional=True)
     numbering, offsets, children, endings, extra_turns = _walk.walk(
-        [start] if starts is None else starts, moves, terminal, canonical, position_limit(limit)
+        starts, moves, terminal, canonical, position_limit(limit)
     )
     rows = Rows(np.frombuffer(offsets, np.int32), np.frombuffer(children, np.int32))
     again = None

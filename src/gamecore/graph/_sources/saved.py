@@ -14,8 +14,8 @@ from gamecore.graph._compiled.rules import Rules, takes_out
 from gamecore.graph._core.walk import ending_of, moves_from
 from gamecore.graph._solution import Solution
 from gamecore.graph._sources.batch import single_rules
+from gamecore.graph._sources.table_solution import OneAtATime, checked_solution
 from gamecore.graph._table import file
-from gamecore.graph._table.solution import OneAtATime, checked_solution
 
 _Rule = Callable[..., Any]
 
