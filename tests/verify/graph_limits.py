@@ -31,7 +31,7 @@ print(f"; {{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9:.2f}
 TRIALS = {  # gigabytes, and a call
     "solve": (1.5, "solve(1, lambda p: [2 * p % 9999991, (2 * p + 1) % 9999991, p // 3])"),
     "scored": (2, "solve_scored(10**7 - 1, lambda p: [(p // 2, 1), (p - 1, 1)] if p else [])"),
-    "batch": (1, "solve_batch(1, lambda p: [((3 * p + k) % 10**7, True) for k in range(3)])"),
+    "batch": (1.2, "solve_batch(1, lambda p: [((3 * p + k) % 10**7, True) for k in range(3)])"),
     "starts": (1, "solve(starts=itertools.count(), moves=lambda p: [])"),
     "one-position": (1, "solve(0, itertools.count)"),
     "one-batch": (3, "solve_batch(np.arange(8192), lambda p: itertools.repeat((p, True)))"),

@@ -42,7 +42,7 @@ def solve_sums(
     `canonical(position)` gives one form for all the positions that are the same by symmetry. More
     than `limit` positions raise LimitError.
     """
-    starts = checked_starts(start, starts, moves, canonical)
+    starts = checked_starts(start, starts, moves, canonical, "the parts of a sum")
     values: dict[P, int] = {}
     limit = position_limit(limit)
     SplittingRule(moves, canonical, limit).solve(values, starts)

@@ -52,13 +52,19 @@ def solve(
     return Solution(graph, names, misere, None if canonical is None else Symmetry(canonical, moves))
 
 
-def checked_starts(start: P, starts: Iterable[P] | None, moves: Any, canonical: Any) -> Iterable[P]:
+def checked_starts(
+    start: P,
+    starts: Iterable[P] | None,
+    moves: Any,
+    canonical: Any,
+    several: str = "several starts",
+) -> Iterable[P]:
     if (start is MISSING) == (starts is None):
         raise InputError("give either one start, or several as starts=[...] with moves=...")
     if starts is not None and not isinstance(starts, Iterable):
         raise InputError(f"starts must be a list of positions, not {brief(starts)}")
     if isinstance(start, list | set) and canonical is None:
-        raise InputError(f"{unhashable(start)}, or give several starts as starts=[...]")
+        raise InputError(f"{unhashable(start)}, or give {several} as starts=[...]")
     require_function(moves, "moves")
     require_function(canonical, "canonical", optional=True)
     return [start] if starts is None else starts
