@@ -6,12 +6,9 @@ import chess
 import pytest
 
 from gamecore import InputError, endgame
-from gamecore.endgame._chess.material import select
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._chess.position_file import read_positions, tidy
 from gamecore.endgame._present.uci import Engine
-from gamecore.endgame._storage.store import Store
-from gamecore.endgame._storage.syzygy.writing import write_ending
 from tests.fuzz.mutation import SCALE, mutants
 from tests.oracles.chess_rules import random_board
 
@@ -91,8 +88,7 @@ def test_the_engine_answers_every_go_once_whatever_it_is_sent():
 
 
 def test_a_damaged_syzygy_file_gives_some_answer_or_an_error_that_names_a_file(tmp_path):
-    for material in select(3):
-        write_ending(str(tmp_path), material, [Store().zeroing(material)], 1, lambda _: None)
+    endgame.build(3, tmp_path, format="syzygy")
     rng, refused = random.Random(9), 0
     for ending in ("KRK", "KPK"):
         fens = [random_board(ending, rng).fen() for _ in range(10)]

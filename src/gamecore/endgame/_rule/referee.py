@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material
 from gamecore.endgame._chess.position import Position
@@ -23,11 +25,11 @@ from gamecore.endgame._rule.ruling import (
     is_mated,
     plies_left,
 )
-from gamecore.endgame._rule.search import Search
 from gamecore.endgame._storage.store import Store
-from gamecore.endgame._storage.syzygy.header import MOST_MEN_READ, file_name
-from gamecore.endgame._storage.syzygy.lookup import Lookup
 from gamecore.errors import InputError
+
+if TYPE_CHECKING:
+    from gamecore.endgame._rule.search import Search
 
 _BY_WDL = {-2: LOSS, -1: BLESSED_LOSS, 0: DRAW, 1: CURSED_WIN, 2: WIN}
 
@@ -36,9 +38,22 @@ class Referee:
     """With `exact`, it makes the tables of three and four men even where files have them."""
 
     def __init__(self, store: Store, exact: bool = False) -> None:
-        self._search = Search(partial(_find, store, exact))
-        self.wdl = self._search.wdl
-        self.forget = self._search.forget
+        self._find = partial(_find, store, exact)
+
+    @cached_property
+    def _search(self) -> Search:
+        # Most programs never ask, and should not wait for the Syzygy modules to load.
+        from gamecore.endgame._rule.search import Search
+
+        return Search(self._find)
+
+    @cached_property
+    def wdl(self) -> Callable[[Position], int]:
+        """The kernel's own method, since one more call would show in a probe's time."""
+        return self._search.wdl
+
+    def forget(self) -> None:
+        self._search.forget()
 
     def dtz(self, position: Position) -> int:
         wdl = self.wdl(position)
@@ -99,6 +114,9 @@ def material_of(position: Position, most: int) -> Material:
 
 
 def _find(store: Store, exact: bool, position: Position, suffix: str) -> tuple[object, bool]:
+    from gamecore.endgame._storage.syzygy.header import MOST_MEN_READ, file_name
+    from gamecore.endgame._storage.syzygy.lookup import Lookup
+
     material = material_of(position, MOST_MEN_READ)
     ending = material.canonical
     small = ending.men <= MOST_MEN_UNASKED
