@@ -68,11 +68,9 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
         return self._graph.size
 
     def __repr__(self) -> str:
-        counts = self.counts().items()
-        won, lost, drawn = (
-            sum(count for value, count in counts if value.outcome is outcome)
-            for outcome in (Outcome.WIN, Outcome.LOSS, Outcome.DRAW)
-        )
+        counts = self._code_counts()
+        drawn, lost = counts.get(0, 0), sum(count for code, count in counts.items() if code % 2)
+        won = len(self) - drawn - lost
         return f"<Solution of {len(self):,} positions: {won:,} won, {lost:,} lost, {drawn:,} drawn>"
 
     def _repr_svg_(self) -> str | None:
@@ -112,8 +110,8 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
 
     def counts(self) -> dict[Value, int]:
         """The number of positions with each value, the best value first."""
-        counts = {value_of(code): count for code, count in self._code_counts().items()}
-        return {value: counts[value] for value in sorted(counts, reverse=True)}
+        counts = [(value_of(code), count) for code, count in self._code_counts().items()]
+        return dict(sorted(counts, key=lambda item: item[0]._rank(), reverse=True))
 
     def move_values(self, position: P) -> dict[P, Value]:
         """What each move is worth to the player who makes it; the plies include that move."""
