@@ -30,6 +30,8 @@ expect "mates in 35" gamecore endgame stats KQKR
 expect "Built" gamecore endgame build KNNNK
 expect "KNNNK ok" gamecore endgame verify KNNNK
 expect KNNNK gamecore endgame list
+expect "Built 5" gamecore endgame build KPK --format syzygy
+expect "KPK   ok (syzygy)" gamecore endgame verify KPK --format syzygy
 expect "score mate 21" gamecore uci <<<$'position fen 8/8/8/8/8/8/2k4N/1N4KN w\ngo'
 
 cc -O2 -I"$(gamecore sah include)" sah.c -o sah
@@ -38,11 +40,15 @@ expect "Won 1 of 1" gamecore sah judge --time-limit 10 --position RA1DE3RD7 -- s
 expect K gamecore sah play <<<quit
 
 expect "first player wins" gamecore graph chase.csv --start porch --svg graph.svg
+echo 'digraph { a -> {b c} }' >moves.dot
+expect "first player wins" gamecore graph moves.dot --start a
 expect "add 2" gamecore heaps solve --take 1-3 --race 30
 expect grundy gamecore heaps table --game kayles 12
 expect 71 gamecore heaps period --octal 0.77
 expect "% 7" gamecore heaps pattern --take 1,3,4
 expect proved gamecore heaps check --take 1-3 "lost when n % 4 == 0"
+expect "n % 4" gamecore heaps pattern --take 1-3 --grundy
+expect "order 40" gamecore heaps quotient --game kayles
 expect 3 gamecore heaps play --game nim 3 4 5 <<<quit
 expect E5 gamecore lesson
 expect E5 python lesson.py

@@ -26,15 +26,20 @@ lint() {
 five_men() {
     use_the_clone
     "$BIN/python" -m tests.verify.checksums KRPKR
+    # Built the way six men are, and compared entry by entry with the ordinary way.
+    GAMECORE_SMALL_MEMORY=1 "$BIN/gamecore" endgame build KNNKP --format syzygy
+    "$BIN/gamecore" endgame verify KNNKP KQKNN
 }
 
 outside_data() {
-    local tables="${GAMECORE_SHARED:-../shared}/data/gaviota"
-    if [ -d "$tables" ]; then
+    local data="${GAMECORE_SHARED:-../shared}/data"
+    if [ -d "$data" ]; then
         use_the_clone
-        "$BIN/python" -m tests.verify.gaviota "$tables" KQKR KPKP
+        "$BIN/python" -m tests.verify.gaviota "$data/gaviota" KQKR KPKP
+        "$BIN/python" -m tests.verify.dtz_counts "$data/endgame/dtz-counts.txt.gz" \
+            "$GAMECORE_TABLES" KBBKN
     else
-        echo "no Gaviota tables of four men: skipped"
+        echo "no outside data: skipped"
     fi
 }
 

@@ -17,6 +17,8 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
     parser.add_argument("--syzygy", type=Path, help="Syzygy's rtbgen; rtbgenp lies beside it")
     parser.add_argument("--ogs", type=Path, help="the ogs program")
+    parser.add_argument("--misere-solver", type=Path, help="a program that starts MisereSolver")
+    parser.add_argument("--gamesman", type=Path, help="GamesmanOne's program")
     parser.add_argument("--data", type=Path, help="a folder that holds joc11/ and gaviota/")
     parser.add_argument("--tables", type=Path, help="a folder in which to keep built tables")
     options = parser.parse_args()
