@@ -63,6 +63,8 @@ def _listen(commands: Commands) -> None:
                     continue
                 search = answered if _is_go(line) else search
                 commands.put((line, answered))
+                if line.split()[:1] == ["quit"]:
+                    break  # what follows, or reuses the descriptor, is not ours to read
         commands.put(None)
     except Exception as error:
         commands.put(error)
