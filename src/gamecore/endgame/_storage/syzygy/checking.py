@@ -8,21 +8,16 @@ from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
 from gamecore.endgame._index import score
+from gamecore.endgame._index.memory import allocate
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
 from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
+from gamecore.endgame._storage.syzygy.bulk.entries import DTZ_NUMBERS, FREE, LATE_ENTRIES, SAME
 from gamecore.endgame._storage.syzygy.bulk.packing import first_refused
 from gamecore.endgame._storage.syzygy.files import SyzygyFile
 from gamecore.endgame._storage.syzygy.header import Subtable
 from gamecore.endgame._storage.syzygy.loading import for_entries
-from gamecore.endgame._storage.syzygy.writing import (
-    ENTRIES,
-    FREE,
-    LATE_ENTRIES,
-    SAME,
-    scores_of,
-    sections_of,
-)
+from gamecore.endgame._storage.syzygy.writing import sections_of
 
 if TYPE_CHECKING:
     from gamecore.endgame._solve.zeroing_scores import ZeroingScores
@@ -64,7 +59,8 @@ def difference(
 def _compare_side(
     wdl: SyzygyFile, dtz: SyzygyFile | None, part: ZeroingScores, side: int, workers: Workers
 ) -> None:
-    array = scores_of(part, side, workers.threads)
+    spare = allocate(part.layout.positions) if part.sides else None
+    array = Array(part.layout, part.whole(side, workers.threads), spare)
     for section in sections_of(part):
         _compare(wdl, wdl.sections[section][side], section, array, _allowed_classes(), workers)
     if dtz is None:
@@ -74,7 +70,7 @@ def _compare_side(
     for section, subtable in stored.items():
         _compare(dtz, subtable, section, array, _allowed_plies(subtable), workers)
     if stored and part.deepest > score.PLIES_ALLOWED:
-        del array
+        del array, spare
         late = part.entries(side, bytes([FREE]) * 256, LATE_ENTRIES, workers.threads)
         array = Array(part.layout, late)
         for section, subtable in stored.items():
@@ -124,7 +120,7 @@ def _meaning(subtable: Subtable, kind: int, numbers: Iterable[int]) -> list[int]
 
 def _allowed_plies(subtable: Subtable) -> bytes:
     def allowed(of: int) -> bytes:
-        number, outcome = ENTRIES[header.DTZ][of], score.WDL[of]
+        number, outcome = DTZ_NUMBERS[of], score.WDL[of]
         if number == FREE:
             return _ANY
         if abs(outcome) == 1:

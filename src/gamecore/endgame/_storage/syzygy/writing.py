@@ -10,12 +10,13 @@ from typing import IO, TYPE_CHECKING
 from gamecore._workers import Workers
 from gamecore._writing import WholeFile
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
-from gamecore.endgame._index import score
+from gamecore.endgame._index.memory import allocate
 from gamecore.endgame._storage.syzygy import header
+from gamecore.endgame._storage.syzygy.bulk import entries
 from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
 from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
 from gamecore.endgame._storage.syzygy.bulk.coding import Coded, compress, spool
-from gamecore.endgame._storage.syzygy.bulk.grammar import CAPPED_ENTRY
+from gamecore.endgame._storage.syzygy.bulk.entries import LATE_ENTRIES, Meaning
 from gamecore.endgame._storage.syzygy.bulk.learning import Source
 from gamecore.endgame._storage.syzygy.bulk.orders import Order, orders_of, search
 from gamecore.endgame._storage.syzygy.header import DTZ, WDL
@@ -24,27 +25,9 @@ from gamecore.errors import InputError
 if TYPE_CHECKING:
     from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 
-FREE = 255
-SAME = bytes(range(256))
 _COPIED_AT_ONCE = 1 << 24
-
-
-def _wdl_entry(of: int) -> int:
-    entry = score.WDL[of] + 2
-    if of == score.ILLEGAL_SCORE:
-        return FREE
-    return CAPPED_ENTRY + entry if of in score.BY_CAPTURE else entry
-
-
-def _dtz_entry(of: int) -> int:
-    """Past the rule the score does not tell, and 0 stands in."""
-    if not score.WDL[of] or of in score.BY_CAPTURE + score.BY_PUSH:
-        return FREE
-    return max(0, (score.PLIES_TO_ZEROING[of] or 0) - 1)
-
-
-ENTRIES = {WDL: bytes(map(_wdl_entry, SAME)), DTZ: bytes(map(_dtz_entry, SAME))}
-LATE_ENTRIES = bytes(plies // 2 for plies in range(2 * CAPPED_ENTRY))
+_CENSUS_RUNS = 521  # a prime, so that they fall on all squares
+_IN_PLIES = header.WINS_IN_PLIES | header.LOSSES_IN_PLIES
 
 
 def write_ending(
@@ -73,10 +56,6 @@ def sections_of(part: ZeroingScores) -> range:
     return range(4 if "P" in part.material.name else 1)
 
 
-def scores_of(part: ZeroingScores, side: int, threads: int) -> Array:
-    return Array(part.layout, part.whole(side, threads), borrowed=bool(part.sides))
-
-
 class _Writer:
     def __init__(
         self,
@@ -96,48 +75,42 @@ class _Writer:
     def add(self, part: ZeroingScores) -> None:
         """An array may fill most of the memory, so there is never more than one."""
         sections, threads = sections_of(part), self.workers.threads
-        values = min(part.deepest, score.PLIES_ALLOWED) or 1
-        plans = []
+        spare = allocate(part.layout.positions) if part.sides else None
+        plans: list[tuple[int, Order, int, Meaning]] = []
         for side in self.sides:
             array = None
-            array = scores_of(part, side, threads)
-            order = self.search(array, ENTRIES[WDL], len(score.CLASS_SCORES), sections)[1]
-            plans.append((*self.search(array, ENTRIES[DTZ], values, sections), side))
-            self.compress(WDL, side, array, ENTRIES[WDL], len(score.CLASS_SCORES), order, sections)
-        _, order, side = min(plans, key=lambda plan: plan[0])
-        table = ENTRIES[DTZ]
-        if part.deepest > score.PLIES_ALLOWED:
-            array = None
-            array = Array(part.layout, part.entries(side, table, LATE_ENTRIES, threads))
-            table = SAME
-            values = max(values, LATE_ENTRIES[part.deepest - score.PLIES_ALLOWED - 1] + 1)
+            array = Array(part.layout, part.whole(side, threads), spare)
+            order = self.search(array, entries.CLASSES, sections)[1]
+            meaning = entries.distances(_some_scores(array, sections[0], order), part.deepest)
+            to_beat = plans[0][0] if plans else None
+            plans.append((*self.search(array, meaning, sections, to_beat), side, meaning))
+            self.compress(WDL, side, array, entries.CLASSES, order, sections)
+        _, order, side, meaning = min(plans, key=lambda plan: plan[0])
+        if late := entries.late_values(part.deepest):
+            array = spare = None
+            array = Array(part.layout, part.entries(side, meaning.table, LATE_ENTRIES, threads))
+            meaning = Meaning(entries.SAME, max(late, meaning.values), meaning.maps)
         elif side != self.sides[-1]:
             array = None
-            array = scores_of(part, side, threads)
+            array = Array(part.layout, part.whole(side, threads), spare)
         assert array
-        self.compress(DTZ, side, array, table, values, order, sections)
+        self.compress(DTZ, side, array, meaning, order, sections)
 
-    def search(self, array: Array, table: bytes, values: int, sections: range) -> tuple[int, Order]:
-        section = sections[len(sections) // 2]
-        source_for = partial(_source, array, table, values, section)
-        return search(orders_of(self.material), source_for, self.workers)
+    def search(
+        self, array: Array, meaning: Meaning, sections: range, to_beat: int | None = None
+    ) -> tuple[int, Order]:
+        source_for = partial(_source, array, meaning, sections[len(sections) // 2])
+        return search(orders_of(self.material), source_for, to_beat, self.workers)
 
     def compress(
-        self,
-        suffix: str,
-        side: int,
-        array: Array,
-        table: bytes,
-        values: int,
-        order: Order,
-        sections: range,
+        self, suffix: str, side: int, array: Array, meaning: Meaning, order: Order, sections: range
     ) -> None:
-        in_plies = header.WINS_IN_PLIES | header.LOSSES_IN_PLIES
-        flags = in_plies | header.BLACK_STORED * side if suffix == DTZ else 0
+        flags = _IN_PLIES | header.BLACK_STORED * side if suffix == DTZ else 0
+        flags |= header.MAPPED * bool(meaning.maps)
         array.give_rows(fastest_man(order.subtable(0)), self.workers)
         blocks = self.spools[suffix]
         for section in sections:
-            source, start = _source(array, table, values, section, order), blocks.tell()
+            source, start = _source(array, meaning, section, order), blocks.tell()
             coded = compress(
                 source, suffix, flags, blocks, self.folder, self.workers, self.progress
             )
@@ -157,9 +130,8 @@ class _Writer:
             head += bytes(
                 a | b << 4 if suffix == WDL else a for a, b in zip(low, high, strict=True)
             )
-        head += bytes(len(head) % 2)
         for field in zip(*(coded for _, coded, _ in subtables.values()), strict=True):
-            head += b"".join(field)
+            head += bytes(len(head) % 2) + b"".join(field)
         with WholeFile(os.path.join(self.folder, header.file_name(self.material, suffix))) as file:
             file.write(head + bytes(-len(head) % header.ALIGNMENT))
             for _, _, span in subtables.values():
@@ -173,9 +145,15 @@ class _Writer:
             file.write(digest)
 
 
-def _source(array: Array, table: bytes, values: int, section: int, order: Order) -> Source:
+def _source(array: Array, meaning: Meaning, section: int, order: Order) -> Source:
     walker = array.walker(order.subtable(section), section)
-    return Source(partial(walker.gather, array.scores, table), walker.entries, values)
+    gather = partial(walker.gather, array.scores, meaning.table)
+    return Source(gather, walker.entries, meaning.values, meaning.maps)
+
+
+def _some_scores(array: Array, section: int, order: Order) -> memoryview:
+    scores = _source(array, Meaning(entries.SAME, 0), section, order)
+    return scores.gather(range(0, scores.entries - 16, scores.entries // _CENSUS_RUNS), 16)
 
 
 def _spell(order: Order) -> list[int]:

@@ -9,7 +9,7 @@ from gamecore import _native
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import match_men
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate
+from gamecore.endgame._index.memory import BLOCKS_PER_CALL
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk import walking
 from gamecore.endgame._storage.syzygy.header import Subtable
@@ -22,15 +22,20 @@ class Array:
     """A byte for each position. Any piece can take the rows, and Black's king then has its slot.
 
     A subtable is quick to walk if the man who moves fastest in it has the rows. `swapped` says
-    that the layout has the other colours than the file. A `borrowed` array is never changed.
+    that the layout has the other colours than the file. If there is a `spare` array, men are
+    exchanged in that, and the given scores stay as they are.
     """
 
     def __init__(
-        self, layout: Layout, scores: memoryview, *, borrowed: bool = False, swapped: bool = False
+        self,
+        layout: Layout,
+        scores: memoryview,
+        spare: memoryview | None = None,
+        swapped: bool = False,
     ) -> None:
         self.layout, self.scores = layout, scores
         self.men = (layout.men + "k").swapcase() if swapped else layout.men + "k"
-        self._borrowed, self._flip = borrowed, _FLIP_RANKS * swapped
+        self._spare, self._flip = spare, _FLIP_RANKS * swapped
 
     def give_rows(self, man: str, workers: Workers | None) -> None:
         """Without workers nothing is moved, which will do for an array that is still blank."""
@@ -39,8 +44,7 @@ class Array:
         slot = self.men.rindex(man)
         if workers:
             source = self.scores
-            if self._borrowed:
-                self.scores, self._borrowed = allocate(len(source)), False
+            self.scores = self._spare or source
             exchange = partial(walking.exchange, self.layout, source, self.scores, slot)
             workers.over_ranges(exchange, self.layout.blocks, BLOCKS_PER_CALL)
         self.men = self.men[:slot] + self.men[-1] + self.men[slot + 1 : -1] + man

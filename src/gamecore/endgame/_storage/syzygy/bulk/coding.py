@@ -33,6 +33,7 @@ class Coded(NamedTuple):
     """What a file holds about a subtable, but for its blocks."""
 
     descriptor: bytes
+    maps: bytes = b""
     sparse_index: bytes = b""
     counts: bytes = b""
 
@@ -70,8 +71,10 @@ def compress(
         lengths = _code_lengths({at: rule[3] for at, rule in enumerate(rules) if rule[3]})
         symbols = _in_file_order(rules, lengths)
         leaves = [rules[symbol][0] for symbol in symbols if rules[symbol][1] == _LEAF]
+        used = [listed[: max(leaves) + 1] for listed in source.maps]
+        maps = b"".join(bytes([len(listed)]) + listed for listed in used)
         if len(leaves) == 1 and (suffix == header.WDL or leaves == [0]):
-            return Coded(bytes([flags | header.CONSTANT, *leaves]))
+            return Coded(bytes([flags | header.CONSTANT, *leaves]), maps)
         packer = Packer(_words(rules, lengths, symbols))
         trial = b"".join(map(read, batches[len(batches) // 8 :: len(batches) // 4 + 1]))
         block_bits = _best_block_bits(packer, trial, suffix)
@@ -88,14 +91,14 @@ def compress(
     longest, shortest = max(lengths.values()), min(lengths.values())
     descriptor = header.DESCRIPTOR.pack(block_bits, span_bits, phantoms, real, longest, shortest)
     descriptor += _spell_code(rules, lengths, symbols)
-    return Coded(bytes([flags]) + descriptor, index, bytes(counts) + b"\xff\xff" * phantoms)
+    return Coded(bytes([flags]) + descriptor, maps, index, bytes(counts) + b"\xff\xff" * phantoms)
 
 
 def _parse(
     source: Source, grammar: Grammar, workers: Workers, report: Callable[[float], object]
 ) -> Iterator[bytes]:
     def parse(start: int) -> bytes:
-        return grammar.parse(source.gather([start], min(CHUNK, source.entries - start)), FULL.tries)
+        return grammar.parse(source.gather([start], min(CHUNK, source.entries - start)))
 
     starts = iter(range(0, source.entries, CHUNK))
     while some := list(islice(starts, _CHUNKS_AT_ONCE)):

@@ -1,5 +1,6 @@
 """Symbols that stand for pairs of others, learnt from samples of a subtable."""
 
+cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc, qsort
@@ -7,9 +8,9 @@ from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport highest_bit
 from gamecore.endgame._storage.syzygy.bulk.matching cimport (
-    CAPPED, LONGEST, STEP, Match, Paths, follow,
+    CAPPED, LEAF, LONGEST, NOTHING, Matcher, Parse, Symbol, parse_avx512, parse_portable,
+    prepare,
 )
-from gamecore.endgame._storage.syzygy.bulk.trie cimport LEAF, Symbol, make_paths
 
 cdef enum:
     DEEPEST = 15  # levels above the leaves; shakmaty refuses more
@@ -38,21 +39,25 @@ cdef inline uint64_t log_of(uint64_t number) noexcept nogil:
     return (whole << 16) + part + (part * (65536 - part) * 89 >> 24)
 
 
+@cython.final
 cdef class Grammar:
     cdef Symbol[LEAF] symbols
     cdef uint64_t[LEAF + 1] totals
     cdef uint8_t* texts
-    cdef Paths paths
+    cdef Matcher matcher
+    cdef void* sets
+    cdef Parse parse_until
     cdef int leaves
     cdef readonly int size
 
-    def __cinit__(self, int values, const uint8_t[::1] sample):
+    def __cinit__(self, int values, const uint8_t[::1] sample, bint wide):
         cdef uint32_t[256] seen
         cdef uint32_t exact = 0
         cdef Py_ssize_t at
         cdef int value, run
-        if not 0 < values <= CAPPED:
+        if not 0 < values <= NOTHING:
             raise ValueError("the entries have too many values")
+        self.parse_until = parse_avx512 if wide else parse_portable
         self.texts = <uint8_t*>malloc(LEAF * LONGEST)
         if self.texts == NULL:
             raise MemoryError
@@ -70,41 +75,33 @@ cdef class Grammar:
                 run = value
                 while self.symbols[run].length < LONGEST:
                     run = self.add(run, run, 1)
-        if not make_paths(&self.paths, self.symbols, self.size, self.texts):
-            raise MemoryError
+        self.sets = prepare(&self.matcher, self.symbols, self.size, self.texts, values)
 
     def __dealloc__(self):
         free(self.texts)
-        free(self.paths.branches)
+        free(self.sets)
 
-    def parse(self, const uint8_t[::1] entries, int tries):
-        cdef Py_ssize_t size = len(entries), done = 0, count = 0
+    def parse(self, const uint8_t[::1] entries):
+        cdef Py_ssize_t size = len(entries), left
         cdef uint16_t* tokens = <uint16_t*>malloc(2 * size + 2)
-        cdef uint8_t[2 * (LONGEST + STEP)] tail
-        cdef const uint8_t* next_entry = &entries[0] if size else NULL
-        cdef Match match
-        if tokens == NULL or self.paths.branches == NULL:
-            free(tokens)
-            raise MemoryError
-        cdef Py_ssize_t tail_from = size - LONGEST - STEP
-        with nogil:
-            while done < size:
-                if done >= tail_from:  # vectors would read past the end
-                    memset(tail, 0, sizeof(tail))
-                    memcpy(tail, next_entry, size - done)
-                    next_entry, tail_from = tail, size
-                match = Match(next_entry, min(size - done, LONGEST), 0, 0, tries)
-                follow(&self.paths, self.paths.branches[0], 0, &match)
-                if not match.length:
-                    break
-                tokens[count] = match.symbol
-                count += 1
-                done += match.length
-                next_entry += match.length
+        cdef uint16_t* end = tokens
+        cdef uint8_t[2 * LONGEST] tail
+        cdef const uint8_t* first = &entries[0] if size else tail
+        cdef const uint8_t* entry = first
         try:
-            if done < size:
+            if tokens == NULL or self.sets == NULL:
+                raise MemoryError
+            with nogil:
+                end = self.parse_until(&self.matcher, &entry, first + max(0, size - LONGEST), end)
+                left = size - (entry - first)
+                if left <= LONGEST:  # a match reads so far ahead
+                    memset(tail, NOTHING, sizeof(tail))
+                    entry = <uint8_t*>memcpy(tail, entry, left)
+                    end = self.parse_until(&self.matcher, &entry, entry + left, end)
+                    left -= entry - <uint8_t*>tail
+            if left:
                 raise ValueError("an entry has no symbol")
-            return PyBytes_FromStringAndSize(<char*>tokens, 2 * count)
+            return PyBytes_FromStringAndSize(<char*>tokens, 2 * (end - tokens))
         finally:
             free(tokens)
 
@@ -131,25 +128,23 @@ cdef class Grammar:
             for at in range(self.size)
         ]
 
-    def learn(self, bytes tokens not None, int room, uint32_t least, uint32_t trust):
+    def learn(self, bytes tokens not None, int room, uint32_t least):
         cdef Py_ssize_t count = len(tokens) // 2
         cdef const uint16_t* symbols = <const uint16_t*><char*>tokens
         cdef int bits = highest_bit(count + LEAF) + 2
         cdef Tally* tallies = <Tally*>calloc(<size_t>1 << bits, sizeof(Tally))
-        cdef bint made
         if tallies == NULL:
             raise MemoryError
         memset(self.totals, 0, sizeof(self.totals))
         self.count(tokens)
         with nogil:
             self.count_pairs(symbols, count, tallies, bits)
-            count = self.rank(tallies, <Py_ssize_t>1 << bits, least, trust)
+            count = self.rank(tallies, <Py_ssize_t>1 << bits, least)
             self.choose(tallies, count, min(room, LEAF))
             free(tallies)
             memset(self.totals, 0, sizeof(self.totals))
-            made = make_paths(&self.paths, self.symbols, self.size, self.texts)
-        if not made:
-            raise MemoryError
+            free(self.sets)
+            self.sets = prepare(&self.matcher, self.symbols, self.size, self.texts, self.leaves)
 
     cdef void count_pairs(
         self, const uint16_t* tokens, Py_ssize_t count, Tally* tallies, int bits
@@ -172,18 +167,18 @@ cdef class Grammar:
             tallies[slot].count += 1
 
     cdef Py_ssize_t rank(
-        self, Tally* tallies, Py_ssize_t slots, uint32_t least, uint32_t trust
+        self, Tally* tallies, Py_ssize_t slots, uint32_t least
     ) noexcept nogil:
         """Sort the pairs and the present symbols, which are marked as pairs with LEAF."""
         cdef Py_ssize_t count = 0, at
         for at in range(slots):
             if tallies[at].count >= least and tallies[at].count:
-                tallies[count] = Tally(tallies[at].pair, tallies[at].count * trust)
+                tallies[count] = tallies[at]
                 count += 1
         for at in range(self.size):
             self.symbols[at].uses = self.totals[at]
             if 2 * self.totals[at] >= least and at >= self.leaves:
-                tallies[count] = Tally(at | LEAF << 12, 16 * self.totals[at])
+                tallies[count] = Tally(at | LEAF << 12, self.totals[at])
                 count += 1
         qsort(tallies, count, sizeof(Tally), by_falling_count)
         return count
@@ -223,7 +218,7 @@ cdef class Grammar:
             if tallies[at].pair >> 12 != LEAF:
                 self.add(
                     renumbered[tallies[at].pair & LEAF], renumbered[tallies[at].pair >> 12],
-                    tallies[at].count // 16,
+                    tallies[at].count,
                 )
 
     cdef int keep(self, int number, uint8_t* kept) noexcept nogil:

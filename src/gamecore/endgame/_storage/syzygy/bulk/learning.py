@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from math import gcd
 from typing import NamedTuple
 
+from gamecore._native import usable_instruction_sets
 from gamecore._workers import Workers
 from gamecore.endgame._storage.syzygy.bulk.grammar import MOST_SYMBOLS, Grammar
 
 _WORTH = 6  # uses in the whole subtable that pay for a symbol's three bytes
-_RUNS_IN_PIECE = 16
-_LEAST_SEEN = 3  # in a sample, or the pair may be there by chance
+_LEAST_SEEN = 4  # in a sample, or the pair may be there by chance
 _FIRST_SYMBOLS = 24
-_TRUST = 12  # in sixteenths: how many of a pair's occurrences will become uses
+_RUNS_IN_PIECE = 16
 
 
 class Source(NamedTuple):
@@ -22,6 +22,7 @@ class Source(NamedTuple):
     gather: Callable[[Sequence[int], int], memoryview]
     entries: int
     values: int  # exact entries are smaller
+    maps: tuple[bytes, ...] = ()
 
 
 class Effort(NamedTuple):
@@ -30,14 +31,14 @@ class Effort(NamedTuple):
     least_entries: int
     most_entries: int
     most_symbols: int
-    tokens_per_symbol: int  # in each round
+    tokens_per_symbol: int  # in the first rounds
     growth: float  # of the number of symbols in a round
-    last_rounds: int  # after it has stopped growing
-    tries: int  # branches that a match may explore
+    tokens: int  # in a round, at most; a large subtable gets more
+    rounds: int  # of that size, after the grammar has stopped growing
 
 
-TRIAL = Effort(256, 256, 1 << 16, 1 << 22, 256, 6, 2.0, 2, 4)
-FULL = Effort(1024, 8, 1 << 22, 1 << 26, MOST_SYMBOLS, 16, 1.5, 6, 16)
+TRIAL = Effort(256, 256, 1 << 16, 1 << 22, 256, 6, 2.0, 2000, 2)
+FULL = Effort(1024, 8, 1 << 22, 1 << 26, MOST_SYMBOLS, 8, 1.5, 25_000, 3)
 
 
 class Sample:
@@ -64,26 +65,32 @@ class Sample:
             self._pieces[number] = self._source.gather(starts, self._run)
         return self._pieces[number]
 
-    def parse(self, grammar: Grammar, pieces: int, tries: int) -> bytes:
+    def parse(self, grammar: Grammar, pieces: int) -> bytes:
         numbers = [(self._dealt + ahead) % self.size for ahead in range(pieces)]
         self._dealt += pieces
-        return b"".join(self._workers.map(lambda at: grammar.parse(self.piece(at), tries), numbers))
+        return b"".join(self._workers.map(lambda at: grammar.parse(self.piece(at)), numbers))
 
 
 def learn(source: Source, effort: Effort, workers: Workers) -> tuple[Grammar, Sample]:
     """Each round parses some pieces, adds the commonest pairs and drops the rarest symbols."""
     sample = Sample(source, effort, workers)
-    grammar = Grammar(source.values, sample.piece(0))
+    grammar = Grammar(source.values, sample.piece(0), "avx512" in usable_instruction_sets())
     most = min(MOST_SYMBOLS, source.values + effort.most_symbols)
-    pieces, rounds_left, largest = 1, effort.last_rounds, 0
+    half = max(1, sample.size // 2)  # at most, so that the next round can refute this one's finds
+    pieces, tokens_per_symbol, rounds_left, largest = 1, effort.tokens_per_symbol, effort.rounds, 0
     while rounds_left:
-        tokens = sample.parse(grammar, pieces, effort.tries)
-        least = max(_LEAST_SEEN, _WORTH * pieces * sample.piece_size // source.entries)
+        tokens = sample.parse(grammar, pieces)
+        scale = source.entries / (pieces * sample.piece_size)
         room = int((grammar.size - source.values) * effort.growth) + source.values + _FIRST_SYMBOLS
-        grammar.learn(tokens, min(room, most), least, _TRUST)
-        if grammar.size < largest + largest // 8:
-            rounds_left -= 1
+        grammar.learn(tokens, min(room, most), max(_LEAST_SEEN, int(_WORTH / scale)))
+        count = len(tokens) // 2
+        affordable = effort.tokens + count * scale / effort.share / effort.rounds
+        wanted = min(
+            affordable, tokens_per_symbol * (grammar.size - source.values + _FIRST_SYMBOLS)
+        )
+        if grammar.size < largest + largest // 8:  # only a larger sample can tell more
+            tokens_per_symbol *= 2
+            rounds_left -= wanted == affordable or pieces >= half
         largest = max(largest, grammar.size)
-        wanted = effort.tokens_per_symbol * (grammar.size - source.values + 32)
-        pieces = min(sample.size, 4 * pieces, 2 * wanted * pieces // len(tokens) + 1)
+        pieces = min(half, 4 * pieces, int(wanted * pieces / count)) or 1
     return grammar, sample

@@ -1,92 +1,118 @@
 # Finds the longest symbol that fits some entries, of which some may be free or capped.
 #
-# The symbols' texts form a trie, cut into paths that follow the child in most use. A path is
-# compared a vector at a time, so a long run costs little more than a short one.
-from libc.stdint cimport int32_t, uint16_t, uint32_t, uint8_t
+# The symbols are ranked by length and then by use, and cut into bands of 512. Each entry narrows a
+# band's set of candidates by one AND, so a wildcard costs no search, as it would in a trie.
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdlib cimport malloc, qsort
+from libc.string cimport memcpy, memset
 
-from gamecore._native.intrinsics cimport highest_bit, lowest_bit
 
-
-cdef extern from "gamecore/endgame/_storage/syzygy/bulk/vectors.h" nogil:
+cdef extern from "gamecore/endgame/_storage/syzygy/bulk/matching.h" nogil:
     enum:
+        LONGEST
+        BAND
         STEP
         CAPPED  # plus the greatest value allowed; plus 7, anything
 
-    uint32_t misfits(const uint8_t* entries, const uint8_t* text)
-    # The entries that are not exact, and where `reach` is at least `least`.
-    uint32_t openings(const uint8_t* entries, const uint8_t* reach, uint8_t least)
+    ctypedef struct Matcher:
+        uint64_t* sets[8]
+        int longest[8]
+        int bands, kinds
+        uint32_t set_of[256]
+        uint16_t symbols[4096]
+        uint16_t lengths[4096]
+        uint8_t best[256]
+
+    uint16_t* parse_portable(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
+    uint16_t* parse_avx512(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
+
+ctypedef uint16_t* (*Parse)(
+    const Matcher*, const uint8_t**, const uint8_t*, uint16_t*
+) noexcept nogil
 
 
 cdef enum:
-    LONGEST = 256
+    LEAF = 4095  # also the most symbols
+    WORDS = 8  # of a set
+    CAPS = 7
+    NOTHING = 0xF7  # an entry that no symbol allows
 
 
-cdef struct Branch:
-    int32_t origin  # the path's cell for entry 0, if it went back so far
-    uint8_t value
-    uint8_t reach  # the last entry of the longest symbol that lies this way
-    uint8_t last  # the last entry of the path itself
+cdef struct Symbol:
+    uint16_t left, right, length, depth
+    uint32_t uses
+    uint32_t text  # where its entries start
 
 
-cdef struct Cell:
-    uint16_t symbol  # the longest that ends before this entry
-    uint16_t length  # and its length
-    uint16_t branch  # the first of those that take another value here
+cdef inline int falling(const void* one, const void* other) noexcept nogil:
+    cdef uint64_t first = (<const uint64_t*>one)[0], second = (<const uint64_t*>other)[0]
+    return (first < second) - (first > second)
 
 
-cdef struct Paths:
-    uint8_t* text
-    uint8_t* reach  # the greatest of a cell's branches
-    Cell* cells
-    Branch* branches
+cdef inline void rank_symbols(Matcher* matcher, const Symbol* symbols, int count) noexcept nogil:
+    cdef uint64_t[LEAF] keys
+    cdef int at
+    for at in range(count):
+        keys[at] = <uint64_t>symbols[at].length << 44 | <uint64_t>symbols[at].uses << 12 | LEAF - at
+    qsort(keys, count, sizeof(uint64_t), falling)
+    for at in range(count):
+        matcher.symbols[at], matcher.lengths[at] = ~keys[at] & LEAF, keys[at] >> 44
 
 
-cdef struct Match:
-    const uint8_t* entries
-    int most, length, symbol, tries
-
-
-cdef inline bint fits(uint8_t entry, uint8_t value) noexcept nogil:
-    return entry == value or entry >= value | CAPPED
-
-
-cdef inline void follow(const Paths* paths, Branch path, int start, Match* match) noexcept nogil:
-    """Improve the match along a path that fits before `start`, then along its branches."""
-    cdef const uint8_t* entries = match.entries
-    cdef int stop = min(path.last + 1, match.most), at = start, low
-    cdef uint32_t found
-    while at < stop:
-        found = misfits(entries + at, paths.text + (path.origin + at))
-        if found:
-            stop = min(stop, at + lowest_bit(found))
-            break
-        at += STEP
-    cdef const Cell* cell = &paths.cells[path.origin + stop]
-    if cell.length > match.length:
-        match.length, match.symbol = cell.length, cell.symbol
-    if stop < match.most:
-        branch_off(paths, cell, stop, match)
-    while stop > start and match.length < match.most and match.tries > 0:
-        low = max(start, stop - STEP)
-        found = openings(entries + low, paths.reach + (path.origin + low), match.length)
-        found &= ~<uint32_t>0 >> STEP - (stop - low)
-        while found and match.tries > 0:
-            at = highest_bit(found)
-            found ^= <uint32_t>1 << at
-            branch_off(paths, &paths.cells[path.origin + low + at], low + at, match)
-        stop = low
-
-
-cdef inline void branch_off(
-    const Paths* paths, const Cell* cell, int at, Match* match
+cdef inline void fill_band(
+    Matcher* matcher, int band, int count, const Symbol* symbols, const uint8_t* texts, int values
 ) noexcept nogil:
-    cdef uint8_t entry = match.entries[at]
-    cdef const Branch* branch = paths.branches + cell.branch
-    cdef const Branch* stop = paths.branches + cell[1].branch
-    while branch < stop:
-        if fits(entry, branch.value) and branch.reach >= match.length:
-            follow(paths, branch[0], at + 1, match)
-            match.tries -= 1
-            if entry < CAPPED or match.tries <= 0:
-                return
-        branch += 1
+    """A place has a set for each value, then for each cap, for anything and for nothing."""
+    cdef const uint16_t* ranked = matcher.symbols + BAND * band
+    cdef uint64_t[WORDS] ended, everyone
+    cdef uint64_t* sets = matcher.sets[band]
+    cdef const uint8_t* text
+    cdef int rank, place, kind, word, stride = WORDS * matcher.kinds
+    memset(ended, 0, sizeof(ended))
+    memset(everyone, 0, sizeof(everyone))
+    for rank in range(count):
+        everyone[rank >> 6] |= <uint64_t>1 << (rank & 63)
+    rank = count
+    for place in range(matcher.longest[band]):
+        while rank and symbols[ranked[rank - 1]].length <= place:
+            rank -= 1
+            ended[rank >> 6] |= <uint64_t>1 << (rank & 63)
+        for kind in range(matcher.kinds):
+            memcpy(sets + place * stride + WORDS * kind, ended, sizeof(ended))
+        memcpy(sets + place * stride + WORDS * (values + CAPS), everyone, sizeof(everyone))
+    for rank in range(count):
+        text = texts + symbols[ranked[rank]].text
+        for place in range(symbols[ranked[rank]].length):
+            sets[place * stride + WORDS * text[place] + (rank >> 6)] |= <uint64_t>1 << (rank & 63)
+    for place in range(matcher.longest[band]):
+        memset(ended, 0, sizeof(ended))
+        for kind in range(min(CAPS, values)):
+            for word in range(WORDS):
+                ended[word] |= sets[place * stride + WORDS * kind + word]
+            memcpy(sets + place * stride + WORDS * (values + kind), ended, sizeof(ended))
+
+
+cdef inline void* prepare(
+    Matcher* matcher, const Symbol* symbols, int count, const uint8_t* texts, int values
+) noexcept nogil:
+    """Returns the memory that it took, or NULL."""
+    cdef int band, entry, kind, places = 0
+    rank_symbols(matcher, symbols, count)
+    # An odd number, or the sets of a run would all fall on the same few lines of the cache.
+    matcher.kinds, matcher.bands = values + CAPS + 2 | 1, (count + BAND - 1) // BAND
+    for band in range(matcher.bands):
+        matcher.longest[band] = (matcher.lengths[BAND * band] + STEP - 1) // STEP * STEP
+        places += matcher.longest[band]
+    cdef void* memory = malloc((places * matcher.kinds + 1) * 64)
+    if memory == NULL:
+        return NULL
+    cdef uint64_t* sets = <uint64_t*>(<char*>memory + (-<size_t>memory & 63))
+    for band in range(matcher.bands):
+        matcher.sets[band] = sets
+        fill_band(matcher, band, min(BAND, count - BAND * band), symbols, texts, values)
+        sets += matcher.longest[band] * matcher.kinds * WORDS
+    for entry in range(256):
+        kind = values + entry - CAPPED if entry >= CAPPED else values + CAPS + 1
+        matcher.set_of[entry] = WORDS * (entry if entry < values else kind)
+    memcpy(matcher.best, texts + symbols[matcher.symbols[0]].text, matcher.lengths[0])
+    return memory

@@ -12,6 +12,8 @@ from gamecore.endgame._chess.material import Material
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk.learning import TRIAL, Source, learn
 
+_HOPELESS = 1.4  # the traits after the first seldom gain so much
+
 
 class Order(NamedTuple):
     men: str  # as the header lists them
@@ -42,12 +44,15 @@ def orders_of(material: Material) -> list[Order]:
             digits = tuple(map(rising.index, lead))
             third = kinds[2] if pawns else men[0]  # or the man who is kept in the triangle
             if kinds[0] not in "Pp":
-                orders.append(Order(men, digits, (kinds[0], kinds[1], third, digits[0])))
-    return sorted(orders, key=lambda order: -sum(order.digits) if pawns else order.digits != (1,))
+                orders.append(Order(men, digits, (kinds[0], kinds[1], digits[0], third)))
+    return sorted(orders, key=lambda order: -sum(order.digits))
 
 
 def search(
-    orders: list[Order], source_for: Callable[[Order], Source], workers: Workers
+    orders: list[Order],
+    source_for: Callable[[Order], Source],
+    to_beat: int | None,
+    workers: Workers,
 ) -> tuple[int, Order]:
     """Settle one trait after another. Returns the best order, after its cost in bits."""
     costs: dict[Order, int] = {}
@@ -59,6 +64,8 @@ def search(
         new = [order for order in rivals.values() if order not in costs]
         costs.update(zip(new, workers.map(lambda at: _cost(source_for(at)), new), strict=True))
         best = min(rivals.values(), key=costs.__getitem__)
+        if to_beat is not None and costs[best] > _HOPELESS * to_beat:
+            break
         orders = [order for order in orders if order.traits[trait] == best.traits[trait]]
     return costs[best], best
 
@@ -70,5 +77,5 @@ def _differences(one: Order, other: Order) -> list[bool]:
 def _cost(source: Source) -> int:
     """By a small grammar, on a sample."""
     grammar, sample = learn(source, TRIAL, Workers(1))
-    grammar.count(sample.parse(grammar, sample.size, TRIAL.tries))
+    grammar.count(sample.parse(grammar, sample.size))
     return grammar.cost() * source.entries // (sample.size * sample.piece_size)

@@ -1,5 +1,6 @@
 """The loops over a file's own bytes: blocks, the sparse index, and comparing entries."""
 
+cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free, malloc
@@ -26,6 +27,7 @@ cdef inline void put(uint8_t* to, uint64_t number, int size) noexcept nogil:
         to[at] = number >> 8 * at & 255
 
 
+@cython.final
 cdef class Packer:
     cdef Word[SYMBOLS] words
 

@@ -1,5 +1,6 @@
 """Moves entries between the order of a subtable and the array of a layout."""
 
+cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
@@ -15,7 +16,7 @@ from gamecore.endgame._storage.syzygy.bulk.rearranging cimport (
 )
 
 
-cdef extern from "gamecore/endgame/_storage/syzygy/bulk/vectors.h" nogil:
+cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
     ctypedef struct Run:
         int64_t offset
         uint64_t squares
@@ -54,6 +55,7 @@ cdef inline int free_square(int place, uint64_t taken) noexcept nogil:
     return place
 
 
+@cython.final
 cdef class Walker:
     cdef Layout layout
     cdef list places

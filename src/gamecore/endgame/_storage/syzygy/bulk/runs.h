@@ -1,57 +1,5 @@
-/* The vector code of matching.pxd and walking.pyx. */
+/* The runs of walking.pyx, and how AVX-512 copies them. */
 #include <stdint.h>
-#include <string.h>
-
-/* Bit i of a result is about byte i. Both functions read STEP bytes. */
-#define STEP 32
-#define CAPPED 0xF8
-
-#if defined(__SSE2__) || defined(_M_X64)
-#include <emmintrin.h>
-
-#define LOAD(bytes) _mm_loadu_si128((const __m128i *)(bytes))
-#define AT_LEAST(bytes, least) _mm_cmpeq_epi8(_mm_max_epu8(bytes, least), bytes)
-
-static inline uint32_t misfits(const uint8_t *entries, const uint8_t *text) {
-    uint32_t fits = 0;
-    for (int at = 0; at < STEP; at += 16) {
-        __m128i entry = LOAD(entries + at), value = LOAD(text + at);
-        __m128i allowed = AT_LEAST(entry, _mm_or_si128(value, _mm_set1_epi8((char)CAPPED)));
-        fits |= (uint32_t)_mm_movemask_epi8(_mm_or_si128(allowed, _mm_cmpeq_epi8(entry, value))) << at;
-    }
-    return ~fits;
-}
-static inline uint32_t openings(const uint8_t *entries, const uint8_t *reach, uint8_t least) {
-    uint32_t open = 0;
-    for (int at = 0; at < STEP; at += 16) {
-        __m128i wild = AT_LEAST(LOAD(entries + at), _mm_set1_epi8((char)CAPPED));
-        __m128i far = AT_LEAST(LOAD(reach + at), _mm_set1_epi8((char)least));
-        open |= (uint32_t)_mm_movemask_epi8(_mm_and_si128(wild, far)) << at;
-    }
-    return open;
-}
-#else
-static inline uint32_t bits_of(const uint8_t *flags) {
-    uint32_t bits = 0;
-    for (int at = 0; at < STEP; at += 8) {
-        uint64_t word;
-        memcpy(&word, flags + at, 8);
-        bits |= (uint32_t)(word * 0x0102040810204080 >> 56) << at;
-    }
-    return bits;
-}
-static inline uint32_t misfits(const uint8_t *entries, const uint8_t *text) {
-    uint8_t flags[STEP];
-    for (int i = 0; i < STEP; i++)
-        flags[i] = (entries[i] != text[i]) & (entries[i] < (uint8_t)(text[i] | CAPPED));
-    return bits_of(flags);
-}
-static inline uint32_t openings(const uint8_t *entries, const uint8_t *reach, uint8_t least) {
-    uint8_t flags[STEP];
-    for (int i = 0; i < STEP; i++) flags[i] = (entries[i] >= CAPPED) & (reach[i] >= least);
-    return bits_of(flags);
-}
-#endif
 
 /* Consecutive entries in which one man visits `squares` and the others stand still. */
 typedef struct {
