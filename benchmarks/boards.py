@@ -48,7 +48,10 @@ def _gamesman(program):
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*arguments):
-            command = [program.resolve(), "--data-path", folder, *arguments]
+            command = [
+                program.resolve(),
+                *arguments,
+            ]  # it keeps its tables under the current folder
             environment = os.environ | {"OMP_NUM_THREADS": str(THREADS)}
             return subprocess.check_output(command, cwd=folder, env=environment, text=True)
 
