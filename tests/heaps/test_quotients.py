@@ -126,6 +126,16 @@ def test_a_growing_quotient_is_refused_and_positions_fall_back_to_search(code, l
         _ = octal(code).position(300, 5, misere=True, limit=50).outcome
 
 
+@pytest.mark.parametrize("code", ["0.1", "0.11", "0.0101"])
+def test_a_heap_with_no_move_may_be_the_largest(code):
+    rule = oracle.octal_rule(code)
+    for sizes in small_sums(5, 9):
+        position = octal(code).position(*sizes, misere=True)
+        assert (position.outcome is Outcome.LOSS) == is_lost(rule, sizes)
+        won = [move for move in position.moves() if is_lost(rule, position.play(move).sizes)]
+        assert list(position.winning_moves()) == won
+
+
 def test_the_limit_on_heaps():
     with pytest.raises(LimitError, match="no period by heap 2,000"):
         heaps.subtraction([1, 5000]).misere_quotient()

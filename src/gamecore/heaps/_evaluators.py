@@ -169,12 +169,12 @@ def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
 
 
 def by_own_quotient(game: Ruleset, last: int, work: int) -> ByQuotient | None:
-    """For heaps of one game up to `last`, beside heaps of any other that have no move."""
+    """For heaps of one game up to `last`, beside any heaps that have no move."""
     quotient = quotients(game).covering(game, last, work)
     if quotient is None:
         return None
     return ByQuotient(
         quotient._monoid,
-        lambda heap: quotient._generator(heap[1]) if heap[0] == game else 0,
+        lambda heap: quotient._generator(heap[1]) if heap[0] == game and heap[1] <= last else 0,
         quotient.period,
     )
