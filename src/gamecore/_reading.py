@@ -1,9 +1,14 @@
 """Reads text files as editors and shells really save them."""
 
+import io
 import os
 import sys
 
 from gamecore.errors import InputError, LimitError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 _CHUNK_BYTES = 1 << 20
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
@@ -51,16 +56,39 @@ def to_utf8(data: bytes, name: str) -> bytes:
 
 def read_text(path: str, limit: int) -> str:
     """A file's text, with "\\n" for every line ending."""
-    data = to_utf8(read_bytes(path, limit), display_name(path))
+    text = _decode(to_utf8(read_bytes(path, limit), display_name(path)))
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def read_lines(path: str, longest: int) -> "Iterator[str]":
+    """The same for a file of any size, a line at a time. Each may have its own 8-bit encoding."""
+    name = display_name(path)
     try:
-        text = data.decode()
+        with open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-") as file:
+            wide = _wide_encoding(file.peek(4))
+            text = io.TextIOWrapper(file, wide or "latin-1")
+            for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), 1):
+                if len(line) > longest:
+                    raise LimitError(f"{name}:{number}: a line of over {longest:,} characters")
+                if not line.isascii():
+                    # Joined files have a mark wherever one of them began.
+                    line = (line if wide else _decode(line.encode("latin-1"))).replace("\ufeff", "")
+                yield line.removesuffix("\x1a")
+    except UnicodeError:
+        raise InputError(f"{name}: broken {str(wide).upper()} text") from None
+    except OSError as error:
+        raise InputError(f"{name}: {error.strerror}") from None
+
+
+def _decode(data: bytes) -> str:
+    try:
+        return data.decode()
     except UnicodeDecodeError:
         # What Windows programs write when they do not write Unicode; Latin-1 fills its gaps.
         try:
-            text = data.decode("cp1252")
+            return data.decode("cp1252")
         except UnicodeDecodeError:
-            text = data.decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+            return data.decode("latin-1")
 
 
 def _wide_encoding(data: bytes) -> str | None:

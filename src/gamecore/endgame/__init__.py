@@ -19,12 +19,15 @@ __all__ = [
     "TableFileError",
     "Tablebase",
     "adjudicate",
+    "annotate",
     "best_moves",
     "build",
+    "find",
     "generate",
     "mating_line",
     "mating_pgn",
     "move_values",
+    "practise",
     "probe",
     "probe_dtz",
     "probe_wdl",
@@ -37,11 +40,14 @@ _sys.modules[f"{__name__}._board"] = _position
 
 _default = Tablebase()
 adjudicate = _default.adjudicate
+annotate = _default.annotate
 best_moves = _default.best_moves
+find = _default.find
 generate = _default.generate
 mating_line = _default.mating_line
 mating_pgn = _default.mating_pgn
 move_values = _default.move_values
+practise = _default.practise
 probe = _default.probe
 probe_dtz = _default.probe_dtz
 probe_wdl = _default.probe_wdl

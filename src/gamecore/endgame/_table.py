@@ -1,7 +1,9 @@
-"""One ending's table as users see it: counts, longest mates and probes in bulk."""
+"""One ending's table as users see it: counts, longest mates, and probes and moves in bulk."""
 
 from __future__ import annotations
 
+from collections import Counter
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
@@ -9,6 +11,7 @@ from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, VALUES
 from gamecore.endgame._solve.census import census
+from gamecore.endgame._storage.store import Store
 from gamecore.errors import InputError
 from gamecore.value import Value
 
@@ -17,17 +20,23 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from gamecore.endgame._storage.gct.table_file import StoredScores
+    from gamecore.endgame._study.ending import Ending
 
 
 class Table:
     """Every position of one ending, with the colours of its name. Made by `generate`."""
 
     _rows_probed = 0
+    _folder: str | None = None
 
-    def __init__(self, ending: str, scores: MemoryScores | StoredScores) -> None:
+    def __init__(
+        self, ending: str, scores: MemoryScores | StoredScores | None, store: Store
+    ) -> None:
         self._letters = letters_in(ending)
-        self._scores = scores
-        self._swapped = Material.of(self._letters) != scores.material
+        self._store, self._folder = store, store.chosen_folder
+        if scores is not None:
+            self._scores = scores
+        self._swapped = Material.of(self._letters) != Material.of(self._letters).canonical
         self._census: dict[int, dict[int, tuple[int, int]]] = {}
 
     @property
@@ -36,10 +45,19 @@ class Table:
 
     def counts(self, white_to_move: bool = True) -> dict[Value, int]:
         """How many legal positions on the whole board have each value, the best value first."""
-        if white_to_move not in (True, False):
-            raise InputError(f"white_to_move is True or False, not {white_to_move!r}")
-        found = self._take_census(WHITE if white_to_move else BLACK)
+        found = self._take_census(_side(white_to_move))
         return {VALUES[score]: count for score, (count, _) in found.items()}
+
+    def dtz_counts(self, white_to_move: bool = True) -> dict[tuple[int, int], int]:
+        """The same for each pair of `probe_wdl` and `probe_dtz`, but a mate counts as (-2, 0)."""
+        table, side = self._ending.zeroing, _side(white_to_move) ^ self._swapped
+        counts: Counter[tuple[int, int]] = Counter()
+        for entries, meanings in table.labelled(side):
+            for entry, (count, _) in census(table.layout, entries, side).items():
+                if entry in meanings:
+                    wdl, plies = meanings[entry]
+                    counts[wdl, -plies if wdl < 0 else plies] += count
+        return {key: counts[key] for key in sorted(counts, key=lambda key: (-key[0], key[1]))}
 
     def longest_mates(self) -> dict[str, tuple[int, str]]:
         """For "white" and "black", if that side ever wins: the plies and a FEN with it to move."""
@@ -68,11 +86,64 @@ class Table:
 
         return legal_rows(self._letters, squares, white_to_move)
 
+    def probe_dtz(
+        self, squares: ArrayLike, white_to_move: ArrayLike = True
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """What `probe_wdl` and `probe_dtz` give for each position, in exact plies."""
+        from gamecore.endgame._study.training import dtz_labels
+
+        return dtz_labels(self._letters, self._ending, squares, white_to_move)
+
+    def best_moves(
+        self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
+    ) -> NDArray[np.str_]:
+        """Each position's alphabetically first optimal move in UCI, or "" if it has no move.
+
+        Moves are ranked by depth to mate, or with `dtz` under the fifty-move rule at clock 0.
+        """
+        from gamecore.endgame._study.training import first_best
+
+        return first_best(self._letters, self._ending, squares, white_to_move, dtz)
+
+    def all_best_moves(
+        self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
+    ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
+        """Every optimal move, as the flat index of its position and its UCI, sorted by both."""
+        from gamecore.endgame._study.training import all_best
+
+        return all_best(self._letters, self._ending, squares, white_to_move, dtz)
+
+    def sample(
+        self, count: int, seed: int | None = None, white_to_move: bool | None = None
+    ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """`squares` and `white_to_move` of legal positions, drawn uniformly with replacement."""
+        from gamecore.endgame._study.training import sample
+
+        side = None if white_to_move is None else _side(white_to_move)
+        return sample(self._letters, count, seed, side)
+
     def __repr__(self) -> str:
         return f"<Table {self.name}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return {**vars(self), "_scores": self._whole()}
+        if "_scores" in vars(self):
+            self._whole()
+        return {key: value for key, value in vars(self).items() if key not in ("_store", "_ending")}
+
+    @cached_property
+    def _store(self) -> Store:
+        return Store(self._folder)
+
+    @cached_property
+    def _scores(self) -> MemoryScores | StoredScores:
+        return self._store.find(Material.of(self._letters).canonical)
+
+    @cached_property
+    def _ending(self) -> Ending:
+        from gamecore.endgame._study.ending import Ending
+
+        mates = vars(self).get("_scores")
+        return Ending(self._store, Material.of(self._letters).canonical, mates=mates)
 
     def _whole(self) -> MemoryScores:
         stored = self._scores
@@ -101,3 +172,9 @@ class Table:
         if self._swapped:
             letters, squares = letters.swapcase(), [square ^ 56 for square in squares]
         return fen_of(dict(zip(squares, letters, strict=True)), side == WHITE)
+
+
+def _side(white_to_move: bool) -> int:
+    if white_to_move not in (True, False):
+        raise InputError(f"white_to_move is True or False, not {white_to_move!r}")
+    return WHITE if white_to_move else BLACK

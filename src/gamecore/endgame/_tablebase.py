@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any, Protocol
@@ -32,6 +32,8 @@ from gamecore.value import Outcome, Value
 
 if TYPE_CHECKING:
     from gamecore.endgame._storage.gct.table_file import StoredScores
+    from gamecore.endgame._study.annotating import AnnotatedGame
+    from gamecore.endgame._study.practice import Practice
 
 
 class HasFen(Protocol):
@@ -127,10 +129,60 @@ class Tablebase:
         result = "1/2-1/2" if score == DRAW_SCORE else "1-0" if white_wins else "0-1"
         return game_pgn(checked, self._line(checked), {"Result": result})
 
-    def table(self, ending: str) -> Table:
-        """An ending's whole table: the one in memory or in the folder, if there is one."""
+    def table(self, ending: str, *, dtz: bool = False) -> Table:
+        """An ending's whole table: the one in memory or in the folder, if there is one.
+
+        With `dtz`, the depths to mate are not looked for until a method needs them.
+        """
         material = Material.parse(ending)
-        return Table(ending, self._store.find(material.canonical))
+        return Table(ending, None if dtz else self._store.find(material.canonical), self._store)
+
+    def find(
+        self,
+        ending: str,
+        *,
+        white_to_move: bool | None = None,
+        outcome: Outcome | str | None = None,
+        depth: int | tuple[int, int | None] | None = None,
+        longest: int | None = None,
+        dtz: bool = False,
+        zugzwang: bool = False,
+        only_move: bool = False,
+        underpromotion: bool = False,
+        cursed: bool = False,
+        rule: bool | None = None,
+        threads: int = 1,
+    ) -> Iterator[str]:
+        """A FEN for each symmetry class of the positions that pass every filter given.
+
+        A depth is in plies to mate, or with `dtz` to zeroing. The fifty-move rule counts, unless
+        zugzwangs, cursed wins or depths to mate are asked for; `rule` decides otherwise.
+        """
+        from gamecore.endgame._study.finding import Filters, Finder
+
+        kinds = zugzwang, only_move, underpromotion, cursed
+        filters = Filters(white_to_move, outcome, depth, longest, dtz, *kinds, rule)
+        return Finder(self._store, ending, filters, threads).fens()
+
+    def annotate(self, path: str | os.PathLike[str]) -> Iterator[AnnotatedGame]:
+        """Each game of a PGN file, with its mistakes and only moves. Needs the extra "pgn"."""
+        from gamecore.endgame._study.annotating import Annotator
+
+        return Annotator(self._store, self._referee, self._judge()).games(os.fspath(path))
+
+    def practise(
+        self, start: str | HasFen, white: bool | None = None, seed: int | None = None
+    ) -> Practice:
+        """A game against the tables, from a position or from a random one of an ending.
+
+        You play `white` or not; by default the side to move, or the ending's first side.
+        """
+        from gamecore.endgame._study.practice import Practice, random_start
+
+        judge = self._judge()
+        if isinstance(start, str) and "/" not in start:
+            return Practice(judge, random_start(judge, start, white in (None, True), seed), white)
+        return Practice(judge, as_position(start), white)
 
     def generate(self, ending: str, threads: int = 1, *, progress: Progress | None = None) -> Table:
         """Make a table afresh, reusing only smaller ones.
@@ -147,7 +199,7 @@ class Tablebase:
             build(large, self._store.folder, threads=threads, progress=progress)
         table = self._store.solve(material.canonical, threads, progress or no_progress)
         self._by_men = {}  # lets go of the table that this one replaces
-        return Table(ending, table)
+        return Table(ending, table, self._store)
 
     def close(self) -> None:
         """Close the files and drop the tables in memory. A later probe opens them again."""

@@ -1,6 +1,7 @@
 """gamecore endgame: its subcommands and their flags."""
 
-from gamecore.cli._endgame import tables
+from gamecore.cli._endgame import annotate, find, play, tables
+from gamecore.cli._endgame.probe import add_syzygy
 from gamecore.cli._endgame.probe import run as run_probe
 from gamecore.cli._endgame.stats import run as run_stats
 from gamecore.cli._options import Parser
@@ -29,11 +30,19 @@ def configure(parser: Parser) -> None:
         run_stats,
     )
     stats.add_argument("ending", help="a name such as KQKR")
+    stats.add_argument(
+        "--dtz", action="store_true", help="by distance to zeroing, under the fifty-move rule"
+    )
     stats.add_svg("the chart")
 
-    for command in (probe, stats, *tables.add_commands(parser)):
+    readers = [probe, stats, annotate.add_command(parser), find.add_command(parser)]
+    practice = play.add_command(parser)
+    for command in (*readers, *tables.add_commands(parser)):
         add_folder(command)
         command.add_json()
+    add_folder(practice)
+    for command in (*readers, practice):
+        add_syzygy(command)
 
 
 def add_folder(parser: Parser) -> None:

@@ -5,12 +5,15 @@ import argparse
 from gamecore._writing import write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._output import print_json, value_fields
-from gamecore.endgame import Tablebase
+from gamecore.endgame import Table, Tablebase
 from gamecore.endgame._internal.commands import chart_svg, chart_text
 
 
 def run(arguments: argparse.Namespace) -> int:
-    table = Tablebase(arguments.dir, keep=True).table(arguments.ending)
+    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
+    table = tables.table(arguments.ending, dtz=arguments.dtz)
+    if arguments.dtz:
+        return _run_dtz(table, arguments)
     counts = {"white": table.counts(True), "black": table.counts(False)}
     mates = table.longest_mates()
     if arguments.json:
@@ -32,4 +35,20 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"{side.title()}'s longest mate is in {(plies + 1) // 2} ({plies} plies): {fen}")
     if arguments.svg:
         write_file(arguments.svg, chart_svg(table.name, counts))
+    return OK
+
+
+def _run_dtz(table: Table, arguments: argparse.Namespace) -> int:
+    counts = {"white": table.dtz_counts(True), "black": table.dtz_counts(False)}
+    if arguments.json:
+        rows = {
+            side: [{"wdl": wdl, "dtz": dtz, "count": n} for (wdl, dtz), n in by_value.items()]
+            for side, by_value in counts.items()
+        }
+        print_json({"ending": table.name, "counts": rows})
+    else:
+        print(chart_text(table.name, counts))
+        print("Plies to a capture, pawn move or mate. Past 100, the fifty-move rule draws.")
+    if arguments.svg:
+        write_file(arguments.svg, chart_svg(table.name, counts, "distance to zeroing"))
     return OK

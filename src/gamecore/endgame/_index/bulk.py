@@ -17,7 +17,7 @@ from gamecore.endgame._index.memory import MemoryScores, layout_of
 from gamecore.endgame._index.score import VALUES
 from gamecore.errors import InputError
 
-_ROWS_PER_CALL = 1 << 15
+ROWS_PER_CALL = 1 << 15
 _OUTCOMES = np.array([value.outcome.value for value in VALUES], np.int8)
 _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUES], np.int16)
 
@@ -33,12 +33,10 @@ def probe_all(
     squares: ArrayLike,
     white_to_move: ArrayLike,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    positions = _Positions(letters, squares, white_to_move)
+    positions = Positions(letters, squares, white_to_move)
     found = np.empty(len(positions.rows), np.uint8)
     table = reader(len(found))
-    for span, offsets in positions.offsets(layout):
-        if offsets.min() < 0:
-            raise positions.refusal(span.start + int(offsets.argmin()))
+    for span, offsets in positions.legal_offsets(layout):
         for side in (WHITE, BLACK):
             chosen = positions.sides[span] == side
             if not isinstance(table, MemoryScores):
@@ -52,20 +50,20 @@ def probe_all(
 
 
 def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
-    positions = _Positions(letters, squares, white_to_move)
+    positions = Positions(letters, squares, white_to_move)
     legal = np.empty(len(positions.rows), np.bool_)
     for span, offsets in positions.offsets(layout_of(positions.canonical.indexed)):
         legal[span] = offsets >= 0
     return legal.reshape(positions.shape)
 
 
-class _Positions:
+class Positions:
     """Checked rows of squares, with the side to move in the canonical table's colours."""
 
     def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:
         self._letters = letters
         self.canonical = Material.of(letters).canonical
-        self._swapped = Material.of(letters) != self.canonical
+        self.swapped = Material.of(letters) != self.canonical
         given = _whole_numbers(squares, "squares", "iu", 63)
         if given.shape[-1:] != (len(letters),):
             raise InputError(
@@ -80,24 +78,33 @@ class _Positions:
             raise InputError(
                 f"white_to_move: shape {turns.shape} does not fit {self.shape}"
             ) from None
-        self.sides = turns.reshape(-1) ^ np.uint8(not self._swapped)
+        self.sides = turns.reshape(-1) ^ np.uint8(not self.swapped)
 
     def offsets(self, layout: Layout) -> Iterator[tuple[slice, NDArray[np.int64]]]:
-        letters = self._letters
-        columns = match_men(layout.men + "k", letters.swapcase() if self._swapped else letters)
-        for first in range(0, len(self.rows), _ROWS_PER_CALL):
-            span = slice(first, first + _ROWS_PER_CALL)
+        columns = self.columns(layout)
+        for first in range(0, len(self.rows), ROWS_PER_CALL):
+            span = slice(first, first + ROWS_PER_CALL)
             rows, sides = self.rows[span], self.sides[span]
             offsets = np.empty(len(rows), np.int64)
-            scans.find_offsets(layout, rows, sides, columns, self._swapped, offsets)
+            scans.find_offsets(layout, rows, sides, columns, self.swapped, offsets)
             yield span, offsets
 
-    def refusal(self, row: int) -> InputError:
+    def legal_offsets(self, layout: Layout) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        for span, offsets in self.offsets(layout):
+            if offsets.min() < 0:
+                raise self._refusal(span.start + int(offsets.argmin()))
+            yield span, offsets
+
+    def columns(self, layout: Layout) -> tuple[int, ...]:
+        letters = self._letters
+        return match_men(layout.men + "k", letters.swapcase() if self.swapped else letters)
+
+    def _refusal(self, row: int) -> InputError:
         men = dict(zip(self.rows[row].tolist(), self._letters, strict=True))
         cause = "illegal position: two men on one square"
         if len(men) == len(self._letters):
             try:
-                Position.parse(fen_of(men, self.sides[row] == self._swapped))
+                Position.parse(fen_of(men, self.sides[row] == self.swapped))
             except InputError as error:
                 cause = str(error)
         return InputError(f"squares, row {row}: {cause}")

@@ -1,0 +1,1 @@
+"""The chess user's work: mining endings, training data, annotated games and practice."""

@@ -1,0 +1,10 @@
+from _typeshed import ReadableBuffer, WriteableBuffer
+
+from gamecore.endgame._index.layout import Layout
+
+FEN_BYTES: int
+
+def write_fens(
+    layout: Layout, swap_colours: bool, found: ReadableBuffer, text: WriteableBuffer
+) -> int:
+    """A line for each position that a Sieve found. Returns the length of the text."""

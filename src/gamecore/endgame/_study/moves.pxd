@@ -1,0 +1,151 @@
+# The moves of the men that index a layout, and the tables that they lead into.
+from libc.stdint cimport int16_t, uint64_t, uint8_t
+from libc.string cimport memset
+
+from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.geometry cimport (
+    BETWEEN, IMAGE, KINDS, KING, KNIGHT, PAWN, REACH, bit, colour_of, kind_of, own_rank,
+    pawn_step,
+)
+from gamecore.endgame._chess.rules cimport MOST_MOVES, Board, Move, list_moves, put
+from gamecore.endgame._index.indexing cimport MOST_INDEXED, MOST_PAWNS, Shape, locate
+from gamecore.endgame._index.score cimport SCORES, Score
+
+
+cdef enum:
+    MOST_STEPS = 27 * MOST_INDEXED
+    NOBODY = MOST_INDEXED  # as a victim; as a mover it is Black's king
+    SIDE_BIT = 40  # a found position is its offset, then its side, then its worth
+
+
+# What a table says of one word's positions, as squares of Black's king.
+cdef struct Results:
+    uint64_t legal
+    uint64_t not_won
+    uint64_t lost
+
+
+# A table with one side to move, entered from a layout whose men are numbered differently.
+cdef struct Target:
+    const Shape* shape
+    int source[MOST_INDEXED]
+    const Results* results  # or else the next three
+    const Score* scores
+    const uint8_t* late
+    int16_t worth[SCORES]
+
+
+cdef struct Step:
+    int mover
+    int end
+    int victim
+    int promotion  # a kind, or 0 for none
+
+
+cdef class View:
+    cdef Target target
+    cdef list held
+
+
+cdef class Moves:
+    cdef const Shape* shape
+    cdef const Target* into[NOBODY + 1][NOBODY + 1][KING]  # by mover, victim and promotion
+    cdef const Target* en_passant[MOST_PAWNS][MOST_PAWNS]  # by mover and victim
+    cdef list held
+
+
+cdef inline Py_ssize_t word_in(
+    const Target* target, const int* squares, int* symmetry
+) noexcept nogil:
+    cdef int[MOST_INDEXED] own
+    cdef int man
+    for man in range(target.shape.men):
+        own[man] = squares[target.source[man]]
+    return locate(target.shape, own, symmetry)
+
+
+cdef inline Py_ssize_t offset_in(const Target* target, const int* squares, int king) noexcept nogil:
+    cdef int symmetry
+    cdef Py_ssize_t word = word_in(target, squares, &symmetry)
+    return 64 * word + IMAGE[symmetry][king]
+
+
+cdef inline int worth_at(const Target* target, Py_ssize_t offset) noexcept nogil:
+    """The plies past the fifty-move rule take it towards 0."""
+    cdef int worth = target.worth[target.scores[offset]]
+    if target.late == NULL or worth == 0:
+        return worth
+    return worth - target.late[offset] if worth > 0 else worth + target.late[offset]
+
+
+cdef inline int victim_on(const Shape* shape, const int* squares, int square) noexcept nogil:
+    cdef int man
+    for man in range(shape.men):
+        if squares[man] == square:
+            return man
+    return NOBODY
+
+
+cdef inline int list_steps(
+    const Shape* shape, const int* squares, int side, uint64_t walls, Step* steps
+) noexcept nogil:
+    """The moves of that side's indexed men, checks aside. No man enters or passes the `walls`."""
+    cdef uint64_t taken = walls, victims = 0, ends
+    cdef int count = 0, man, start, end, victim, kind, promotion
+    for man in range(shape.men):
+        taken |= bit(squares[man])
+        if colour_of(shape.piece[man]) != side and man != shape.pawns:
+            victims |= bit(squares[man])
+    for man in range(shape.men):
+        if colour_of(shape.piece[man]) != side:
+            continue
+        start, kind = squares[man], kind_of(shape.piece[man])
+        ends = REACH[shape.piece[man]][start] & (victims if kind == PAWN else victims | ~taken)
+        if kind == PAWN:
+            ends |= bit(start + pawn_step(side)) & ~taken
+            if own_rank(side, start) == 1:
+                ends |= bit(start + 2 * pawn_step(side)) & ~taken
+        while ends:
+            end = lowest_bit(ends)
+            ends &= ends - 1
+            if BETWEEN[start][end] & taken:
+                continue
+            victim = victim_on(shape, squares, end) if victims & bit(end) else NOBODY
+            if kind == PAWN and own_rank(side, end) == 7:
+                for promotion in range(KNIGHT, KING):
+                    steps[count] = Step(man, end, victim, promotion)
+                    count += 1
+            else:
+                steps[count] = Step(man, end, victim, 0)
+                count += 1
+    return count
+
+
+cdef inline bint is_leap(const Shape* shape, int mover, int start, int end) noexcept nogil:
+    return mover < shape.pawns and abs(end - start) == 16
+
+
+cdef inline bint stands_beside(
+    const Shape* shape, const int* squares, int pawn, int leaper
+) noexcept nogil:
+    """Whether this pawn may take the other en passant, checks aside."""
+    return (
+        shape.piece[pawn] != shape.piece[leaper]
+        and abs(squares[pawn] - squares[leaper]) == 1
+        and squares[pawn] >> 3 == squares[leaper] >> 3
+    )
+
+
+cdef inline bint is_stuck(
+    const Shape* shape, const int* squares, int king, int side
+) noexcept nogil:
+    """Whether that side has no move but en passant. The tables then hold a stalemate or mate."""
+    cdef Board board
+    cdef Move[MOST_MOVES] moves
+    cdef int man
+    memset(&board, 0, sizeof(board))
+    board.side, board.en_passant = side, -1
+    for man in range(shape.men):
+        put(&board, squares[man], shape.piece[man])
+    put(&board, king, KING + KINDS)
+    return list_moves(&board, moves) == 0

@@ -1,0 +1,48 @@
+"""Holds the tables that a kernel reads, checked against their layouts."""
+
+from libc.stdint cimport uint8_t
+
+from gamecore.endgame._chess.geometry cimport KING
+from gamecore.endgame._index.indexing cimport MOST_INDEXED, check_size, table_of
+from gamecore.endgame._index.layout cimport Layout
+from gamecore.endgame._index.score cimport SCORES
+
+
+NO_MAN = NOBODY
+
+
+cdef class View:
+    def __cinit__(
+        self, Layout layout not None, sources, const uint8_t[::1] data not None, worth=None,
+        const uint8_t[::1] late=None,
+    ):
+        cdef Target* target = &self.target
+        cdef int index
+        self.held = [layout, data, late]
+        target.shape = &layout.shape
+        for index in range(target.shape.men):
+            target.source[index] = range(MOST_INDEXED)[sources[index]]
+        if worth is None:
+            check_size(target.shape, data.shape[0] // sizeof(Results) * 64)
+            target.results = <const Results*>&data[0]
+            return
+        target.scores = table_of(target.shape, data)
+        if late is not None:
+            target.late = table_of(target.shape, late)
+        for index in range(SCORES):
+            target.worth[index] = worth[index]
+
+
+cdef class Moves:
+    def __cinit__(self, Layout layout not None):
+        self.shape, self.held = &layout.shape, [layout]
+
+    def add(self, int mover, int victim, int promotion, View view not None):
+        men = range(NOBODY + 1)
+        self.into[<int>men[mover]][<int>men[victim]][<int>range(KING)[promotion]] = &view.target
+        self.held.append(view)
+
+    def add_en_passant(self, int mover, int victim, View view not None):
+        pawns = range(self.shape.pawns)
+        self.en_passant[<int>pawns[mover]][<int>pawns[victim]] = &view.target
+        self.held.append(view)

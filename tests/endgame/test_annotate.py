@@ -1,0 +1,177 @@
+"""Annotated games and practice, checked with python-chess."""
+
+import io
+import json
+import random
+import sys
+
+import chess
+import chess.pgn
+import chess.syzygy
+import pytest
+
+from gamecore import endgame
+from gamecore.errors import InputError
+from tests.support import ROOT, run_gamecore
+
+SAMPLE = ROOT / "examples" / "endings.pgn"
+PAWN = '[Event "x"]\n[White "M\xfcller"]\n[FEN "8/8/4k3/8/8/8/4P3/4K3 w - - 0 1"]\n\n'
+GOOD = PAWN + "1. Kd2 Kd5 2. Kd3 Ke5 *\n\n"
+
+
+@pytest.fixture
+def annotate(tmp_path):
+    def run(text, encoding="utf-8"):
+        (tmp_path / "games.pgn").write_bytes(text.encode(encoding))
+        return list(endgame.annotate(tmp_path / "games.pgn"))
+
+    return run
+
+
+def random_game(fen, chance):
+    board = chess.Board(fen)
+    while not board.is_game_over() and len(board.move_stack) < 16:
+        board.push(chance.choice(list(board.legal_moves)))
+    return chess.pgn.Game.from_board(board)
+
+
+@pytest.mark.parametrize("source", ["ours", pytest.param("syzygy", marks=pytest.mark.shared)])
+def test_marks_follow_the_tables(source, annotate, request):
+    oracle, chance = endgame, random.Random(1)
+    if source == "syzygy":
+        oracle = chess.syzygy.open_tablebase(request.getfixturevalue("shared_data") / "syzygy")
+    starts = ["8/8/7k/8/1p6/7K/2P5/8 w", "8/8/8/8/8/3K4/2p4R/3k4 b", "8/8/8/4k3/8/8/4P3/4K3 w"]
+    games = [random_game(fen, chance) for fen in starts * 6]
+    marked = 0
+    for game, found in zip(games, annotate("\n\n".join(map(str, games))), strict=True):
+        mistakes, only_moves = [], []
+        read = chess.pgn.read_game(io.StringIO(found.pgn))
+        assert list(read.mainline_moves()) == list(game.mainline_moves())
+        for node in read.mainline():
+            board, results = node.parent.board(), {}
+            for move in list(board.legal_moves):
+                board.push(move)
+                results[move] = -oracle.probe_wdl(board)
+                board.pop()
+            keeping = [move for move in results if results[move] == max(results.values())]
+            if node.move not in keeping:
+                mistakes.append((board.fen(), node.move.uci()))
+                assert node.nags == {chess.pgn.NAG_BLUNDER}
+                assert node.parent.variations[1].move in keeping
+            elif len(keeping) == 1 < len(results):
+                only_moves.append((board.fen(), node.move.uci()))
+                assert node.nags == {chess.pgn.NAG_FORCED_MOVE}
+        assert [mark[:2] for mark in found.mistakes] == mistakes
+        assert [mark[:2] for mark in found.only_moves] == only_moves
+        marked += len(mistakes) + len(only_moves)
+    assert marked > 30
+
+
+def test_the_clock_can_throw_away_a_win(annotate):
+    (game,) = annotate('[FEN "7k/8/5K2/8/8/8/8/R7 w - - 97 80"]\n\n80. Ra2 *')
+    assert [(mark.before, mark.after) for mark in game.mistakes] == [("win", "cursed-win")]
+    assert "{Throws away the win by the fifty-move rule.}" in game.pgn
+
+
+def test_the_text_survives_and_is_marked_once(annotate):
+    moves = (
+        "1.Kd2 ; why (not\n1...Kd5?! $14 {[%clk 0:01]\n\n[not a tag]} (1...Kd6 $1) +-\n\n2.Ke3 *\n"
+    )
+    (game,) = annotate(PAWN + moves)
+    note = " {Throws away the draw.} (1... "
+    assert game.pgn.startswith(PAWN + moves.replace("$14", "$14 $4").split(" (1...")[0] + note)
+    assert "(1...Kd6 $1) +-\n\n2.Ke3" in game.pgn
+    assert annotate(game.pgn)[0].pgn == game.pgn
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_encodings(annotate, encoding, newline):
+    assert annotate((GOOD * 2).replace("\n", newline), encoding) == annotate(GOOD * 2)
+
+
+@pytest.mark.parametrize("joint", ["", "\n", "\n\ufeff"])
+def test_joined_files(annotate, joint):
+    games = annotate(GOOD.rstrip() + joint + GOOD)
+    assert [game.mistakes for game in games] == [annotate(GOOD)[0].mistakes] * 2
+
+
+@pytest.mark.parametrize(
+    ("broken", "cause"),
+    [
+        (PAWN + "1. Kd2 Ke3 *", "11: game 2: Black's move 1, 'Ke3', is illegal"),
+        ('[Event "x"]\n\n1. Sf3 *', "9: game 2: White's move 1, 'Sf3', is not a move"),
+        (PAWN + "1. Kd2 {open Ke6 *", "'{' is never closed"),
+        (PAWN + "1. Kd2 (1. e4 Ke6 *", "'(' is never closed"),
+        ('[Event "x"]\n[FEN "8/8/8"]\n\n*', "7: game 2: "),
+        ('[Event "x"]\n[FEN "k7/8/8/8/8/8/8/Q3K3 w"]\n\n1. Qxa8 *', "check"),
+        ('[Event "x"]\n[White "open\n[Black "b"]\n\n1. e4 *', "a broken tag"),
+        ('[Event "x"]\n[Variant "Atomic"]\n\n1. e4 *', "variant atomic"),
+    ],
+)
+def test_a_broken_game_is_copied_and_the_others_go_on(annotate, broken, cause):
+    first, second, third = annotate(f"{GOOD}{broken}\n\n{GOOD}")
+    assert cause in second.error
+    assert second.pgn == broken + "\n\n"
+    assert first.pgn == third.pgn != GOOD
+
+
+def test_castling_rights_and_null_moves_are_passed_over(annotate):
+    (game,) = annotate('[FEN "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"]\n\n1. 0-0-0 -- 2. Rd8+ Kxd8 *')
+    assert [mark.move for mark in game.mistakes] == ["d1d8"]
+
+
+def test_the_command(tmp_path):
+    output = tmp_path / "out.pgn"
+    result = run_gamecore("endgame", "annotate", SAMPLE, "-o", output, "--dir", tmp_path)
+    assert result.stdout.startswith("Missing")
+    assert "KRPKR" in result.stdout.splitlines()[1]
+    games = list(endgame.Tablebase(tmp_path).annotate(SAMPLE))
+    assert output.read_text("utf-8") == "".join(game.pgn for game in games)
+    result = run_gamecore("endgame", "annotate", "-", "--json", stdin=GOOD + "1. e5 *\n")
+    good, broken = map(json.loads, result.stdout.splitlines())
+    assert good["mistakes"][0]["fen"] == "8/8/4k3/8/8/8/3KP3/8 b - - 1 1"
+    assert good["mistakes"][0]["move"] == "e6d5"
+    assert (result.returncode, broken["game"]) == (2, 2)
+    assert "<stdin>:7: game 2" in result.stderr
+
+
+def test_without_python_chess_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chess.pgn", None)
+    with pytest.raises(InputError, match=r"gamecore\[pgn\]"):
+        endgame.annotate(SAMPLE)
+
+
+@pytest.mark.parametrize(
+    ("ending", "white", "category"), [("KPK", True, "win"), ("KRKB", False, "draw")]
+)
+def test_hints_keep_the_result_to_the_end(ending, white, category):
+    game = endgame.practise(ending, white, seed=1)
+    board = chess.Board(game.fen())
+    assert game.fen() == endgame.practise(ending, white, seed=1).fen()
+    while not game.ending and len(game.moves) < 60:
+        turn = game.play(game.hint()[0])
+        assert (turn.before, turn.after, turn.is_mistake) == (category, category, False)
+    for move in game.moves:
+        board.push_san(move)
+    assert board.fen() == game.fen()
+    assert board.is_checkmate() if white else board.rooks
+
+
+@pytest.mark.parametrize("typed", ["f8=R", "f8R", "f7f8r", "F7-F8=r", "f8=R+!"])
+def test_moves_as_people_type_them(typed):
+    assert endgame.practise("8/5P1k/5K2/8/8/8/8/8 w").play(typed).move == "f8=R"
+
+
+def test_a_mistake_is_named_at_once_and_taken_back():
+    typed = "f8\nKz9\nf8=Q\nback\nhint\nf8=R\nRh8\n"
+    result = run_gamecore("endgame", "play", "8/5P1k/5K2/8/8/8/8/8 w", stdin=typed)
+    expected = ["needs the piece", "not a legal", "f8=Q throws away the win; f8=R kept it"]
+    expected += ["Drawn by stalemate", "Taken back", "Try f8=R", "You win by checkmate"]
+    places = [result.stdout.index(text) for text in expected]
+    assert places == sorted(places)
+
+
+def test_the_opponent_may_move_first():
+    game = endgame.practise("8/8/8/4k3/8/8/4P3/4K3 b", white=True)
+    assert (len(game.moves), game.take_back()) == (1, False)
