@@ -3,55 +3,77 @@
 import os
 import random
 import subprocess
+import tempfile
 import time
 from argparse import Namespace
 from pathlib import Path
+from subprocess import PIPE
+from typing import ClassVar, NamedTuple
 
 import chess
 import chess.gaviota
 
-from benchmarks.measure import best_time
-from gamecore.endgame._chess.material import Material, children, endings, with_descendants
+from gamecore import endgame
+from gamecore.endgame._chess.material import Material, children, endings
+from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
 from tests.oracles.chess_rules import random_board
 from tests.oracles.gaviota import LIBRARY
 
 
+class Run(NamedTuple):
+    seconds: float
+    solved_after: float  # the seconds until it printed its counts
+    size: int
+
+
 class Syzygy:
-    """Times whole runs on one thread. Without a program, each time is None."""
+    """Times whole runs on one thread, with exact plies. Without a program, each result is None.
+
+    It reads the smaller tables from files of ours, which are made much sooner.
+    """
+
+    _written: ClassVar[dict[Material, Run]] = {}  # they take minutes, so the suites share them
 
     def __init__(self, options: Namespace, scratch: Path) -> None:
         self._program = options.syzygy and options.syzygy.resolve()
         self._folder = (options.tables or scratch).resolve() / "syzygy"
 
     def solve_seconds(self, material: Material, repeats: int = 1) -> float | None:
-        return self._time(material, ["-g"], repeats)
-
-    def write_seconds(self, material: Material) -> float | None:
-        return self._time(material, [], 1)
-
-    def _time(self, material: Material, flags: list[str], repeats: int) -> float | None:
         if not self._program:
             return None
-        self._folder.mkdir(parents=True, exist_ok=True)
-        # It reads the smaller tables from its own files.
-        for child in with_descendants(children(material)):
-            if child.men > 2 and not (self._folder / f"{_name(child)}.rtbw").exists():
-                self._run(child, ["-w"])
-        return best_time(lambda: self._run(material, flags), repeats)
+        # With pawns it writes each section before it solves the next.
+        if material.men > 4 and "P" not in material.name:
+            return self.write(material).solved_after
+        return min(self._run(material, "-g", self._folder).seconds for _ in range(repeats))
 
-    def _run(self, material: Material, flags: list[str]) -> None:
+    def write_seconds(self, material: Material) -> float | None:
+        return self._program and self.write(material).seconds
+
+    def write(self, material: Material, smaller: Path | None = None) -> Run | None:
+        if self._program and material not in self._written:
+            self._written[material] = self._run(material, "-p", smaller or self._folder)
+        return self._written.get(material)
+
+    def _run(self, material: Material, flag: str, smaller: Path) -> Run:
+        needed = [child.name for child in children(material) if child.men > 2]
+        endgame.build(needed, smaller, threads=os.cpu_count() or 1, format="syzygy")
         program = f"{self._program}{'p' if 'P' in material.name else ''}"
-        subprocess.run(
-            [program, "-t", "1", *flags, _name(material)],
-            cwd=self._folder,
-            env={**os.environ, "RTBPATH": str(self._folder)},
-            stdout=subprocess.DEVNULL,
-            check=True,
-        )
+        command = ["stdbuf", "-oL", program, "-t", "1", flag, file_name(material, "")]
+        environment = {**os.environ, "RTBPATH": str(smaller.resolve())}
+        with tempfile.TemporaryDirectory() as folder:
+            start = time.perf_counter()
+            with subprocess.Popen(command, cwd=folder, env=environment, stdout=PIPE) as run:
+                counted = [time.perf_counter() for line in run.stdout if line.startswith(b"####")]
+            seconds = time.perf_counter() - start
+            if run.returncode:
+                raise subprocess.CalledProcessError(run.returncode, command)
+            size = file_bytes(Path(folder), [material]) if flag == "-p" else 0
+        return Run(seconds, counted[0] - start, size)
 
 
-def _name(material: Material) -> str:
-    return f"K{material.white}vK{material.black}"
+def file_bytes(folder: Path, materials: list[Material]) -> int:
+    names = [file_name(material, suffix) for material in materials for suffix in (WDL, DTZ)]
+    return sum((folder / name).stat().st_size for name in names)
 
 
 def mixed_boards(count: int) -> list[chess.Board]:

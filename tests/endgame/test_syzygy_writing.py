@@ -1,5 +1,6 @@
 """The Syzygy files that we write, read by other programs and loaded whole by us."""
 
+import mmap
 import os
 import random
 import shutil
@@ -20,6 +21,7 @@ from gamecore.endgame._solve.job import in_its_colours
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._storage.syzygy import header, writing
 from gamecore.endgame._storage.syzygy.bulk import checksum, coding, packing
+from gamecore.endgame._storage.syzygy.bulk.arrays import Array
 from gamecore.endgame._storage.syzygy.bulk.orders import Order
 from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
 from gamecore.endgame._storage.syzygy.header import DTZ, WDL
@@ -232,6 +234,26 @@ def test_the_sparse_index_passes_four_billion_entries():
     assert records == [divmod(middle, 60_000) for middle in middles]
     assert (last[0] - blocks) * 65_536 + last[1] == middles[-1] + (1 << span_bits) - entries
     assert phantoms == last[0] + 1 - blocks
+
+
+def test_a_six_man_entry_finds_its_place_past_eight_billion():
+    layout = Layout("KnbRQ")
+    try:
+        scores = memoryview(mmap.mmap(-1, layout.positions))  # only a few pages are touched
+    except OSError:
+        pytest.skip("no room for the addresses of a six-man table")
+    subtable = Order("KRknbQ", (3,), ()).subtable(0)
+    offset = layout.offset(Position.parse("7n/6Q1/k7/6b1/8/3K4/8/R7 b - - 0 1"), False)
+    lead = (63 * 5 + 0) * 62 + 40 - 2  # d3 is the sixth square of the triangle
+    index = ((lead * 59 + 54 - 4) * 60 + 38 - 2) * 61 + 63 - 3
+    high = layout.offset(Position.parse("7n/6Q1/k7/6b1/3K4/8/8/1R6 b - - 0 1"), False)
+    high_index = (((23_436 + 28 * 3 * 62 + 40 - 2) * 59 + 54 - 4) * 60 + 38 - 2) * 61 + 63 - 3
+    assert high > 1 << 33 and high_index > 1 << 32
+    walker = Array(layout, scores).walker(subtable, 0)
+    walker.scatter(scores, bytes(range(256)), index, b"\3")
+    scores[high] = 4
+    assert scores[offset] == 3
+    assert bytes(walker.gather(scores, bytes(range(256)), [index, high_index], 1)) == b"\3\4"
 
 
 def test_no_code_is_longer_than_32_bits():

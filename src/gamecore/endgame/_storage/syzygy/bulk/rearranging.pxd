@@ -1,9 +1,12 @@
-# Passes over a whole array of a layout. Each works on units that threads may share out.
+# Passes over a whole array of a layout. Each takes a range of blocks, as its share of the work.
 from libc.stdint cimport uint16_t, uint64_t, uint8_t
 from libc.string cimport memcpy
 
 from gamecore._native.intrinsics cimport prefetch
-from gamecore.endgame._chess.geometry cimport FOLD, FOLDED_INDEX, IMAGE, TRIANGLE
+from gamecore.endgame._chess.geometry cimport (
+    FOLD, FOLDED_INDEX, IMAGE, TRANSPOSE, TRIANGLE, on_diagonal,
+)
+from gamecore.endgame._index.indexing cimport Shape
 
 
 cdef enum:
@@ -73,7 +76,8 @@ cdef inline void exchange_orbit(
     cdef Py_ssize_t[ORBIT_ROWS] rows
     cdef uint8_t[ORBIT_BYTES] before
     cdef Py_ssize_t image
-    cdef int symmetry, man, row, square
+    cdef uint64_t word
+    cdef int symmetry, man, row, rank, file
     for symmetry in range(8):
         image = 0
         for man in range(others):
@@ -86,8 +90,11 @@ cdef inline void exchange_orbit(
         prefetch(target + rows[row])
         memcpy(before + 64 * row, source + rows[row], 64)
     for row in range(ORBIT_ROWS):
-        for square in range(64):
-            target[rows[row] + square] = before[sources[64 * row + square]]
+        for rank in range(8):
+            word = 0
+            for file in range(8):
+                word |= <uint64_t>before[sources[64 * row + 8 * rank + file]] << 8 * file
+            memcpy(target + rows[row] + 8 * rank, &word, 8)
 
 
 cdef inline void keep_better(uint8_t* row, uint8_t* twin) noexcept nogil:
@@ -99,23 +106,57 @@ cdef inline void keep_better(uint8_t* row, uint8_t* twin) noexcept nogil:
     memcpy(twin, better, 64)
 
 
+cdef inline void exchange_men(
+    const Shape* shape, const uint8_t* source, uint8_t* target, int slot, Py_ssize_t first,
+    Py_ssize_t stop,
+) noexcept nogil:
+    cdef uint16_t[ORBIT_BYTES] sources
+    cdef int shift = 6 * (shape.men - 1 - slot), tiles = SIDE_BY_SIDE if shift else 1
+    cdef Py_ssize_t unit, at
+    if shape.folded and slot == 0:
+        plan_orbits(sources)
+        for unit in range(64 * first // 10, 64 * stop // 10):
+            exchange_orbit(source, target, sources, shape.men - 1, unit)
+        return
+    for unit in range(first, stop):
+        if unit % tiles == 0:
+            at = 64 * ((unit >> shift << shift + 6) + (unit & (1 << shift) - 1))
+            exchange_tiles(source + at, target + at, <Py_ssize_t>64 << shift, tiles)
+
+
+cdef inline void join_orders(
+    const Shape* shape, uint8_t* scores, int slot, Py_ssize_t first, Py_ssize_t stop
+) noexcept nogil:
+    cdef int shift = 6 * (shape.men - 2 - slot)
+    cdef Py_ssize_t row, gap
+    for row in range(64 * first, 64 * stop):
+        gap = (row >> shift & 63) - (row >> shift + 6 & 63)
+        if gap > 0:
+            keep_better(scores + 64 * row, scores + 64 * (row + (63 * gap << shift)))
+
+
 cdef inline void reflect(const uint8_t* row, uint8_t* image) noexcept nogil:
-    cdef uint64_t[8] ranks
-    cdef uint64_t differ, low
-    cdef int stage, rank
-    memcpy(ranks, row, 64)
-    for stage in range(3):
-        low = ~<uint64_t>0 // ((<uint64_t>1 << (8 << stage)) + 1)
-        for rank in range(8):
-            if not rank & 1 << stage:
-                differ = (ranks[rank] >> (8 << stage) ^ ranks[rank + (1 << stage)]) & low
-                ranks[rank + (1 << stage)] ^= differ
-                ranks[rank] ^= differ << (8 << stage)
-    memcpy(image, ranks, 64)
+    cdef int rank, file
+    for rank in range(8):
+        for file in range(8):
+            image[8 * rank + file] = row[8 * file + rank]
 
 
-cdef inline void keep_better_reflected(uint8_t* row, uint8_t* twin) noexcept nogil:
+cdef inline void join_images(
+    const Shape* shape, uint8_t* scores, Py_ssize_t first, Py_ssize_t stop
+) noexcept nogil:
     cdef uint8_t[64] image
-    reflect(twin, image)
-    keep_better(row, image)
-    reflect(image, twin)
+    cdef uint8_t* twin_row
+    cdef Py_ssize_t block, row, twin
+    cdef int man
+    for block in range(first, stop if shape.folded else first):
+        twin = 64 * block >> 6 * (shape.men - 1)
+        if not on_diagonal(TRIANGLE[twin]):
+            continue
+        for man in range(shape.men - 3, -1, -1):
+            twin = 64 * twin + IMAGE[TRANSPOSE][block >> 6 * man & 63]
+        for row in range(64 if twin >= block else 0):
+            twin_row = scores + 64 * (64 * twin + IMAGE[TRANSPOSE][row])
+            reflect(twin_row, image)
+            keep_better(scores + 64 * (64 * block + row), image)
+            reflect(image, twin_row)

@@ -8,6 +8,12 @@ typedef struct {
     const uint8_t *image; /* where each square lies, from the offset */
 } Run;
 
+#ifdef _MSC_VER
+#define store_shared(score, value) (*(volatile uint8_t *)(score) = (value))
+#else
+#define store_shared(score, value) __atomic_store_n(score, value, __ATOMIC_RELAXED)
+#endif
+
 /* These return how many entries they moved. Two short functions do not earn a build of their own. */
 #if defined(__x86_64__) && !defined(_MSC_VER)
 #include <immintrin.h>

@@ -2,17 +2,14 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
-from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport count_bits, highest_bit, lowest_bit, prefetch
-from gamecore.endgame._chess.geometry cimport (
-    FLIP_RANKS, IMAGE, KING, REACH, TRANSPOSE, TRIANGLE, bit, on_diagonal,
-)
+from gamecore.endgame._chess.geometry cimport FLIP_RANKS, IMAGE, KING, REACH, bit
 from gamecore.endgame._index.indexing cimport Shape, check_blocks, check_size, locate
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._storage.syzygy.bulk.rearranging cimport (
-    ORBIT_BYTES, SIDE_BY_SIDE, exchange_orbit, exchange_tiles, keep_better,
-    keep_better_reflected, plan_orbits,
+    exchange_men, join_images, join_orders,
 )
 
 
@@ -22,6 +19,8 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
         uint64_t squares
         const uint8_t* image
 
+    # A few positions have two entries, and either will do.
+    void store_shared(uint8_t* score, uint8_t value)
     bint can_move_wide()
     int gather_wide(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
     int scatter_wide(const Run*, int, uint8_t*, const uint8_t*, const uint8_t*)
@@ -259,7 +258,7 @@ cdef class Walker:
             run = batch.runs[number]
             while run.squares:
                 if run.offset >= 0:
-                    scores[offset_in(&run, shift)] = values[entries[done]]
+                    store_shared(scores + offset_in(&run, shift), values[entries[done]])
                 run.squares &= run.squares - 1
                 done += 1
         return done
@@ -269,66 +268,36 @@ cdef inline int64_t offset_in(const Run* run, int shift) noexcept nogil:
     return run.offset + (<int64_t>run.image[lowest_bit(run.squares)] << shift)
 
 
+cdef inline int check_pass(
+    const Shape* shape, Py_ssize_t size, int slot, Py_ssize_t first, Py_ssize_t stop
+) except -1:
+    if not shape.pawns <= slot < shape.men:
+        raise ValueError("no piece has that slot")
+    return check_size(shape, size) + check_blocks(shape, first, stop)
+
+
 def exchange(
     Layout layout not None, const uint8_t[::1] source, uint8_t[::1] target, int slot,
     Py_ssize_t first, Py_ssize_t stop,
 ):
-    cdef const Shape* shape = &layout.shape
-    cdef uint16_t[ORBIT_BYTES] sources
-    cdef int shift = 6 * (shape.men - 1 - slot), tiles = SIDE_BY_SIDE if shift else 1
-    cdef Py_ssize_t unit, at
-    check_size(shape, len(source))
-    check_size(shape, len(target))
-    check_blocks(shape, first, stop)
-    if not shape.pawns <= slot < shape.men:
-        raise ValueError("no piece has that slot")
+    check_size(&layout.shape, len(source))
+    check_pass(&layout.shape, len(target), slot, first, stop)
     with nogil:
-        if shape.folded and slot == 0:
-            plan_orbits(sources)
-            for unit in range(64 * first // 10, 64 * stop // 10):
-                exchange_orbit(&source[0], &target[0], sources, shape.men - 1, unit)
-        else:
-            for unit in range(first + (-first & tiles - 1), stop):
-                if not unit & tiles - 1:
-                    at = 64 * ((unit >> shift << shift + 6) + (unit & (1 << shift) - 1))
-                    exchange_tiles(&source[at], &target[at], <Py_ssize_t>64 << shift, tiles)
+        exchange_men(&layout.shape, &source[0], &target[0], slot, first, stop)
 
 
 def join_like_men(
     Layout layout not None, uint8_t[::1] scores, int slot, Py_ssize_t first, Py_ssize_t stop
 ):
-    cdef const Shape* shape = &layout.shape
-    cdef int shift = 6 * (shape.men - 2 - slot)
-    cdef Py_ssize_t row, gap
-    check_size(shape, len(scores))
-    check_blocks(shape, first, stop)
-    if not shape.pawns < slot < shape.men - 1:
-        raise ValueError("no two pieces have those slots")
+    check_pass(&layout.shape, len(scores), slot - 1, first, stop)
+    check_pass(&layout.shape, len(scores), slot + 1, first, stop)
     with nogil:
-        for row in range(64 * first, 64 * stop):
-            gap = (row >> shift & 63) - (row >> shift + 6 & 63)
-            if gap > 0:
-                keep_better(&scores[64 * row], &scores[64 * (row + (63 * gap << shift))])
+        join_orders(&layout.shape, &scores[0], slot, first, stop)
 
 
 def join_reflections(
     Layout layout not None, uint8_t[::1] scores, Py_ssize_t first, Py_ssize_t stop
 ):
-    cdef const Shape* shape = &layout.shape
-    cdef int shift = 6 * (shape.men - 1), man
-    cdef Py_ssize_t block, row, twin
-    cdef uint8_t* image = IMAGE[TRANSPOSE]
-    check_size(shape, len(scores))
-    check_blocks(shape, first, stop)
+    check_pass(&layout.shape, len(scores), layout.shape.pawns, first, stop)
     with nogil:
-        for block in range(first, stop if shape.folded else first):
-            if not on_diagonal(TRIANGLE[64 * block >> shift]):
-                continue
-            twin = 64 * block >> shift
-            for man in range(shape.men - 3, -1, -1):
-                twin = 64 * twin + image[block >> 6 * man & 63]
-            if twin >= block:
-                for row in range(64):
-                    keep_better_reflected(
-                        &scores[64 * (64 * block + row)], &scores[64 * (64 * twin + image[row])]
-                    )
+        join_images(&layout.shape, &scores[0], first, stop)

@@ -1,0 +1,89 @@
+"""The fifty-move rule: solving and writing Syzygy files beside Syzygy's own generator."""
+
+import os
+import sys
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.chess_peers import Syzygy, file_bytes
+from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
+from gamecore import endgame
+from gamecore.endgame._chess.material import Material, children, select
+from gamecore.endgame._storage.store import Store, no_progress
+from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
+
+SMALL = select(4)
+SOLVED = ("KQRKR", "KBBKN")
+WRITTEN = (*SOLVED, "KRBKR", "KNNKP")
+_MOST_SIZE = 1.15
+
+
+def figures(options: Namespace) -> Iterator[Figure]:
+    if options.tables:
+        options.tables.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=options.tables) as scratch:
+        peer = Syzygy(options, Path(scratch))
+        ours = Path(scratch, "ours")
+        if options.tables:
+            yield from _whole_set(ours)
+        yield from _small(peer, ours)
+        for name in WRITTEN:
+            yield from _five_men(peer, ours, Material.parse(name))
+
+
+def _whole_set(folder: Path) -> Iterator[Figure]:
+    program = (
+        f"import gamecore.endgame as e; e.build(5, {str(folder)!r}, threads=2, format='syzygy')"
+    )
+    start = time.perf_counter()
+    peak = peak_megabytes([sys.executable, "-c", program])
+    yield ceiling("All five men, two threads", (time.perf_counter() - start) / 60, 30, "min")
+    yield ceiling("All five men, peak memory", peak, 4000, "MB")
+    yield ceiling("All five men, files", file_bytes(folder, select(5)) / 1e6, 1200, "MB")
+
+
+def _small(peer: Syzygy, folder: Path) -> Iterator[Figure]:
+    def solve() -> None:
+        store = Store(folder)
+        for material in SMALL:
+            store.zeroing(material)
+
+    name = "All 35 endings"
+    yield from _written(name, peer, folder, SMALL)
+    times = [peer.solve_seconds(material) for material in SMALL]
+    total = None if None in times else sum(times)
+    yield speedup(f"{name} solved", best_time(solve, 3), "Syzygy", total, 25)
+
+
+def _five_men(peer: Syzygy, folder: Path, material: Material) -> Iterator[Figure]:
+    needed = [child.name for child in children(material)]
+    endgame.build(needed, folder, threads=os.cpu_count() or 1, format="syzygy")
+    yield from _written(material.name, peer, folder, [material])
+    if material.name in SOLVED:
+        solve = partial(Store(folder).solve_zeroing, material, 1, no_progress)
+        ours = best_time(lambda: list(solve()), 3)
+        yield speedup(f"{material.name} solved", ours, "Syzygy", peer.solve_seconds(material), 15)
+
+
+def _written(name: str, peer: Syzygy, folder: Path, materials: list[Material]) -> Iterator[Figure]:
+    def build() -> None:
+        for material in materials:
+            for suffix in WDL, DTZ:
+                (folder / file_name(material, suffix)).unlink(missing_ok=True)
+        endgame.build([material.name for material in materials], folder, format="syzygy")
+
+    seconds, size = best_time(build, 2), file_bytes(folder, materials)
+    runs = [peer.write(material, folder) for material in materials]
+    total = None if None in runs else sum(run.seconds for run in runs)
+    yield speedup(f"{name} solved and written", seconds, "Syzygy", total, 10)
+    row = partial(Figure, f"{name}, files", f"{size / 1e6:.2f} MB", target=f"<= {_MOST_SIZE}x")
+    if None in runs:
+        yield row()
+    else:
+        theirs = sum(run.size for run in runs)
+        ratio = size / theirs
+        yield row(f"Syzygy {theirs / 1e6:.2f} MB", f"{ratio:.2f}x", met=ratio <= _MOST_SIZE)
