@@ -43,7 +43,7 @@ def add_syzygy(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    tables = Tablebase(arguments.dir, keep=True, syzygy=getattr(arguments, "syzygy", ()))
+    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
     source = " ".join(arguments.position)
     if os.path.exists(source) or not _LIKE_FEN.match(tidy(source)):
         return _probe_file(source, tables, arguments)

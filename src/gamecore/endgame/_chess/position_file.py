@@ -9,12 +9,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
-from gamecore._reading import read_text
+from gamecore._reading import read_lines
 from gamecore.endgame._chess.position import Position
 from gamecore.errors import InputError
 
-MOST_BYTES = 256 << 20
-_LONGEST_LINE = 100_000  # as for one FEN
+_LONGEST_FEN = 100_000
+_LONGEST_LINE = 16 << 20  # a longer one ends the reading
 _MOST_TITLES = 10
 # Word processors replace hyphens and quotes, and web pages add invisible characters.
 _PLAIN = str.maketrans(
@@ -56,7 +56,7 @@ class Entry(NamedTuple):
 
 def read_positions(path: str) -> Iterator[Entry]:
     """Each position, or line that should have been one. The first lines show the format."""
-    lines = _without_titles(_lines(read_text(path, MOST_BYTES)))
+    lines = _without_titles(_lines(path))
     fen_tag: list[tuple[int, str]] = []  # held until the next line shows whether this is PGN
     for number, line in chain(lines, [(0, "#")]):
         tag = _TAG.match(line)
@@ -85,13 +85,12 @@ def tidy(line: str) -> str:
     return first.replace("_", " ") + space + rest
 
 
-def _lines(text: str) -> Lines:
-    for number, found in enumerate(re.finditer(r".*\n?", text), 1):
-        if found.end() - found.start() > _LONGEST_LINE + 1:
-            # Too long for a FEN, and it is not copied whole.
-            yield number, text[found.start()].ljust(_LONGEST_LINE + 1, "?")
-        elif not found[0].startswith("```"):
-            yield number, found[0].translate(_PLAIN).strip(" \n")
+def _lines(path: str) -> Lines:
+    for number, line in enumerate(read_lines(path, _LONGEST_LINE), 1):
+        if len(line) > _LONGEST_FEN + 1:
+            yield number, line[0].ljust(_LONGEST_FEN + 1, "?")  # refused, unless it is a comment
+        elif not line.startswith("```"):
+            yield number, line.translate(_PLAIN).strip(" \n")
 
 
 def _without_titles(lines: Lines) -> Lines:
