@@ -18,6 +18,9 @@ NETWORKX = (
 FORMS = {
     "spaces": lambda edges: "".join(f"{a} {b}\n" for a, b in edges),
     "quoted CSV": lambda edges: "from,to\n" + "".join(f'"{a}","{b}"\n' for a, b in edges),
+    "CSV with weights": lambda edges: "".join(
+        f"{a},{b},{at / 8}\n" for at, (a, b) in enumerate(edges)
+    ).replace("_", " "),
     "arrows": lambda edges: "".join(f"{a} -> {b}\n" for a, b in edges),
     "DOT": lambda edges: "digraph {\n" + "".join(f"  {a} -> {b};\n" for a, b in edges) + "}\n",
     "JSON": json.dumps,
@@ -31,7 +34,8 @@ def figures(options):
         path = Path(folder, "game")
         for form, write in FORMS.items():
             path.write_text(write(edges))
-            seconds, megabytes = _measure(path, "--start", edges[0][0])
+            start = edges[0][0].replace("_", " " if "weights" in form else "_")
+            seconds, megabytes = _measure(path, "--start", start)
             yield ceiling(f"10^6 named edges as {form}", seconds, 3, "s")
             yield ceiling("The same, peak memory", megabytes, 250, "MB")
             if form == "spaces":

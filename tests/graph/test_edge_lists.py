@@ -91,7 +91,14 @@ REFUSED = {
     "3 2\n1 2\n2 3\n1 3\n1\n": "1: '3 2' may count positions and moves, with",
     "3 2\n1 2\n2 3\n2 1\n1 2\n0 0\n": "1: '3 2' may count positions and moves, with",
     "3 2 1\n1 2\n2 3\n": "1: '3 2 1' may be a count",
-    "u v\na b\nb c\n": "1: this may be a header or a move",
+    "v u\na b\nb c\n": "1: this may be a header or a move",
+    "hall porch\nstart end\nx y\n": "2: this may be a header or a move",
+    "Hall Porch\nstart end\nx y\n": "2: this may be a header or a move",
+    "a -1-> b\nb -2-> c\n": "1: the arrow seems to have a label",
+    "a --> b\nb --take--> c\n": "2: the arrow seems to have a label",
+    "- big hall -> small hall\n- small hall -> c\n": "1: 'small hall' may be the position '- sm",
+    "0.000e+00 1.000e+00\n0.000e+00 0.000e+00\n": "1: an adjacency matrix",
+    "1 a\n2 b\n#\n1 2\n": "1: Trivial Graph Format cannot be read",
     "source,target\nsource,a\n": "1: this may be a header or a move",
     "a b\nb c\nfrom to\nx y\n": "3: this may be a header or a move",
     "#1,b\nb,c\n": "1: '#1,b' may be a move",
@@ -130,6 +137,13 @@ MOVES = [
     ("a -> b takes\nb -> c\n", "a>b_takes b>c", [1]),
     ("digraph\nG\n{a->b}", "a>b", []),
     ("start,end\nx,y\n", "x>y", [1]),
+    ("u v\na b\nb c\n", "a>b b>c", [1]),
+    ("My game\nparent child\na b\nb c\n", "a>b b>c", [1, 2]),
+    ("node1,node2\na,b\nc,d\n", "node1>node2 a>b c>d", [1]),
+    ("node1,node2\na,b\nb,c\nx,y\n", "node1>node2 a>b b>c x>y", [1]),
+    ("4 3\n1 2\n2 3\n3 4\n1 4\n2 4\n", "4>3 1>2 2>3 3>4 1>4 2>4", [1]),
+    ("5 4\n5 3\n4 3\n4 2\n3 2\n3 1\n2 1\n", "5>4 5>3 4>3 4>2 3>2 3>1 2>1", []),
+    ("0 -1 -> 0 -2\n0 -2->0 -3\n", "0_-1>0_-2 0_-2>0_-3", []),
     ("to,from\nx,y\n", "y>x", [1]),
     ("from,to\na,b\nfrom,to\nb,c\n", "a>b b>c", [3]),
     ("5 4\n5 3\n4 3\n4 2\n3 2\n2 0\n3 1\n0\n", "5>4 5>3 4>3 4>2 3>2 2>0 3>1", []),
@@ -142,7 +156,7 @@ MOVES = [
     ("digraph { {edge [dir=back] a -> b} b -> c }", "b>a b>c", [1]),
     ("/* x */ digraph {a -> {b c}; {rank=same; b}}", "a>b a>c", []),
     ('digraph {"X " -> "XO"; "O " -> " X"}', "X_>XO O_>_X", []),
-    ('"X ","XO"\n"O "," X"\n', "X_>XO O_>_X", []),
+    ('"X ","XO"\n"O "," X"\n', "X_>XO O_>_X", [1]),
     ("[(1, 2), (2, 3)]", "1>2 2>3", []),
     ("((0,1), (0,0))\n((1,1), (0,1))\n", "(0,1)>(0,0) (1,1)>(0,1)", []),
 ]
@@ -216,8 +230,9 @@ def test_options_and_names(graph, content, options, names):
     assert list(values(graph(content, "--json", *options))) == names
 
 
-def test_names_that_look_alike_get_a_note(graph):
-    assert "'Hall' and 'hall' are taken as two positions" in graph("a Hall\nhall b\n")[2]
+@pytest.mark.parametrize("name", ["Hall", "hall.", "hall!", "hall`"])
+def test_names_that_look_alike_get_a_note(graph, name):
+    assert f"'{name}' and 'hall' are taken as two positions" in graph(f"a {name}\nhall b\n")[2]
 
 
 def test_a_start_is_explained(graph):

@@ -26,6 +26,8 @@ _DECORATED = re.compile(
 )
 _PLAIN = re.compile(r"\w++(?:[-. ](?!or |and )\w++)*+")
 _HARMLESS = re.compile(r"(?!(?i:na|nan|null|none)$)\w[\w.-]*+")
+_WORDS = re.compile(r"([^\W\d]\w*+)(?: (?!or |and )\w++)++")
+_FLOAT_BIT = re.compile(r"[01]\.0+(?:e\+00)?")
 _GAP = re.compile(r"[\s,;>]")
 _LITERAL = "or give --literal if every name is as written"
 
@@ -56,7 +58,7 @@ def _are_printed_pairs(names: list[str], style: str) -> bool:
 
 def _is_matrix(rows: list[list[str]]) -> bool:
     size, first = len(rows[-1]), rows[0]
-    small = size < 2 or (size == 2 and not all(cell in ("0.0", "1.0") for cell in first))
+    small = size < 2 or (size == 2 and not all(map(_FLOAT_BIT.fullmatch, first)))
     if small or named_columns(first) or any(len(row) != size for row in rows[1:]):
         return False
     # Only the opening rows of a large matrix are at hand.
@@ -137,7 +139,9 @@ class Table:
                         f"{shown(row)} may count positions and moves, with other counts or queries "
                         "round them; leave only the moves, or give --no-header if all are moves",
                     )
-                if fits and not exact and len(rest) == 1:
+                # A game that counts down fits too, but no move leads to its first position.
+                is_reached = self.pairs[0, 0] in self.pairs[:, 1]
+                if fits and not exact and (len(rest) == 1 or is_reached):
                     self.game.note(row.line, f"{shown(row)} is read as a move, and not as counts")
         if len(first) == 1 and not skipped:
             used = self._among(self.pairs[self.lines > sample[0].line])
@@ -163,7 +167,7 @@ class Table:
         )
 
     def refuse_title(self, first: Row) -> None:
-        """Opening words that share no name with a game that otherwise hangs together."""
+        """Opening words that no other row mentions. Among other stray moves they get a note."""
         if not re.search(r"[^\W\d]{2}", " ".join(first.names)):
             return  # numbers and single letters are usual names, and no title
         if any(map(NUMBER.fullmatch, first.names[2:])):
@@ -173,12 +177,14 @@ class Table:
         uses += np.bincount(targets[targets != sources], minlength=len(self.names))
         apart = (uses <= 1)[self.pairs].all(axis=1)
         top = int(apart.argmin())
+        doubt = (
+            f"{shown(first)} may be a title or a header; "
+            "start the line with '# ', or give --no-header if it is part of the game"
+        )
         if top and self.are_moves[top:].any() and not (apart & self.are_moves)[top:].any():
-            raise Fault(
-                first.line,
-                f"{shown(first)} may be a title or a header; "
-                "start the line with '# ', or give --no-header if it is part of the game",
-            )
+            raise Fault(first.line, doubt)
+        if apart[0] and self.are_moves[1:].any():
+            self.game.note(first.line, doubt)
 
     def refuse_stray_lines(self) -> None:
         """Catches a line in another style, which would silently become a position."""
@@ -212,6 +218,8 @@ class Table:
             self.game.note(line, f"{' and '.join(map(brief, self.overlaps))} are two positions")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
+        if (words := _WORDS.fullmatch(name)) and words[1] not in self.game and name not in starts:
+            return None  # a short cut for large files of names such as "room 12"
         if name.strip().lower() in _MISSING:
             return "mean no move; leave it out"
         core = _core(name)

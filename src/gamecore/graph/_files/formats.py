@@ -41,6 +41,7 @@ _OPENINGS = {
     "XML other than GraphML": r"\s*+<(?:\?xml|!DOCTYPE|gexf\b|svg\b|html\b)",
     "Pajek": _COMMENTS + r"(?:\*network\b.*+\s++)?\*(?:vertices\s+\d|(?:arcs|edges)(?:list)?\s*\n)",
     "DIMACS": r"(?:c\b.*+\s++)*+p +[a-z]+ +\d+ +\d+\s+[acen] ",
+    "Trivial Graph Format": r"(?:\d++ [^\W\d].*+\n)++#\n\d+ \d+\s",
     "A program": _COMMENTS + r"\w+ *= *[\[({]\s*+[\[({'\"]",
 }
 

@@ -91,9 +91,10 @@ def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str]
                 raise Fault(row.line, HEADER_OR_MOVE)
             return Header(above, row, columns)
         elif body and are_titles and not used:
-            below_pairs = any(len(_ends(title)) == 2 for title in above) and not _numbers(body)
+            below_pairs = any(map(_may_be_move, above)) and not _numbers(body)
             among_letters = letters and any(len(n) == 1 for other in body for n in _ends(other))
-            if not below_pairs and not among_letters:
+            # Skipping a row that nothing else mentions changes no value; picking columns does.
+            if not below_pairs and (columns == (0, 1) or not among_letters):
                 return Header(above, row, columns)
             if not (below_pairs and among_letters):
                 raise Fault(row.line, HEADER_OR_MOVE)
@@ -111,6 +112,12 @@ def words_above_numbers(rows: list[Row]) -> Header:
 
 def _ends(row: Row) -> list[str]:
     return list(filter(None, row.names[:2]))
+
+
+def _may_be_move(row: Row) -> bool:
+    """Whether a row is two names, and not the start of a sentence such as "My game"."""
+    ends = _ends(row)
+    return len(ends) == 2 and not (ends[0][1:] and ends[0].istitle() and ends[1].islower())
 
 
 def _numbers(rows: list[Row]) -> bool:

@@ -18,6 +18,7 @@ STYLES = (*DELIMITERS, "spaces", *LIST_STYLES, "tuples")
 _BLOCK = 1 << 14  # small, so that rows die before the garbage collector looks at all the names
 _LONGEST_LINE = 10_000_000
 _ARROW, _COLON, _LIST_GAP = re.compile(ARROW), re.compile(r":(?!\S)"), re.compile(r"[\s,;]++")
+_LABELLED_ARROW = re.compile(r" --?+[^\s>-]++-> ")  # "a -1-> b"
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<![\w\\])'(?:[^'\\\n]++|\\.)*+'"""
 _INSIDE = r"[^()\[\]\n]*+"
 for _ in range(3):
@@ -134,6 +135,9 @@ def _arrows(block: str, first: int) -> Block:
     """Reads "a -> b", the chain "a -> b -> c" and the list "a -> b, c"."""
     if "-->" in block or "=>" in block or "\u2192" in block:
         block = _ARROW.sub("->", block)
+    if label := _LABELLED_ARROW.search(block):
+        line = first - 1 + line_at(block, label.start())
+        raise Fault(line, "the arrow seems to have a label; leave it out, or quote the name")
     rows = [line.split("->") for line in block.split("\n")]
     if max(map(len, rows)) <= 2 and not any(mark in block for mark in ",;<"):
         return Block(range(first, first + len(rows)), rows)

@@ -10,7 +10,7 @@ from gamecore.graph._core.walk import Numbering
 from gamecore.graph._files.game import Game
 
 ARROW = r"-{1,3}>|=>|\u2192"
-NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+)?")
+NUMBER = re.compile(r"[-+]?+[0-9]++(?:[.,][0-9]*+)?+(?:[eE][-+]?+[0-9]++)?+")
 # Quotes and brackets hold a name together: "New York", (1, 2).
 _HELD = re.compile(
     r"""( "(?:[^"\n]++|"")*+" | \u201c[^\u201c\u201d\n]*+\u201d
@@ -95,10 +95,10 @@ def lookalikes(names: list[str]) -> tuple[str, str] | None:
     # Hashes, because a second table of a million names would double the memory.
     plain = (name for batch in _batches(names) for name in _plain(batch).split("\0")[:-1])
     hashes = np.fromiter(map(hash, plain), np.int64)
-    order = hashes.argsort(kind="stable")
-    repeats = np.flatnonzero(np.diff(hashes[order]) == 0)
+    repeats = np.flatnonzero(np.diff(np.sort(hashes)) == 0)
     if not len(repeats) or len(hashes) != len(names):
         return None
+    order = hashes.argsort(kind="stable")
     first = repeats[order[repeats + 1].argmin()]
     return names[order[first]], names[order[first + 1]]
 
@@ -108,7 +108,8 @@ def _batches(names: list[str]) -> Iterator[str]:
 
 
 def _plain(batch: str) -> str:
-    plain = unicodedata.normalize("NFKC", batch).casefold().replace(" ", "").replace(".\0", "\0")
+    plain = unicodedata.normalize("NFKC", batch).casefold().replace(" ", "").replace("`", "")
+    plain = plain.replace(".\0", "\0").replace("!\0", "\0")
     if "," not in plain and "." not in plain:
         return plain
     thousands = r"\0[0-9]{1,3}(?:[,.][0-9]{3})+(?=\0)"

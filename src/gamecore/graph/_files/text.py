@@ -29,6 +29,9 @@ from gamecore.graph._files.style import choose_style
 _SAMPLE_ROWS = 2000
 _SAMPLE_FIELDS = 100_000
 _CONTROLS = [chr(code) for code in (*range(9), *range(14, 32))]
+# Weights and networkx's {...}, one on each line.
+_ATTRIBUTES = re.compile(rf"(?:(?:{NUMBER.pattern}|\{{\}}|\{{[^:\n]*+:.*+)\n)*+")
+_WHOLE_NUMBER = re.compile(r"\n[-+]?[0-9]++\n")
 _RULE = re.compile(r"[:|]?-{3,}[:|]?|={3,}|[-=+|]*[-=]{3}\+[-=]{3}[-=+|]*|")
 
 
@@ -160,22 +163,20 @@ class _Reader:
             return False
         if self.header.row and self.header.columns and self.header.row.names[columns[0]] in names:
             return False
-        if width > 2:
-            cells = {row[column] for column in set(range(width)) - {*columns} for row in block.rows}
-            if "Undirected" in cells or (further and not self._are_weights(block, further)):
+        for column in set(range(width)) - {*columns}:
+            cells = list(map(itemgetter(column), block.rows))
+            if "Undirected" in cells or (column in further and not self._are_weights(cells)):
                 return False
         self.game.add(names)
         self.lines.extend(block.lines)
         self.kinds += bytes([MOVE]) * len(block.rows)
         return True
 
-    def _are_weights(self, block: Block, columns: list[int]) -> bool:
+    def _are_weights(self, cells: list[str]) -> bool:
         if self.options.rows == "edges" or self.wide:
             return True
-        fields = names_of(list({row[column] for column in columns for row in block.rows}))
-        return all(map(_is_attribute, fields)) and bool(
-            self.counted or not any(map(_is_whole, fields))
-        )
+        fields = names_of(cells)
+        return _are_attributes(fields) and bool(self.counted or not _has_whole_number(fields))
 
     def _is_set_aside(self, row: Row) -> bool:
         if row.line <= self.header.last_line:
@@ -224,9 +225,9 @@ class _Reader:
             if not source:
                 raise Fault(row.line, "the position that the move starts from is missing")
             if more and not self.are_lists:
-                if not all(map(_is_attribute, more)):
+                if not _are_attributes(more):
                     self.wide = self.wide or row
-                elif any(map(_is_whole, more)):
+                elif _has_whole_number(more):
                     self.counted = self.counted or row
                 more = []
             targets = [target, *more] if target else more
@@ -257,10 +258,9 @@ def _is_rule(names: list[str]) -> bool:
     return all(map(_RULE.fullmatch, names)) or (len(names) > 1 and set(names) == {"-"})
 
 
-def _is_attribute(field: str) -> bool:
-    """Whether a field is networkx's {...}, or a weight."""
-    return field == "{}" or (field[:1] == "{" and ":" in field) or bool(NUMBER.fullmatch(field))
+def _are_attributes(fields: list[str]) -> bool:
+    return bool(_ATTRIBUTES.fullmatch("\n".join([*fields, ""])))
 
 
-def _is_whole(field: str) -> bool:
-    return field.lstrip("+-").isdigit()
+def _has_whole_number(fields: list[str]) -> bool:
+    return bool(_WHOLE_NUMBER.search("\n".join(["", *fields, ""])))
