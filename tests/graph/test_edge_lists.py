@@ -122,6 +122,20 @@ REFUSED = {
     "digraph { 2a -> b }": "1: DOT: found '2a'",
     "digraph { a -> b }\ndigraph { b -> c }": "2: DOT: found 'digraph'",
     "strict digraph { a -> b; a -> b [dir=back] }": "1: a strict digraph repeats",
+    "digraph { a -- b }": "1: a move has a direction",
+    "digraph { node -> a }": "1: DOT: found '->', but expected '['",
+    'digraph { a -> "b }': "1: DOT: a quote is not closed",
+    "digraph { a -> <b }": "1: DOT: a '<' is not closed",
+    "from,to,weight\n": "1: no moves",
+    "2\n1 3\n3 4\n": "1: '2' may be a count",
+    "a: b\nb: c: d\n": "2: expected one colon",
+    '[["a", "b"],\n["b", "c"],\n["c"]]': "3: JSON entry 3",
+    '{"a": "b"}': "1: JSON entry 'a': expected a list",
+    '{"nodes": [{}], "links": [[1, 2]]}': "1: node-link JSON: each node needs",
+    "graph [ node [ id 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]": "1: a move has a direction",
+    "graph [ directed 1 edge [ source 1 ": "1: broken GML",
+    "<graphml><graph/><graph/></graphml>": "1: broken GraphML: it holds more than one graph",
+    "%%MatrixMarket matrix coordinate pattern general\n2 3 1\n1 3\n": "1: broken Matrix Market",
     "digraph " + "{" * 200: "1: DOT: found '{', but expected at most 100",
 }
 # The content, its moves, and the lines that must be named on standard error.
@@ -214,6 +228,8 @@ def test_a_doubtful_file_is_refused_with_its_line(graph, content):
         ("from,to1,to2\na,b,c\n", ["--rows", "edges"], ["a", "b"]),
         ("My game\na\tb\nb\tc\n", ["--header"], ["a", "b", "c"]),
         ("hall porch\na b\nb c\n", ["--no-header"], ["hall", "porch", "a", "b", "c"]),
+        ("Hall Porch\nstart end\nx y\n", ["--header"], ["x", "y"]),
+        ("v u\na b\n", ["--header"], ["b", "a"]),
         ("x y\na b\nb c\n", [], ["x", "y", "a", "b", "c"]),
         ("a,b\nb,a b\na b\n", [], ["a", "b", "a b"]),
         ("a,NA\n", ["--literal"], ["a", "NA"]),
@@ -233,6 +249,24 @@ def test_options_and_names(graph, content, options, names):
 @pytest.mark.parametrize("name", ["Hall", "hall.", "hall!", "hall`"])
 def test_names_that_look_alike_get_a_note(graph, name):
     assert f"'{name}' and 'hall' are taken as two positions" in graph(f"a {name}\nhall b\n")[2]
+
+
+@pytest.mark.parametrize(
+    ("limit", "content"),
+    [
+        ("game.DEFAULT_LIMIT", "a b\nb c\n"),
+        ("game.MAX_FILE_MOVES", "a b\nb a\na a\n"),
+        ("dot._MOST_PARTS", "digraph { {a} -> {b} -> c }"),
+        ("lines._LONGEST_LINE", "a " + "b" * 20_000),
+        ("libraries._MOST_NETWORKX_CHARACTERS", "graph [ directed 1 ]"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_file_past_a_limit_is_refused(graph, monkeypatch, limit, content):
+    monkeypatch.setattr(f"gamecore.graph._files.{limit}", 2)
+    status, output, errors = graph(content)
+    assert (status, output) == (2, "")
+    assert re.fullmatch(r"gamecore: g: .* 2 [a-z ]+\n", errors)
 
 
 def test_a_start_is_explained(graph):

@@ -43,7 +43,7 @@ def refuse_other_layouts(rows: list[Row], style: str) -> None:
     if len(rows) == 1 and _are_printed_pairs(rows[0].names, style):
         raise Fault(rows[0].line, f"this may be a list of moves; put it in [ ], {_LITERAL}")
     wide = [row for row in rows if len(row.names) > 2 and any(row.names[2:])]
-    if 2 * len(wide) > len(rows):
+    if 2 * len(wide) > len(rows) and not named_columns(wide[0].names):
         firsts, seconds = ({row.names[column] for row in wide} for column in (0, 1))
         between = len(seconds) == 1 and re.fullmatch(r"to|[<=>:|/~-]+", wide[0].names[1])
         if between or (all(re.fullmatch(_BULLET, x) for x in firsts) and not firsts & seconds):
@@ -175,7 +175,7 @@ class Table:
         sources, targets = self.pairs.T
         uses = np.bincount(sources, minlength=len(self.names))
         uses += np.bincount(targets[targets != sources], minlength=len(self.names))
-        apart = (uses <= 1)[self.pairs].all(axis=1)
+        apart = (uses <= 1)[sources] & (uses <= 1)[targets]
         top = int(apart.argmin())
         doubt = (
             f"{shown(first)} may be a title or a header; "
