@@ -112,6 +112,7 @@ class Annotator:
             if position is None:
                 if board.occupied.bit_count() > MOST_MEN_READ or board.clean_castling_rights():
                     board.push(_parsed(board, word))
+                    board.clear_stack()  # it would grow with the game
                     continue
                 position = _position_of(board, word.start())
                 before = self._category(position, missing)
