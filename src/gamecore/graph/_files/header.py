@@ -71,6 +71,10 @@ def named_columns(names: list[str]) -> tuple[int, int] | None:
     return (sources[0], targets[0]) if sources and targets else None
 
 
+def has_header_words(row: Row) -> bool:
+    return bool((columns := named_columns(row.names)) and _is_sure(row, columns))
+
+
 def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str], bool]) -> Header:
     """`rows` open the file. `recurs` says whether a row's name is used in a different row."""
     if given is False or not rows:
@@ -91,7 +95,7 @@ def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str]
                 raise Fault(row.line, HEADER_OR_MOVE)
             return Header(above, row, columns)
         elif body and are_titles and not used:
-            below_pairs = any(map(_may_be_move, above)) and not _numbers(body)
+            below_pairs = any(_may_be_move(title, row) for title in above) and not _numbers(body)
             among_letters = letters and any(len(n) == 1 for other in body for n in _ends(other))
             # Skipping a row that nothing else mentions changes no value; picking columns does.
             if not below_pairs and (columns == (0, 1) or not among_letters):
@@ -114,10 +118,12 @@ def _ends(row: Row) -> list[str]:
     return list(filter(None, row.names[:2]))
 
 
-def _may_be_move(row: Row) -> bool:
-    """Whether a row is two names, and not the start of a sentence such as "My game"."""
-    ends = _ends(row)
-    return len(ends) == 2 and not (ends[0][1:] and ends[0].istitle() and ends[1].islower())
+def _may_be_move(row: Row, below: Row) -> bool:
+    """Whether a row is two names. A capital that the next words lack marks a title: "My game"."""
+    if len(ends := _ends(row)) != 2:
+        return False
+    capital = len(ends[0]) > 1 and ends[0].istitle()
+    return not (capital and (ends[1].islower() or below.names[0].islower()))
 
 
 def _numbers(rows: list[Row]) -> bool:

@@ -18,6 +18,7 @@ from gamecore.graph._files.header import (
     Header,
     Row,
     find_header,
+    has_header_words,
     names_targets,
     shown,
     words_above_numbers,
@@ -125,6 +126,8 @@ class _Reader:
             header = words_above_numbers(sample)
             if all(len(row.names) == 1 for row in sample if row.line <= header.last_line):
                 self.header = header
+            if sample and has_header_words(first := sample[0]):
+                self.game.note(first.line, f"{shown(first)} is read as a move; --header skips it")
         for line, remark in self.header.remarks(bool(given)):
             self.game.note(line, remark)
 
