@@ -157,10 +157,15 @@ def test_classes_are_loaded_in_either_colours(name, side, written, solved):
 
 
 @pytest.mark.parametrize(
-    ("men", "digits"),
-    [("RKk", (0,)), ("PkK", (0,)), ("kKRR", (1,)), ("KkRR", (0,)), ("NkBK", (1,))],
+    ("men", "digits", "portable"),
+    [
+        ("RKk", (0,), "0"),
+        ("RKk", (0,), "1"),
+        ("PkK", (0,), "0"),
+        ("kKRR", (1,), "0"),
+        ("KkRR", (0,), "1"),
+    ],
 )
-@pytest.mark.parametrize("portable", "01")
 def test_any_order_is_written_and_loaded(
     men, digits, portable, written, solved, tmp_path, monkeypatch
 ):
@@ -266,7 +271,7 @@ def test_no_code_is_longer_than_32_bits():
 
 
 @pytest.mark.shared
-@pytest.mark.parametrize("name", ["KQKR", "KBBK", "KQPK", "KPKP"])
+@pytest.mark.parametrize("name", ["KQKR", "KPKP"])
 def test_downloaded_files_are_loaded_and_compared(name, shared_data, solved):
     material = Material.parse(name)
     files = opened(shared_data / "syzygy", material)

@@ -64,7 +64,8 @@ COPIED int first_fit(const Matcher *matcher, const uint8_t *entries, UsedWords *
         }
         if (used) {
             starts[band] = left;
-            return band * BAND + 64 * lowest_bit(used) + lowest_bit(WORD(starts[band], lowest_bit(used)));
+            int word = lowest_bit(used);
+            return band * BAND + 64 * word + lowest_bit(WORD(starts[band], word));
         }
     }
     return -1;
@@ -80,7 +81,8 @@ COPIED int best_fits(const Matcher *matcher, const uint8_t *entries) {
 }
 
 /* Adds tokens until `*entries` reaches `stop`, or nothing fits. Returns the end of the tokens. */
-#define PARSING const Matcher *matcher, const uint8_t **entries, const uint8_t *stop, uint16_t *tokens
+#define PARSING \
+    const Matcher *matcher, const uint8_t **entries, const uint8_t *stop, uint16_t *tokens
 
 COPIED uint16_t *parse(PARSING, UsedWords *used_in) {
     const uint8_t *next = *entries;
@@ -95,7 +97,9 @@ COPIED uint16_t *parse(PARSING, UsedWords *used_in) {
     return tokens;
 }
 
-static uint16_t *parse_portable(PARSING) { return parse(matcher, entries, stop, tokens, used_words); }
+static uint16_t *parse_portable(PARSING) {
+    return parse(matcher, entries, stop, tokens, used_words);
+}
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
