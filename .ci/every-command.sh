@@ -32,6 +32,9 @@ expect "KNNNK ok" gamecore endgame verify KNNNK
 expect KNNNK gamecore endgame list
 expect "Built 5" gamecore endgame build KPK --format syzygy
 expect "KPK   ok (syzygy)" gamecore endgame verify KPK --format syzygy
+expect "KQKR" gamecore endgame stats KQKR --dtz
+expect " w " gamecore endgame find KRKB --zugzwang --svg page.svg
+expect K gamecore endgame play KBNK --seed 1 <<<$'hint\nquit'
 expect "score mate 21" gamecore uci <<<$'position fen 8/8/8/8/8/8/2k4N/1N4KN w\ngo'
 
 cc -O2 -I"$(gamecore sah include)" sah.c -o sah
@@ -42,6 +45,9 @@ expect K gamecore sah play <<<quit
 expect "first player wins" gamecore graph chase.csv --start porch --svg graph.svg
 echo 'digraph { a -> {b c} }' >moves.dot
 expect "first player wins" gamecore graph moves.dot --start a
+printf 'start = 10\nmoves = lambda n: range(max(0, n - 2), n)\n' >rules.py
+expect "first player" gamecore graph rules.py --save game.gcs
+expect win gamecore graph game.gcs --json
 expect "add 2" gamecore heaps solve --take 1-3 --race 30
 expect grundy gamecore heaps table --game kayles 12
 expect 71 gamecore heaps period --octal 0.77

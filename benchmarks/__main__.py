@@ -4,7 +4,20 @@ import argparse
 from importlib import import_module
 from pathlib import Path
 
-SUITES = ("joc11", "endgame", "stored", "sah", "graph", "heaps")
+SUITES = [
+    "joc11",
+    "endgame",
+    "stored",
+    "syzygy",
+    "rule",
+    "studies",
+    "sah",
+    "graph",
+    "edge_files",
+    "boards",
+    "heaps",
+]
+BY_NAME_ONLY = ["dobutsu", "six_by_five"]
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 
@@ -14,7 +27,7 @@ def main() -> None:
         description="Measure gamecore beside its peers. A peer that is not given is left out.",
         epilog="example: python -m benchmarks joc11 heaps --ogs ~/bin/ogs",
     )
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES))
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=", ".join(SUITES + BY_NAME_ONLY))
     parser.add_argument("--syzygy", type=Path, help="Syzygy's rtbgen; rtbgenp lies beside it")
     parser.add_argument("--ogs", type=Path, help="the ogs program")
     parser.add_argument("--misere-solver", type=Path, help="a program that starts MisereSolver")
@@ -22,7 +35,7 @@ def main() -> None:
     parser.add_argument("--data", type=Path, help="a folder that holds joc11/ and gaviota/")
     parser.add_argument("--tables", type=Path, help="a folder in which to keep built tables")
     options = parser.parse_args()
-    if unknown := set(options.suites) - set(SUITES):
+    if unknown := set(options.suites) - {*SUITES, *BY_NAME_ONLY}:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     for suite in options.suites or SUITES:
         print(f"\n### {suite}\n\n| Figure | gamecore | Peer | Ratio | Target | |\n{'|---' * 6}|")

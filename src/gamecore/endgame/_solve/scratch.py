@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 import weakref
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO
 
 from gamecore.endgame._index.layout import Layout
@@ -36,10 +37,9 @@ class _Stream:
         except OSError as error:
             raise self._refusal(error) from error
 
-    def read(self, start: int, size: int) -> memoryview:
-        data = allocate(size)
+    def read(self, start: int, data: memoryview) -> memoryview:
         self._file.seek(start)
-        for at in range(0, size, _TRANSFER_BYTES):
+        for at in range(0, len(data), _TRANSFER_BYTES):
             piece = data[at : at + _TRANSFER_BYTES]
             if self._file.readinto(piece) != len(piece):  # type: ignore[attr-defined]
                 raise InputError(f"{self._folder}: a scratch file is cut short")
@@ -59,7 +59,7 @@ class Shelf:
 
     def take(self) -> memoryview:
         if isinstance(self._kept, _Stream):
-            return self._kept.read(0, self.layout.positions)
+            return self._kept.read(0, allocate(self.layout.positions))
         return allocate(self.layout.positions) if self._kept is None else self._kept
 
     def put(self, scores: memoryview) -> None:
@@ -101,8 +101,10 @@ class Journal:
             raise self._error
 
     def batches(self, side: int) -> Iterator[memoryview]:
+        """Each is good until the next is asked for."""
         cuts = [*self._cuts[side], self._sizes[side]] if self._sizes[side] else []
-        for at in range(len(cuts) - 1):
+        room = allocate(max((stop - start for start, stop in pairwise(cuts)), default=0))
+        for start, stop in pairwise(cuts):
             with self._lock:
-                batch = self._streams[side].read(cuts[at], cuts[at + 1] - cuts[at])
+                batch = self._streams[side].read(start, room[: stop - start])
             yield batch

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import mmap
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from types import ModuleType
 
@@ -38,6 +40,7 @@ class ZeroingScores:
         scores = allocate(2 * size)
         self.sides = (scores[:size], scores[size:]) if size else ()
         self._kernel = kernel
+        self._last_pages: object = None
         self._late: dict[int, memoryview] = {}
 
     def score(self, side: int, offset: int) -> int:
@@ -98,7 +101,7 @@ class ZeroingScores:
         late = b"".join(
             row.ljust(MOST_PLIES_LATE, b"\0")[:MOST_PLIES_LATE] for row in (losses, wins)
         )
-        entries = allocate(self.layout.positions)
+        entries = self._unused_array()
         with Workers(threads) as workers:
             if self.sides:
                 for at in range(0, len(entries), _TRANSLATED_AT_ONCE):
@@ -113,3 +116,13 @@ class ZeroingScores:
                 )
                 workers.map(replay, range(threads))
         return entries
+
+    def _unused_array(self) -> memoryview:
+        """The last one again, if nobody holds it: getting ten gigabytes can take many seconds."""
+        if isinstance(pages := self._last_pages, mmap.mmap):
+            with suppress(BufferError):
+                pages.resize(len(pages))  # refused while there is a view of them
+                return memoryview(pages)[: self.layout.positions]
+        array = allocate(self.layout.positions)
+        self._last_pages = None if self.sides else array.obj
+        return array
