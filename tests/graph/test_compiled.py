@@ -177,6 +177,10 @@ def test_faults_in_numba_are_named():
         out[0] = np.uint64(position) if position > 3 else position
         return 1
 
+    def halves(position, out):
+        out[:2] = (position / 2, 0.0)
+        return 2
+
     def picky(position):
         if position == 4:
             raise ValueError("no fours")
@@ -185,7 +189,8 @@ def test_faults_in_numba_are_named():
     for options, message in (
         ({"moves": njit(runs_away)}, "position 9: IndexError.*out holds 4,096"),
         ({"moves": njit(rounds)}, "moves stores a float on line"),
-        ({"canonical": njit(picky)}, "canonical failed at position 4: ValueError: no fours"),
+        ({"moves": njit(halves)}, "moves stores a float on line"),
+        ({"canonical": njit(picky, inline="always")}, "failed at position 4: ValueError: no fours"),
         ({"canonical": njit(lambda p: p / 1)}, "must return an integer on every path, not float64"),
         ({"terminal": njit(lambda p: p.missing)}, "numba cannot compile terminal"),
     ):

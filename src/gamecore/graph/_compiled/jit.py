@@ -22,10 +22,16 @@ def compile_rule(name: str, function: Any) -> tuple[Any, Any]:
         raise InputError(f"{name} must be made with numba.njit, so that its exceptions are seen")
     arguments = (_int64, _int64[::1]) if name == "moves" else (_int64,)
     try:
-        if function._can_compile:  # no signature was declared
-            if name == "moves":
-                options = function.targetoptions | {"boundscheck": True}
-                function = _numba.jit(locals=function.locals, **options)(function.py_func)
+        declared = None if function._can_compile else function.nopython_signatures
+        changes: dict[str, object] = {}
+        if name == "moves" and not declared:
+            changes["boundscheck"] = True
+        if function.targetoptions.get("inline", "never") != "never":
+            changes["inline"] = "never"  # an inlined `raise` would pass the cfunc's `except`
+        if changes:
+            options = function.targetoptions | changes
+            function = _numba.jit(declared, locals=function.locals, **options)(function.py_func)
+        if not declared:
             function.compile(arguments)
         _require_integers(name, function, arguments)
         with warnings.catch_warnings():
@@ -51,7 +57,8 @@ def _require_integers(name: str, function: Any, arguments: tuple[Any, ...]) -> N
     for step, call in getattr(compiled.type_annotation, "calltypes", {}).items():
         if isinstance(step, ir.SetItem | ir.StaticSetItem):
             target, _, item = call.args
-            if target == _int64[::1] and isinstance(item, _numba.types.Float):
+            number = getattr(item, "dtype", item)
+            if target == _int64[::1] and isinstance(number, _numba.types.Float):
                 raise InputError(f"{name} stores a float on line {step.loc.line}; {advice}")
 
 
