@@ -62,6 +62,11 @@ def test_it_reports_saves_and_reopens(graph, rules):
     assert "was solved without --misere" in graph(PLAIN, "--load", "game", "--misere")[2]
 
 
+def test_a_file_opens_alone_though_its_start_was_not_canonical(graph):
+    graph(WRITING + "start, canonical = -5, abs", "--save", "game")
+    assert graph("", file="game")[1].startswith("5\nThe first player wins.")
+
+
 def test_json_is_alone_on_standard_output(graph):
     _, output, error = graph(PLAIN + "print('hello')", "--json", "--start", "1", "--grundy")
     move = {"move": "0", "again": False, "outcome": "win", "plies": 1}

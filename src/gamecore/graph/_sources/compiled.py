@@ -49,7 +49,8 @@ def solve_compiled(
         job = Job(rules, workers, limit, report)
         try:
             with rules.blamed():
-                table = _solve(job, rules.canonical(start), layered)
+                start = rules.canonical(start)
+                table = _solve(job, start, layered)
         except MemoryError:
             raise job.short_of_memory() from None
         job.finish()
