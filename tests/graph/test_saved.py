@@ -169,6 +169,8 @@ def test_a_contradiction_outside_the_sample_is_refused_when_it_is_met(path):
     opened = load(path, lambda n: [] if n == 12_345 else take(n))
     with pytest.raises(InputError, match="position 12345 would be a loss in 0"):
         opened.best_moves(12_345)
+    misfolded = load(path, take, canonical=lambda n: 0 if n == 12_346 else n)
+    assert misfolded[12_346] == load(path)[12_346]
 
 
 def test_what_cannot_be_saved_or_opened_is_named(path):

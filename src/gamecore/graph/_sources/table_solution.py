@@ -44,9 +44,11 @@ class TableSolution(Solution[int]):
 
     def __getitem__(self, position: int) -> Value:
         form = integer_within(position, LEAST + self._offset, MOST + self._offset)
-        if form is not None and self._given_rules is not None:
-            form = self._given_rules.canonical(form)
-        if (value := self._stored(form)) is None:
+        # A stored position keeps its value, whatever the rules that came later make of it.
+        value = self._stored(form)
+        if value is None and form is not None and self._given_rules is not None:
+            value = self._stored(self._given_rules.canonical(form))
+        if value is None:
             blind = self._game.folded and self._given_rules is None
             raise unknown(position, ", or not in canonical form; give load the rules" * blind)
         return value
