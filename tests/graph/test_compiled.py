@@ -124,6 +124,11 @@ def test_a_game_that_is_not_layered_is_refused(game):
         solve_compiled(0, writing(game.get), layered=True)
 
 
+def test_a_large_game_that_is_not_layered_is_refused_early(library):
+    with pytest.raises(InputError, match="position 999998 occurs at two depths"):
+        solve_compiled(10**6, library.take, layered=True, limit=1000)
+
+
 def test_rules_that_change_their_mind_are_refused():
     answers = iter([[1], [], [], [2]])
     with pytest.raises(InputError, match="other moves for position 0"):

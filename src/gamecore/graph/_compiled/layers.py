@@ -26,6 +26,7 @@ from gamecore.graph._table.table import (
 # A layer costs as much as a few thousand positions, so a long thin game is not worth layering.
 _LEAST_DEPTH = 500
 _LEAST_WIDTH = 1000
+_COMPARED_LAYERS = 4
 _SLOTS_PER_KEY = 2
 _Hashed = tuple[NDArray[np.int32], Keys, Keys]  # as `lookup.solve_parents` takes them
 
@@ -49,6 +50,7 @@ def _explore(job: Job, start: int) -> list[Table] | None:
         if layer.segments[0].first in least_keys:
             raise RepeatedKeyError(layer.segments[0].first)
         least_keys.add(layer.segments[0].first)
+        _refuse_repeats(layer, layers[-_COMPARED_LAYERS:])
         layers.append(layer)
         job.count(job.found + layer.size)
         if len(layers) > _LEAST_DEPTH and job.found < _LEAST_WIDTH * len(layers):
@@ -56,6 +58,14 @@ def _explore(job: Job, start: int) -> list[Table] | None:
         children = list(chain(*job.map(partial(_children, job), layer.segments)))
         layer = merged(children, False, job.map, lambda _: job.advance(0))
     return layers
+
+
+def _refuse_repeats(layer: Table, earlier: list[Table]) -> None:
+    """Tries a few keys. Packing finds any repeat, but repeats can put that off for hours."""
+    middle = layer.segments[len(layer.segments) // 2].block_firsts()
+    for key in {layer.segments[0].first, int(middle[len(middle) // 2]), layer.segments[-1].last}:
+        if any(each.find(key) is not None for each in earlier):
+            raise RepeatedKeyError(key)
 
 
 def _children(job: Job, segment: Segment) -> list[Segment]:
