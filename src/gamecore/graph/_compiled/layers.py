@@ -43,7 +43,8 @@ def solve_layers(job: Job, start: int) -> Table | None:
 
 
 def _explore(job: Job, start: int) -> list[Table] | None:
-    layers, layer = [], Table(packed(np.array([start], np.int64)))
+    layers: list[Table] = []
+    layer = Table(packed(np.array([start], np.int64)))
     # With a cycle the layers would never end, but then their least keys soon repeat.
     least_keys = set()
     while layer.size:
