@@ -48,10 +48,8 @@ def _gamesman(program):
     with tempfile.TemporaryDirectory() as folder:
 
         def run(*arguments):
-            command = [
-                program.resolve(),
-                *arguments,
-            ]  # it keeps its tables under the current folder
+            # It keeps its tables under the current folder.
+            command = [program.resolve(), *arguments]
             environment = os.environ | {"OMP_NUM_THREADS": str(THREADS)}
             return subprocess.check_output(command, cwd=folder, env=environment, text=True)
 
