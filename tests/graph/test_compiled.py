@@ -19,7 +19,7 @@ from tests.support import needs_memory_cap, run_capped, run_python
 C_RULES = """
 #include <stdint.h>
 typedef int64_t rule(int64_t position, int64_t *out);
-rule take, maze, ends, tree, fails, overflows, slow;
+rule take, maze, ends, tree, fails, overflows, skips, slow;
 #define RULE(name) int64_t name(int64_t p, int64_t *out)
 RULE(take) { int n = 0; while (n < 3 && n < p) out[n] = p - n - 1, n++; return n; }
 RULE(maze) { for (int i = 0; i < 3; i++) out[i] = (p * (2 * i + 3) + i + 1) % 300007; return 3; }
@@ -27,6 +27,7 @@ RULE(ends) { return p % 17 > 2 ? 2 : p % 17 - 1; }
 RULE(tree) { out[0] = 2 * p; out[1] = 2 * p + 1; return 2; }
 RULE(fails) { *out = p == 5; return 2; }
 RULE(overflows) { for (int i = 0; i < 9000; i++) out[i] = 0; return 9000; }
+RULE(skips) { return take(p, out) + (p == 2); }
 RULE(slow) { for (volatile int i = 0; i < 300000; i++); return tree(p, out); }
 """
 
@@ -143,6 +144,7 @@ def test_rules_that_change_their_mind_are_refused():
         ({"moves": lambda n: [n]}, r"must take \(position, out\)"),
         ({"moves": lambda n, out: None}, "moves gave None at position 9"),
         ({"moves": lambda n, out: -1}, "moves gave -1 at position 9"),
+        ({"moves": lambda n, out: 1}, r"moves gave 1 at position 9, but did not fill out\[:1\]"),
         ({"moves": lambda n, out: 5000}, "position 9 has more than the limit of 4,096 moves"),
         ({"terminal": lambda n: 2 + 0 // (n - 4)}, "failed at position 4: ZeroDivisionError"),
         ({"terminal": lambda n: n < 3}, "terminal gave False at position 9"),
@@ -164,6 +166,8 @@ def test_faults_in_c_are_named(library):
         solve_compiled(9, library.take, terminal=library.fails)
     with pytest.raises(LimitError, match="position 9 has more than the limit of 4,096"):
         solve_compiled(9, library.overflows)
+    with pytest.raises(InputError, match="gave 3 at position 2, but did not fill out"):
+        solve_compiled(9000, library.skips)
     narrow = library["take"]
     narrow.argtypes = ctypes.c_int32, ctypes.c_void_p
     with pytest.raises(InputError, match="must have the C signature"):

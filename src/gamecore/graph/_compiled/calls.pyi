@@ -10,6 +10,7 @@ _States = NDArray[np.int16]
 
 MOST_MOVES: int
 PLAY_ON: int
+UNWRITTEN: int
 
 class Fault(Exception):
     """A rule's name, the position, and its wrong result, or None if it reported a failure."""
@@ -25,6 +26,8 @@ class Rule:
 
 @final
 class Calls:
+    """`out` and `children` need MOST_MOVES items more than may be filled."""
+
     def __new__(cls, moves: Rule, terminal: Rule | None, canonical: Rule | None) -> Self: ...
     def ending_of(self, position: int) -> int: ...
     def moves_of(self, position: int, out: _Keys) -> int: ...

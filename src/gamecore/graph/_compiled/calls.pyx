@@ -15,12 +15,21 @@ cdef enum:
     BETWEEN_CLOCKS = 32  # positions
 
 cdef double MOST_SECONDS = 0.05
+# `out` is filled with this arbitrary number, which shows a move that was counted but not written.
+cdef int64_t BLANK = 0x6D1C93B7E45A028F
+UNWRITTEN = BLANK
 
 ctypedef int64_t (*Function)(int64_t position, int64_t *out) noexcept nogil
 
 
 class Fault(Exception):
     pass
+
+
+cdef inline void blank(int64_t *out) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(MOST_MOVES):
+        out[i] = BLANK
 
 
 @cython.final
@@ -74,9 +83,14 @@ cdef class Calls:
         return ending
 
     cdef inline int64_t raw_moves(self, int64_t position, int64_t *out) except -1 nogil:
-        cdef int64_t count = self.moves.call(position, out)
+        """Takes a blank `out`, and leaves one after the moves."""
+        cdef int64_t i, count = self.moves.call(position, out)
         if not 0 <= count <= MOST_MOVES:
             self.moves.fail(position, count, True)
+        for i in range(count):
+            if out[i] == BLANK:
+                self.moves.fail(position, count, True)
+            out[MOST_MOVES + i] = BLANK
         return count
 
     cdef inline int64_t state(self, int64_t position, int64_t *out) except -3 nogil:
@@ -94,6 +108,7 @@ cdef class Calls:
         return self.ending(position)
 
     def moves_of(self, int64_t position, int64_t[::1] out):
+        blank(&out[0])
         return self.raw_moves(position, &out[0])
 
     def expand(
@@ -104,6 +119,7 @@ cdef class Calls:
         cdef int64_t state
         cdef double deadline = monotonic() + MOST_SECONDS
         with nogil:
+            blank(&children[0])
             while done < positions.shape[0] and moves + MOST_MOVES <= room:
                 state = self.state(positions[done], &children[moves])
                 states[done] = <int16_t>state
@@ -117,21 +133,22 @@ cdef class Calls:
         self, uint32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t head, Py_ssize_t size,
         Py_ssize_t widest, int16_t[::1] states, int32_t[::1] nodes, int64_t[::1] children,
     ):
-        cdef Py_ssize_t i, done = 0, moves = 0
+        cdef Py_ssize_t _, done = 0, moves = 0
         cdef int64_t state
         cdef uint64_t key
         cdef uint32_t mask = <uint32_t>(slots.shape[0] - 1)
         cdef double deadline = monotonic() + MOST_SECONDS
         with nogil:
+            blank(&children[0])
             while (
                 0 < size - head - done <= widest
                 and done < states.shape[0]
                 and moves + MOST_MOVES <= nodes.shape[0]
             ):
-                state = self.state(<int64_t>keys[head + done], &children[0])
+                state = self.state(<int64_t>keys[head + done], &children[moves])
                 states[done] = <int16_t>state
-                for i in range(state):
-                    key = <uint64_t>children[i]
+                for _ in range(state):
+                    key = <uint64_t>children[moves]
                     nodes[moves] = intern_key(&slots[0], mask, &keys[0], &size, key, stirred(key))
                     moves += 1
                 done += 1

@@ -12,7 +12,7 @@ import numpy as np
 
 from gamecore._checks import brief, require_function
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._compiled.calls import MOST_MOVES, Calls, Fault, Rule
+from gamecore.graph._compiled.calls import MOST_MOVES, UNWRITTEN, Calls, Fault, Rule
 from gamecore.graph._table.table import LEAST, MOST, Keys
 
 # Compiled code checks no bounds. What it writes past `out` lands here, and its count is refused.
@@ -127,6 +127,8 @@ def _c_address(name: str, function: Any) -> int:
 def _call(name: str, function: Any, position: int) -> tuple[int, list[int]]:
     """One call from Python: the checked result, and the moves that it wrote."""
     out = [move_buffer(MOST_MOVES)[:MOST_MOVES]] if name == "moves" else []
+    for array in out:
+        array.fill(UNWRITTEN)
     try:
         result = function(position, *out)
     except MemoryError:
@@ -147,6 +149,10 @@ def _wrong_result(name: str, position: int, result: int | str | None) -> InputEr
         return InputError(f"{name} reported a failure at position {position}")
     if name == "moves" and isinstance(result, int) and result > MOST_MOVES:
         return LimitError(f"position {position} has more than the limit of {MOST_MOVES:,} moves")
+    if name == "moves" and isinstance(result, int) and result > 0:
+        return InputError(
+            f"moves gave {result} at position {position}, but did not fill out[:{result}]"
+        )
     wanted = {
         "moves": "the number of moves written to out",
         "terminal": "1, 0, -1 or graph.PLAY_ON",
