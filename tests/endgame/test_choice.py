@@ -117,6 +117,31 @@ def test_it_takes_a_draw_by_repetition(engine):
     assert go(engine, board) == ("e5d5", "cp 0")
 
 
+def test_it_finds_a_repetition_that_lies_far_ahead(engine):
+    # A retrograde solution without the positions seen twice has every other move lose.
+    board = chess.Board("8/8/1k1p4/8/8/8/5K2/8 w - - 40 1")
+    moves = "Kf1 Kc5 Ke1 Kd4 Kd1 Ke4 Kd2 Kd4 Kc1 Kc3 Kd1 Kd4 Kc1 Kc3 Kd1 Kd4 Ke1 Kc5"
+    for move in moves.split():
+        board.push_san(move)
+    assert go(engine, board) == ("e1d1", "cp 0")
+
+
+def test_a_repetition_with_a_castling_right_is_no_obstacle(engine):
+    board = chess.Board("7k/8/8/8/8/8/8/R3K1N1 w Q")
+    for move in ["Nf3", "Kg8", "Ng1", "Kh8", "Ke2", "Kg8"]:
+        board.push_san(move)
+    assert go(engine, board)[1].startswith("mate")
+
+
+def test_every_variation_is_searched_for_repetitions(engine):
+    engine.respond("setoption name MultiPV value 30")
+    engine.respond("position fen 8/8/1k1p4/8/8/8/5K2/8 b moves b6c5 f2e2 c5b6 e2f2 b6c5 f2e2")
+    lines = engine.respond("go")
+    engine.respond("setoption name MultiPV value 1")
+    assert len(lines) == 9
+    assert not any("cp 1000 " in line for line in lines)
+
+
 def test_it_keeps_its_rook_in_a_draw(engine):
     def greedy(board):
         return max(endgame.adjudicate(board).best_moves, key=lambda move: takes(board, move))

@@ -132,8 +132,9 @@ class Engine:
         try:
             judge = self._tables._judge()
             player = Player(judge, self._game, self._rule)
-            choices = player.choices(allowed)
-            return self._describe(judge, player, choices), choices[0].move if choices else _NO_MOVE
+            choices = player.choices(allowed, self._variations)
+            lines = self._describe(judge, player, choices, len(allowed))
+            return lines, choices[0].move if choices else _NO_MOVE
         except InputError as error:
             # A legal move keeps the GUI's game going; the lack of a score shows it is a guess.
             trouble = (
@@ -142,13 +143,15 @@ class Engine:
             message = f"info string {trouble}, so any move is played: {error}"
             return [message], allowed[0] if allowed else _NO_MOVE
 
-    def _describe(self, judge: Judge, player: Player, choices: list[Choice]) -> list[str]:
+    def _describe(
+        self, judge: Judge, player: Player, choices: list[Choice], hits: int
+    ) -> list[str]:
         if not choices:
             return [f"info depth 0 score {'mate' if self._game[-1].in_check else 'cp'} 0"]
         lines = []
         if OUTCOMES[choices[0].category] is None and (lack := judge.lack(self._game[-1])):
             lines.append(f"info string the fifty-move rule may come first; {lack}")
-        for number, choice in enumerate(choices[: self._variations], 1):
+        for number, choice in enumerate(choices, 1):
             outcome, sign = OUTCOMES[choice.category], 1 if RANK[choice.category] > 0 else -1
             line = self._tables._line(choice.after) if outcome and choice.reply is not None else []
             if player.mates(choice, line):
@@ -160,7 +163,7 @@ class Engine:
                 score, line = f"cp {sign * (_WON - distance if outcome else _IN_DOUBT)}", []
             lines.append(
                 f"info depth {len(line) + 1} multipv {number} score {score} "
-                f"tbhits {len(choices)} pv {' '.join([choice.move, *line])}"
+                f"tbhits {hits} pv {' '.join([choice.move, *line])}"
             )
         return lines
 

@@ -15,6 +15,7 @@ from gamecore.endgame._rule.repetition import Repetitions
 from gamecore.endgame._rule.ruling import (
     DRAW,
     LOSS,
+    MAYBE_LOSS,
     MAYBE_WIN,
     OPPOSITE,
     OUTCOMES,
@@ -41,8 +42,10 @@ class Player:
         self._judge, self._position, self._rule = judge, game[-1], rule
         self._repetitions = Repetitions(judge, game if rule else game[-1:])
 
-    def choices(self, allowed: Collection[str] | None = None) -> list[Choice]:
-        """The legal moves, or the allowed ones among them, best first."""
+    def choices(
+        self, allowed: Collection[str] | None = None, most: int | None = None
+    ) -> list[Choice]:
+        """The legal moves, or the allowed ones among them, best first and `most` at most."""
         judge = self._judge
         judge.outcome(self._position)  # so that an error speaks of this position
         choices = [
@@ -51,8 +54,12 @@ class Player:
             if allowed is None or move in allowed
         ]
         ranked = self._ranked(choices)
-        checked = [self._with_repetition(choice) for choice in ranked]
-        return ranked if checked == ranked else self._ranked(checked)
+        checked: list[Choice] = []
+        for choice in ranked:
+            if sum(one.category == WIN for one in checked) == most:
+                break  # no later move is better
+            checked.append(self._with_repetition(choice))
+        return (checked if checked == ranked[: len(checked)] else self._ranked(checked))[:most]
 
     def mates(self, choice: Choice, line: Sequence[str]) -> bool:
         """Whether neither rule can get in the way of the fastest mate, `line`, after this move."""
@@ -73,10 +80,8 @@ class Player:
         stands = self._repetitions.win_stands(choice.after, RANK[choice.category] < 0)
         if stands is False:
             return choice._replace(category=DRAW)
-        if choice.category == WIN:
-            if stands is None:
-                return choice._replace(category=MAYBE_WIN)
-            self._repetitions.stop_searching()  # no later move is better
+        if stands is None:
+            return choice._replace(category=MAYBE_WIN if RANK[choice.category] > 0 else MAYBE_LOSS)
         return choice
 
     def _ranked(self, choices: list[Choice]) -> list[Choice]:

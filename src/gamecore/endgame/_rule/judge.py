@@ -51,6 +51,14 @@ class Judge:
             return self._referee.dtz(position)
         return None
 
+    def plies_to_zeroing(self, position: Position) -> int | None:
+        """Exact, unless a file of five men or more rounds it down."""
+        with suppress(MissingTableError):
+            least, most = self._referee.plies(position)
+            rounded = least != most and position.man_count <= MOST_MEN_UNASKED
+            return self._exact.plies(position)[0] if rounded else least
+        return None
+
     def distance(self, position: Position) -> int:
         """Plies that the winner can lower with every move: to zeroing if known, else to mate."""
         if (dtz := self.dtz(position)) is not None:

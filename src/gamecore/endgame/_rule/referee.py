@@ -60,6 +60,10 @@ class Referee:
         plies = self._search.plies(position, wdl)[0]
         return -max(plies, 1) if wdl < 0 else plies
 
+    def plies(self, position: Position) -> tuple[int, int]:
+        """The least and the most that the distance to zeroing can be, where a file rounds it."""
+        return self._search.plies(position, self.wdl(position))
+
     def category(self, position: Position) -> str:
         wdl = self.wdl(position)
         if abs(wdl) < 2 or position.halfmoves == 0:
