@@ -10,7 +10,9 @@ import chess.syzygy
 import pytest
 
 from gamecore import endgame
+from gamecore.cli import main
 from gamecore.endgame._chess.material import Material, select
+from gamecore.endgame._present.uci import Engine
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.indexing import Indexer
 from tests.oracles.chess_rules import random_board
@@ -109,6 +111,16 @@ def test_rounding(tmp_path, wdl, flags, entry, dtz, categories):
         for clock, category in categories.items():
             position = endgame._position.Position.parse(KRK.format(clock))
             assert tables._referee.category(position) == category
+
+
+def test_five_men_are_mated_without_a_table_of_the_depth_to_mate(tmp_path, capsys):
+    uniform_file(tmp_path, "KRRRK", header.WDL, "KkRRR")
+    engine = Engine(str(tmp_path))
+    engine.respond("position fen k7/8/1K6/8/8/8/8/5RRR w")
+    assert engine.respond("go")[-1] == "bestmove f1f8"
+    assert "score mate 1 " in engine.respond("go")[0]
+    assert main(["endgame", "probe", "k4R2/8/1K6/8/8/8/8/6RR b", "--dir", str(tmp_path)]) == 0
+    assert "Checkmate: White has won" in capsys.readouterr().out
 
 
 def test_a_large_file_is_not_read_whole(tmp_path):

@@ -40,9 +40,10 @@ class Analysis:
         self.position, self._tables = position, tables
         self._judge = judge = tables._judge()
         outcome, value = judge.outcome(position), judge.value(position)
-        values = {} if value is None else tables.move_values(position)
-        self.line = [] if value is None else tables._line(position)
         following = position.successors()
+        tabled = value is not None and bool(following)  # a mate has its value without a table
+        values = tables.move_values(position) if tabled else {}
+        self.line = tables._line(position) if tabled else []
         # Best first, by the depth to mate if that is known.
         self.moves = {
             move: Finding(

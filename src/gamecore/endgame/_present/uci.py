@@ -11,7 +11,7 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import TableFileError
 from gamecore.endgame._rule.choice import Choice, Player
 from gamecore.endgame._rule.judge import Judge
-from gamecore.endgame._rule.ruling import OUTCOMES, RANK
+from gamecore.endgame._rule.ruling import LOSS, OUTCOMES, RANK, WIN
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
 from gamecore.value import Outcome
@@ -133,8 +133,6 @@ class Engine:
             judge = self._tables._judge()
             player = Player(judge, self._game, self._rule)
             choices = player.choices(allowed, self._variations)
-            lines = self._describe(judge, player, choices, len(allowed))
-            return lines, choices[0].move if choices else _NO_MOVE
         except InputError as error:
             # A legal move keeps the GUI's game going; the lack of a score shows it is a guess.
             trouble = (
@@ -142,6 +140,11 @@ class Engine:
             )
             message = f"info string {trouble}, so any move is played: {error}"
             return [message], allowed[0] if allowed else _NO_MOVE
+        move = choices[0].move if choices else _NO_MOVE
+        try:
+            return self._describe(judge, player, choices, len(allowed)), move
+        except InputError as error:
+            return [f"info string the move is sound, but its line is unknown: {error}"], move
 
     def _describe(
         self, judge: Judge, player: Player, choices: list[Choice], hits: int
@@ -149,11 +152,16 @@ class Engine:
         if not choices:
             return [f"info depth 0 score {'mate' if self._game[-1].in_check else 'cp'} 0"]
         lines = []
-        if OUTCOMES[choices[0].category] is None and (lack := judge.lack(self._game[-1])):
-            lines.append(f"info string the fifty-move rule may come first; {lack}")
+        best = choices[0]
+        aimless = not self._rule and best.category == WIN and best.reply is None
+        if (aimless or OUTCOMES[best.category] is None) and (lack := judge.lack(self._game[-1])):
+            risk = "it may make no progress" if aimless else "the fifty-move rule may come first"
+            lines.append(f"info string {risk}; {lack}")
         for number, choice in enumerate(choices, 1):
             outcome, sign = OUTCOMES[choice.category], 1 if RANK[choice.category] > 0 else -1
-            line = self._tables._line(choice.after) if outcome and choice.reply is not None else []
+            # A mate on the board is known without any table of the depth to mate.
+            goes_on = choice.category in (WIN, LOSS) and choice.reply and choice.reply.plies
+            line = self._tables._line(choice.after) if goes_on else []
             if player.mates(choice, line):
                 score = f"mate {sign * (len(line) // 2 + 1)}"
             elif outcome is Outcome.DRAW:
