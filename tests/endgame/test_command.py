@@ -192,6 +192,7 @@ def test_standard_input():
         (["probe", "my b.epd"], "my b.epd: No such file"),
         (["verify", "KK"], "has no table"),
         (["stats", "KQRKR"], "gamecore endgame build KQRKR"),
+        (["stats", "KRPKRP", "--dtz"], "at most five"),
         (["build", "6"], "3, 4 or 5 men"),
         (["build", "KQ"], "not an ending"),
     ],

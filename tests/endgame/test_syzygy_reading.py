@@ -123,6 +123,25 @@ def test_five_men_are_mated_without_a_table_of_the_depth_to_mate(tmp_path, capsy
     assert "Checkmate: White has won" in capsys.readouterr().out
 
 
+def test_verify_takes_either_kind_of_file_alone(tmp_path, capsys):
+    verify = ["endgame", "verify", "--samples", "50", "--dir", str(tmp_path)]
+    endgame.build("KQK", tmp_path, format="syzygy")
+    (tmp_path / "KQvK.rtbz").rename(tmp_path / "aside")
+    assert main(verify) == 0
+    (tmp_path / "KQvK.rtbw").rename(tmp_path / "KQvK.rtbw.old")
+    (tmp_path / "aside").rename(tmp_path / "KQvK.rtbz")
+    assert main(verify) == 1
+    assert "checksum is right, but it is of no use without KQvK.rtbw" in capsys.readouterr().out
+
+
+def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys):
+    uniform_file(tmp_path, "KRK", header.WDL, "KRk")
+    monkeypatch.setattr("gamecore.endgame._storage.syzygy.checking.checksum_fault", lambda _: None)
+    for flags, fault in (["--quick"], "its moves give"), (["--samples", "0"], "entries differ"):
+        assert main(["endgame", "verify", "--dir", str(tmp_path), *flags]) == 1
+        assert fault in capsys.readouterr().out
+
+
 def test_a_large_file_is_not_read_whole(tmp_path):
     path = uniform_file(tmp_path, "KNNNNNK", header.WDL, "KkNNNNN", 4)
     with endgame.Tablebase(syzygy=tmp_path) as tables:

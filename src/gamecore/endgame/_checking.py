@@ -9,6 +9,7 @@ from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
+from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._storage.costs import of_mates, require_memory
 from gamecore.endgame._storage.formats import GCT, SYZYGY, Format
@@ -56,18 +57,32 @@ def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
     from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
-    from gamecore.endgame._storage.syzygy.header import DTZ, WDL
+    from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
 
-    if not SYZYGY.is_stored(store, material):
-        raise store.missing(material, SYZYGY.flags)
-    wdl, dtz = (store.syzygy.open(material, suffix) for suffix in (WDL, DTZ))
-    for file in wdl, dtz:
+    # Downloads often have only the results, or keep the two kinds of file apart.
+    wdl, dtz = (
+        store.syzygy.open(material, suffix) if store.syzygy.path(material, suffix) else None
+        for suffix in (WDL, DTZ)
+    )
+    for file in filter(None, (wdl, dtz)):
         if fault := checksum_fault(file.path):
             raise file.damaged(fault)
+    if wdl is None:
+        if dtz is None:
+            raise store.missing(material, SYZYGY.flags)
+        cause = f"its checksum is right, but it is of no use without {file_name(material, WDL)}"
+        raise MissingTableError(f"{dtz.path}: {cause}", material.name)
     for position in _sample(material, samples):
+        if dtz is None:
+            own, best = _sign(tables.probe_wdl(position)), _outcome_by_moves(position, tables)
+            if own != best:
+                raise wdl.damaged(
+                    f"{position.fen()} has the result {own}, but its moves give {best}"
+                )
+            continue
         own, best = tables.probe_dtz(position), _dtz_by_moves(position, tables)
         # A file may round a distance down by one.
-        if abs(own - best) > 1 or (own > 0) - (own < 0) != (best > 0) - (best < 0):
+        if abs(own - best) > 1 or _sign(own) != _sign(best):
             raise dtz.damaged(f"{position.fen()} has DTZ {own}, but its moves give {best}")
     if whole and material.men <= SYZYGY.most_men:
         require_memory(material, SYZYGY.cost(material, threads).memory)
@@ -76,18 +91,27 @@ def _check_syzygy(
             raise found[0].damaged(found[1])
 
 
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+def _outcome_by_moves(position: Position, tables: Tablebase) -> int:
+    replies = map(tables.probe_wdl, position.successors().values())
+    return -_sign(min(replies, default=position.in_check))
+
+
 def _dtz_by_moves(position: Position, tables: Tablebase) -> int:
     options = []
     for after in position.successors().values():
         if after.halfmoves and (after.legal_moves() or not after.in_check):
             reply = tables.probe_dtz(after)
-            options.append(-reply + (reply < 0) - (reply > 0))
+            options.append(-reply - _sign(reply))
         else:
             options.append(
                 (1, PLIES_ALLOWED + 1, 0, -PLIES_ALLOWED - 1, -1)[tables.probe_wdl(after) + 2]
             )
     # The shortest win, else a draw, else the longest loss.
-    return max(options, key=lambda dtz: ((dtz > 0) - (dtz < 0), -dtz), default=-position.in_check)
+    return max(options, key=lambda dtz: (_sign(dtz), -dtz), default=-position.in_check)
 
 
 def _sample(material: Material, count: int) -> Iterator[Position]:

@@ -5,15 +5,16 @@ import argparse
 from gamecore._writing import write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._output import print_json, value_fields
-from gamecore.endgame import Table, Tablebase
+from gamecore.endgame import Tablebase
 from gamecore.endgame._internal.commands import chart_svg, chart_text
+from gamecore.errors import LimitError
 
 
 def run(arguments: argparse.Namespace) -> int:
     tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
-    table = tables.table(arguments.ending, dtz=arguments.dtz)
     if arguments.dtz:
-        return _run_dtz(table, arguments)
+        return _run_dtz(tables, arguments)
+    table = tables.table(arguments.ending)
     counts = {"white": table.counts(True), "black": table.counts(False)}
     mates = table.longest_mates()
     if arguments.json:
@@ -38,7 +39,12 @@ def run(arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _run_dtz(table: Table, arguments: argparse.Namespace) -> int:
+def _run_dtz(tables: Tablebase, arguments: argparse.Namespace) -> int:
+    try:
+        table = tables.table(arguments.ending, dtz=True)
+    except LimitError:
+        # Its own advice, to ask for the fifty-move rule, has been taken.
+        raise LimitError("too many men: stats counts endings of at most five") from None
     counts = {"white": table.dtz_counts(True), "black": table.dtz_counts(False)}
     if arguments.json:
         rows = {
