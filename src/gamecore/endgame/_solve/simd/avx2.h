@@ -1,4 +1,4 @@
-#include <immintrin.h>
+#include "gamecore/_native/shuffles.h"
 
 typedef struct { __m256i low, high; } Lanes;
 typedef Lanes Scores;
@@ -63,6 +63,7 @@ static inline uint64_t top_bits(Scores a) {
            (uint64_t)(uint32_t)_mm256_movemask_epi8(a.high) << 32;
 }
 static inline Scores scores_splat(uint8_t score) { return twice(_mm256_set1_epi8((char)score)); }
+#define scores_gather(row, order) halves(pick_of_64(row, order), pick_of_64(row, (order) + 32))
 static inline Scores scores_max(Scores a, Scores b) { return PAIRWISE(_mm256_max_epu8, a, b); }
 static inline Scores scores_select(uint64_t mask, Scores a, Scores b) {
     const long long each = 0x0101010101010101;

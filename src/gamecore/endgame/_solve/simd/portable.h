@@ -31,6 +31,7 @@ static inline uint8_t lanes_nonzero(Lanes a) {
 }
 
 static inline Scores scores_load(const uint8_t *row) EACH_SCORE(row[i])
+static inline Scores scores_gather(const uint8_t *row, const uint8_t *at) EACH_SCORE(row[at[i]])
 static inline Scores scores_splat(uint8_t score) EACH_SCORE(score)
 static inline Scores scores_max(Scores a, Scores b) EACH_SCORE(a.at[i] > b.at[i] ? a.at[i] : b.at[i])
 static inline Scores scores_before(Scores a) EACH_SCORE((uint8_t)(~a.at[i] + (a.at[i] >> 7)))

@@ -31,11 +31,6 @@ static inline Lanes lanes_transpose(Lanes words) {
     words = swap_bits(words, 0x00AA00AA00AA00AA, 7);
     return swap_bits(swap_bits(words, 0x0000CCCC0000CCCC, 14), 0x00000000F0F0F0F0, 28);
 }
-static inline Scores scores_gather(const uint8_t *row, const uint8_t *order) {
-    uint8_t gathered[64];
-    for (int i = 0; i < 64; i++) gathered[i] = row[order[i]];
-    return scores_load(gathered);
-}
 static inline void scores_store_where(uint8_t *row, uint64_t mask, Scores scores) {
     scores_store(row, scores_select(mask, scores, scores_load(row)));
 }

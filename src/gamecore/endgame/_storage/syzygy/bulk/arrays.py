@@ -52,9 +52,9 @@ class Array:
     def walker(self, subtable: Subtable, file: int) -> walking.Walker:
         # From the end, so that the first of like men, who moves fastest, gets the rows.
         slots = [len(self.men) - 1 - at for at in match_men(subtable.men, self.men[::-1])]
-        wide = "avx512" in _native.usable_instruction_sets()
+        sets = _native.usable_instruction_sets()
         return walking.Walker(
-            self.layout, subtable, _places(subtable, file), slots, self._flip, wide
+            self.layout, subtable, _places(subtable, file), slots, self._flip, sets
         )
 
 

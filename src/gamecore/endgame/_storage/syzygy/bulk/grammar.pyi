@@ -9,10 +9,10 @@ CAPPED_ENTRY: int  # plus n, it may be stored as 0 to n; plus 7, as anything
 class Grammar:
     """It starts with a leaf for each value, and runs of those that are common in the sample.
 
-    Tokens are symbols as native 16-bit numbers. Threads may parse at once. `wide` allows AVX-512.
+    Tokens are symbols as native 16-bit numbers. Threads may parse at once.
     """
 
-    def __new__(cls, values: int, sample: ReadableBuffer, wide: bool) -> Grammar: ...
+    def __new__(cls, values: int, sample: ReadableBuffer, avx2: bool) -> Grammar: ...
     @property
     def size(self) -> int: ...
     def parse(self, entries: ReadableBuffer) -> bytes:

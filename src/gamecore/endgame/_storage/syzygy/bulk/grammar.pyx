@@ -8,7 +8,7 @@ from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport highest_bit
 from gamecore.endgame._storage.syzygy.bulk.matching cimport (
-    CAPPED, LEAF, LONGEST, NOTHING, Matcher, Parse, Symbol, parse_avx512, parse_portable,
+    CAPPED, LEAF, LONGEST, NOTHING, Matcher, Parse, Symbol, parse_avx2, parse_portable,
     prepare,
 )
 
@@ -50,14 +50,14 @@ cdef class Grammar:
     cdef int leaves
     cdef readonly int size
 
-    def __cinit__(self, int values, const uint8_t[::1] sample, bint wide):
+    def __cinit__(self, int values, const uint8_t[::1] sample, bint avx2):
         cdef uint32_t[256] seen
         cdef uint32_t exact = 0
         cdef Py_ssize_t at
         cdef int value, run
         if not 0 < values <= NOTHING:
             raise ValueError("the entries have too many values")
-        self.parse_until = parse_avx512 if wide else parse_portable
+        self.parse_until = parse_avx2 if avx2 else parse_portable
         self.texts = <uint8_t*>malloc(LEAF * LONGEST)
         if self.texts == NULL:
             raise MemoryError

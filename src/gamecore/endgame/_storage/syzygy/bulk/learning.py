@@ -74,7 +74,7 @@ class Sample:
 def learn(source: Source, effort: Effort, workers: Workers) -> tuple[Grammar, Sample]:
     """Each round parses some pieces, adds the commonest pairs and drops the rarest symbols."""
     sample = Sample(source, effort, workers)
-    grammar = Grammar(source.values, sample.piece(0), "avx512" in usable_instruction_sets())
+    grammar = Grammar(source.values, sample.piece(0), "avx2" in usable_instruction_sets())
     most = min(MOST_SYMBOLS, source.values + effort.most_symbols)
     half = max(1, sample.size // 2)  # at most, so that the next round can refute this one's finds
     pieces, tokens_per_symbol, rounds_left, largest = 1, effort.tokens_per_symbol, effort.rounds, 0

@@ -1,10 +1,12 @@
-/* The parse of matching.pxd. It is one short loop, so AVX-512 gets a copy of it here and not a
+/* The parse of matching.pxd. It is one short loop, so AVX2 gets a copy of it here and not a
    build of its own. */
 #include <stdint.h>
+#include <string.h>
 
 #include "gamecore/_native/intrinsics.h"
 
-enum { LONGEST = 256, BAND = 512, WORDS = BAND / 64, BANDS = 8, STEP = 8, CAPPED = 0xF8 };
+enum { LONGEST = 256, BAND = 512, WORDS = BAND / 64, BANDS = 8, STEP = 8 };
+enum { NOTHING = 0xF7, CAPPED = 0xF8 };
 
 typedef struct {
     uint64_t *sets[BANDS]; /* for each place and kind of entry, the band's symbols that allow it */
@@ -16,56 +18,63 @@ typedef struct {
 
 #ifdef __GNUC__
 #define COPIED static inline __attribute__((always_inline))
-typedef uint64_t Set __attribute__((vector_size(BAND / 8), may_alias));
-#define NARROW(set, words) set &= *(const Set *)(words)
-#define WORD(set, at) set[at]
+typedef uint64_t Part __attribute__((vector_size(32), may_alias));
 #else
 #define COPIED static __forceinline
-typedef struct { uint64_t words[WORDS]; } Set;
-#define NARROW(set, others) for (int at = 0; at < WORDS; at++) set.words[at] &= (others)[at]
-#define WORD(set, at) set.words[at]
+typedef uint64_t Part;
 #endif
+
+enum { PARTS = BAND / 8 / sizeof(Part) };
+typedef struct { Part parts[PARTS]; } Set;
+#define EACH_PART(set, operation, words) \
+    for (int at = 0; at < PARTS; at++) (set).parts[at] operation ((const Part *)(words))[at]
 
 /* A bit for each word that is not 0. */
 typedef unsigned UsedWords(const Set *set);
 
 static inline unsigned used_words(const Set *set) {
-    uint64_t any = 0;
+    uint64_t words[WORDS], any = 0;
     unsigned used = 0;
-    for (int word = 0; word < WORDS; word++) any |= WORD((*set), word);
+    memcpy(words, set, sizeof words);
+    for (int word = 0; word < WORDS; word++) any |= words[word];
     if (any)
-        for (int word = 0; word < WORDS; word++) used |= (WORD((*set), word) != 0) << word;
+        for (int word = 0; word < WORDS; word++) used |= (words[word] != 0) << word;
     return used;
 }
 
 /* The rank of the first symbol that fits, or -1. It reads LONGEST entries. */
 COPIED int first_fit(const Matcher *matcher, const uint8_t *entries, UsedWords *used_in) {
     size_t stride = matcher->kinds * WORDS, firsts[STEP];
-    Set starts[BANDS];
+    Set starts[BANDS], left;
     unsigned alive = 0;
     /* Short symbols are settled by the first step, which all bands take with no branch. */
     for (int step = 0; step < STEP; step++)
         firsts[step] = step * stride + matcher->set_of[entries[step]];
     for (int band = 0; band < matcher->bands; band++) {
-        Set left = *(const Set *)(matcher->sets[band] + firsts[0]);
-        for (int step = 1; step < STEP; step++) NARROW(left, matcher->sets[band] + firsts[step]);
-        starts[band] = left;
+        EACH_PART(left, =, matcher->sets[band] + firsts[0]);
+        for (int step = 1; step < STEP; step++)
+            EACH_PART(left, &=, matcher->sets[band] + firsts[step]);
+        EACH_PART(starts[band], =, left.parts);
         alive |= (used_in(&left) != 0) << band;
     }
     for (; alive; alive &= alive - 1) {
         int band = lowest_bit(alive);
         const uint64_t *sets = matcher->sets[band] + STEP * stride;
-        Set left = starts[band];
-        unsigned used = used_in(&left);
-        for (int place = STEP; used && place < matcher->longest[band]; place += STEP) {
+        EACH_PART(left, =, starts[band].parts);
+        for (int place = STEP; place < matcher->longest[band]; place += STEP) {
+            Set unfinished; /* only symbols that have ended allow NOTHING */
+            EACH_PART(unfinished, = ~, sets + matcher->set_of[NOTHING]);
+            EACH_PART(unfinished, &=, left.parts);
+            if (!used_in(&unfinished)) break;
             for (int step = 0; step < STEP; step++, sets += stride)
-                NARROW(left, sets + matcher->set_of[entries[place + step]]);
-            used = used_in(&left);
+                EACH_PART(left, &=, sets + matcher->set_of[entries[place + step]]);
         }
+        unsigned used = used_in(&left);
         if (used) {
-            starts[band] = left;
-            int word = lowest_bit(used);
-            return band * BAND + 64 * word + lowest_bit(WORD(starts[band], word));
+            uint64_t word;
+            EACH_PART(starts[band], =, left.parts);
+            memcpy(&word, (const char *)&starts[band] + 8 * lowest_bit(used), 8);
+            return band * BAND + 64 * lowest_bit(used) + lowest_bit(word);
         }
     }
     return -1;
@@ -104,12 +113,13 @@ static uint16_t *parse_portable(PARSING) {
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 
-__attribute__((target("avx512bw,bmi"))) static inline unsigned used_words_avx512(const Set *set) {
-    return _mm512_test_epi64_mask((__m512i)*set, (__m512i)*set);
+__attribute__((target("avx2,bmi"))) static inline unsigned used_words_avx2(const Set *set) {
+    unsigned low = _mm256_movemask_pd((__m256d)(set->parts[0] == 0));
+    return 255 ^ (low | _mm256_movemask_pd((__m256d)(set->parts[1] == 0)) << 4);
 }
-__attribute__((target("avx512bw,bmi"))) static uint16_t *parse_avx512(PARSING) {
-    return parse(matcher, entries, stop, tokens, used_words_avx512);
+__attribute__((target("avx2,bmi"))) static uint16_t *parse_avx2(PARSING) {
+    return parse(matcher, entries, stop, tokens, used_words_avx2);
 }
 #else
-#define parse_avx512 parse_portable
+#define parse_avx2 parse_portable
 #endif

@@ -12,6 +12,7 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/matching.h" nogil:
         LONGEST
         BAND
         STEP
+        NOTHING  # an entry that no symbol allows
         CAPPED  # plus the greatest value allowed; plus 7, anything
 
     ctypedef struct Matcher:
@@ -24,7 +25,7 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/matching.h" nogil:
         uint8_t best[256]
 
     uint16_t* parse_portable(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
-    uint16_t* parse_avx512(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
+    uint16_t* parse_avx2(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
 
 ctypedef uint16_t* (*Parse)(
     const Matcher*, const uint8_t**, const uint8_t*, uint16_t*
@@ -35,7 +36,6 @@ cdef enum:
     LEAF = 4095  # also the most symbols
     WORDS = 8  # of a set
     CAPS = 7
-    NOTHING = 0xF7  # an entry that no symbol allows
 
 
 cdef struct Symbol:

@@ -1,4 +1,4 @@
-/* The runs of walking.pyx, and how AVX-512 copies them. */
+/* The runs of walking.pyx, and how vectors copy them. */
 #include <stdint.h>
 
 /* Consecutive entries in which one man visits `squares` and the others stand still. */
@@ -14,9 +14,41 @@ typedef struct {
 #define store_shared(score, value) __atomic_store_n(score, value, __ATOMIC_RELAXED)
 #endif
 
-/* These return how many entries they moved. Two short functions do not earn a build of their own. */
+/* These return how many entries they moved. They are too short to earn builds of their own. */
 #if defined(__x86_64__) && !defined(_MSC_VER)
 #include <immintrin.h>
+
+#include "gamecore/_native/shuffles.h"
+
+static uint64_t SET_BITS[256]; /* their numbers, a byte each */
+
+static void prepare_runs(void) {
+    for (int bits = 0; bits < 256; bits++)
+        for (int at = 7; at >= 0; at--)
+            if (bits >> at & 1) SET_BITS[bits] = SET_BITS[bits] << 8 | at;
+}
+
+__attribute__((target("avx2,popcnt"))) static inline int gather_avx2(
+    const Run *runs, int count, const uint8_t *scores, const uint8_t *table, uint8_t *entries
+) {
+    int done = 0;
+    for (const Run *run = runs; run < runs + count; run++) {
+        uint8_t row[64];
+        uint64_t squares = run->squares;
+        for (int half = 0; half < 64; half += 32)
+            _mm256_storeu_si256((__m256i *)(row + half),
+                                pick_of_64(scores + run->offset, run->image + half));
+        for (int rank = 0; rank < 64; rank += 8, squares >>= 8) {
+            __m128i kept = _mm_shuffle_epi8(_mm_loadl_epi64((const __m128i *)(row + rank)),
+                                            _mm_cvtsi64_si128(SET_BITS[squares & 255]));
+            _mm_storel_epi64((__m128i *)(entries + done), kept);
+            done += __builtin_popcountll(squares & 255);
+        }
+    }
+    for (int at = 0; at < done; at += 32)
+        _mm256_storeu_si256((__m256i *)(entries + at), pick_of_256(table, entries + at));
+    return done;
+}
 
 #define WIDE_CODE __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
 
@@ -60,7 +92,9 @@ WIDE_CODE static inline int scatter_wide(
     return done;
 }
 #else
+#define prepare_runs()
 #define can_move_wide() 0
+#define gather_avx2(...) 0
 #define gather_wide(...) 0
 #define scatter_wide(...) 0
 #endif

@@ -10,7 +10,7 @@ from gamecore.endgame._storage.syzygy.header import Subtable
 class Walker:
     """`slots` has each listed man's place in the layout, and `flip` is 56 to flip the ranks.
 
-    Threads may share one. `wide` allows AVX-512.
+    Threads may share one.
     """
 
     def __new__(
@@ -20,7 +20,7 @@ class Walker:
         places: list[bytes],
         slots: list[int],
         flip: int,
-        wide: bool,
+        instruction_sets: Sequence[str],
     ) -> Walker: ...
     @property
     def entries(self) -> int: ...

@@ -21,7 +21,9 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
 
     # A few positions have two entries, and either will do.
     void store_shared(uint8_t* score, uint8_t value)
+    void prepare_runs()
     bint can_move_wide()
+    int gather_avx2(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
     int gather_wide(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
     int scatter_wide(const Run*, int, uint8_t*, const uint8_t*, const uint8_t*)
 
@@ -33,6 +35,7 @@ cdef enum:
 
 cdef uint64_t DIAGONAL = 0x8040201008040201ULL, BELOW_DIAGONAL = 0x0080C0E0F0F8FCFEULL
 cdef uint8_t[64] NOWHERE  # the image for a run of one entry, which lies at the offset itself
+prepare_runs()
 
 
 cdef struct Group:
@@ -62,10 +65,12 @@ cdef class Walker:
     cdef int[MOST_MEN] rising  # the groups, from the least significant
     cdef int[MOST_MEN] slot  # of each listed man in the layout; the last is the row
     cdef int group_count, mover, shift, flip
-    cdef bint moves_pawn, one_by_one, wide
+    cdef bint moves_pawn, one_by_one, avx2, wide
     cdef readonly Py_ssize_t entries
 
-    def __cinit__(self, Layout layout not None, subtable, list places, slots, int flip, bint wide):
+    def __cinit__(
+        self, Layout layout not None, subtable, list places, slots, int flip, instruction_sets
+    ):
         cdef const Shape* shape = &layout.shape
         cdef int number, first = 0
         if sorted(slots) != [*range(shape.men + 1)] or sum(subtable.groups) != len(slots):
@@ -85,7 +90,8 @@ cdef class Walker:
         self.shift = 6 * (shape.men - self.mover)
         self.moves_pawn = self.mover < shape.pawns
         self.one_by_one = self.moves_pawn or shape.folded and self.mover == 0
-        self.wide = wide and not self.shift and can_move_wide()
+        self.avx2 = "avx2" in instruction_sets and not self.shift
+        self.wide = self.avx2 and "avx512" in instruction_sets and can_move_wide()
 
     def gather(self, const uint8_t[::1] scores, bytes table not None, starts, Py_ssize_t count):
         cdef Batch batch
@@ -239,6 +245,8 @@ cdef class Walker:
         cdef Run run
         if self.wide:
             return gather_wide(batch.runs, batch.count, scores, values, entries)
+        if self.avx2:
+            return gather_avx2(batch.runs, batch.count, scores, values, entries)
         for number in range(batch.count):
             run = batch.runs[number]
             while run.squares:
