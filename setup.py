@@ -18,7 +18,11 @@ JOBS = str(os.cpu_count() or 1)
 # A cross build names its target in _PYTHON_HOST_PLATFORM, or in VSCMD_ARG_TGT_ARCH on Windows.
 PLATFORM = sysconfig.get_platform()
 MSVC = PLATFORM.startswith("win")
+# Setting CFLAGS drops Python's own -O3, so the level is given here.
+OPTIMISE = ["/O2"] if MSVC else ["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]
 VECTOR_SETS = ("avx2", "avx512", "neon")
+# Cython's own code goes here once. A copy in each kernel would double the time of a build.
+RUNTIME = "gamecore._runtime"
 
 
 def target_sets() -> dict[str, list[str]]:
@@ -46,8 +50,7 @@ def target_sets() -> dict[str, list[str]]:
 
 
 def kernel(source: Path, sets: dict[str, list[str]]) -> Extension | None:
-    # Setting CFLAGS drops Python's own -O3, so the level is given here.
-    flags = ["/O2"] if MSVC else ["-O1", "-g1"] if CHECKED else ["-O3", "-g0"]
+    flags = [*OPTIMISE]
     suffix = source.stem.rpartition("_")[2]
     if suffix in VECTOR_SETS:
         if suffix not in sets:
@@ -79,7 +82,9 @@ if __name__ == "__main__":
     build_folder = "build/checked" if CHECKED else "build/fast"
     kernels = [kernel(source, target_sets()) for source in sorted(SOURCES.rglob("*.pyx"))]
     extensions = cythonize(
-        list(filter(None, kernels)),
+        [Extension(RUNTIME, ["_runtime.c"], extra_compile_args=OPTIMISE), *filter(None, kernels)],
+        shared_utility_qualified_name=RUNTIME,
+        cache=os.environ.get("CYTHON_CACHE_DIR", False),
         build_dir=f"{build_folder}/cython",
         include_path=[SOURCES.as_posix()],
         compiler_directives={
