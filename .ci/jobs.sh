@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The jobs of .ci/run. The whole suite runs once on each of three Pythons, with two compilers.
+# The jobs of .ci/run. The suite runs on three Pythons, with two compilers.
 
 BIN=$PWD/build/venv-3.11/bin
 HASTY=$PWD/.ci/hasty
@@ -45,25 +45,21 @@ outside_data() {
 
 wheel() {
     local tools=$WORK/tools/bin platform
-    environment tools 3.12 build auditwheel patchelf cibuildwheel
+    environment tools 3.13 build auditwheel patchelf cibuildwheel
     for platform in linux macos windows; do
         "$tools/cibuildwheel" --print-build-identifiers --platform "$platform" | xargs
     done
     copy_checkout wheel
     # This makes the sdist, and from it the wheel.
-    CC="$HASTY gcc" "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" \
+    CC=clang "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" \
         >"$WORK/wheel.log" 2>&1 || { cat "$WORK/wheel.log"; return 1; }
     PATH="$tools:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
     # Without the test tools, which could hide a missing dependency.
-    environment wheel 3.12 "$WORK"/wheels/*.whl
+    environment wheel 3.13 "$WORK"/wheels/*.whl
     PATH="$WORK/wheel/bin:$PATH" bash .ci/every-command.sh
-    "$WORK/wheel/bin/python" -m tests.verify.kernels KQKR KPKP
-}
-
-git_install_with_clang() {
-    CC=clang environment git 3.13 "gamecore[test] @ git+file://$PWD"
-    "$WORK/git/bin/python" -m tests.verify.kernels
-    GAMECORE_PORTABLE=1 run_tests git
+    "$WORK/wheel/bin/python" -m tests.verify.kernels
+    "$WORK/wheel/bin/pip" install --quiet -r <(requirements test)
+    GAMECORE_PORTABLE=1 run_tests wheel
 }
 
 sanitizers() {

@@ -64,5 +64,6 @@ use_the_clone() {
 }
 
 run_tests() {
-    "$WORK/$1/bin/python" -m pytest -q -p no:cacheprovider --basetemp "$WORK/$1-tmp" "${@:2}"
+    "$WORK/$1/bin/python" -m pytest -q -m "not once" -p no:cacheprovider --durations=10 \
+        --basetemp "$WORK/$1-tmp" "${@:2}"
 }

@@ -39,7 +39,8 @@ def main(arguments: list[str]) -> int:
         return subprocess.call([PYTHON, "-m", "gamecore", *arguments])
     extras = tomllib.loads(project.read_text())["project"]["optional-dependencies"]
     install("test-tools", extras["test"], [project])
-    return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    on_each_core = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    return subprocess.call([PYTHON, "-m", "pytest", *on_each_core, *arguments[1:]], cwd=ROOT)
 
 
 if __name__ == "__main__":

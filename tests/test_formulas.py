@@ -14,6 +14,8 @@ from gamecore._teaching.formula import Formula
 from gamecore.graph import solve
 from gamecore.heaps import custom, grundys_game, kayles, nim, subtraction
 
+pytestmark = pytest.mark.once
+
 
 def ruler(n):
     """Turn coin n and any run of coins just before it."""

@@ -18,6 +18,7 @@ from tests.support import ROOT
 HEAP_KERNEL = "gamecore.heaps._mex.fill"
 INTEL = ["avx2", "avx512"]
 
+pytestmark = pytest.mark.once
 needs_sources = pytest.mark.skipif(not (ROOT / "setup.py").exists(), reason="needs the sources")
 needs_intel_linux = pytest.mark.skipif(
     (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="needs Linux on x86-64"

@@ -14,8 +14,6 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0 # pip cannot install from a shallow clone's git URL
       - uses: actions/setup-python@v6
         with:
           python-version: |

@@ -160,6 +160,7 @@ def test_syzygy_files_are_built_listed_resumed_and_verified(tmp_path):
     assert "KPvK.rtbz: its checksum is wrong" in done.stdout
 
 
+@pytest.mark.once
 def test_a_dry_run_builds_nothing(tmp_path):
     command = "endgame", "build", "KRPKRP", "--dry-run", "--json", "--dir", tmp_path
     plan = json.loads(run_gamecore(*command, "--format", "syzygy").stdout)
@@ -188,6 +189,7 @@ def test_what_cannot_be_built(ending, format, error, cause, tmp_path):
 
 
 @posix_only
+@pytest.mark.once
 def test_dask_is_told_the_memory_of_each_task(tmp_path):
     from distributed import Client, LocalCluster
 
@@ -231,6 +233,7 @@ def test_an_executor_builds_the_same_files(three_men, tmp_path):
 
 @posix_only
 @pytest.mark.parametrize(("stop", "status"), [("SIGINT", 130), ("SIGKILL", -9)])
+@pytest.mark.once
 def test_a_stopped_build_keeps_its_finished_tables(stop, status, tmp_path):
     command = [sys.executable, "-m", "gamecore", "endgame", "build", "4", "--dir", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as builder:
@@ -243,6 +246,7 @@ def test_a_stopped_build_keeps_its_finished_tables(stop, status, tmp_path):
 
 
 @posix_only
+@pytest.mark.once
 def test_a_dask_cluster_that_loses_a_worker(tmp_path):
     from distributed import Client, LocalCluster
 

@@ -26,6 +26,7 @@ def test_the_oracle_has_the_published_counts(optimum):
     assert Counter(optimum.values()) == dict(enumerate(PUBLISHED, 1))
 
 
+@pytest.mark.once
 def test_every_start_is_mated_in_the_tables_count(optimum):
     # Both sides are deterministic, so games that meet share the rest of their moves.
     known = {}
