@@ -11,6 +11,7 @@ import chess.syzygy
 import pytest
 
 from gamecore import endgame
+from gamecore.cli import main
 from gamecore.errors import InputError
 from tests.support import ROOT, run_gamecore
 
@@ -84,6 +85,43 @@ def test_the_text_survives_and_is_marked_once(annotate):
     assert annotate(game.pgn)[0].pgn == game.pgn
 
 
+@pytest.mark.parametrize(
+    "moves",
+    [
+        "1. Kd2 { [%eval 5.1] [%clk 0:03:00] } 1... Kd5?? { Blunder. } { [%clk 0:02:58] } 1-0",
+        "{[%evp 0,2,25,\n30] [#]} 1. Kd2 $1 {[%emt 0:\n00:02]} ({Or}\n1. e4 Z0 2. e5) 1... Kd5 *",
+        "1. Kd2 {+M21/30 0.5s} Kd5 {-M20/28 0.4s, White wins by adjudication: SyzygyTB}\n1-0",
+        "1.Kd2+- N (1.e4 =\n) RR Kd5 +- D 1\u20130",
+        "1. Kd2 {see\n\n1. e4 e5 1-0\n} Kd5\xb1",
+    ],
+)
+def test_moves_as_programs_save_them(annotate, moves):
+    games = annotate(f"{PAWN}{moves}\n\n" * 2)
+    assert [[mark.move for mark in game.mistakes] for game in games] == [["e6d5"]] * 2
+    node = chess.pgn.read_game(io.StringIO(games[0].pgn)).end()
+    assert chess.pgn.NAG_BLUNDER in node.nags
+    assert [one.san() for one in node.parent.variations] == ["Kd5", "Kd6"]
+    assert annotate(games[0].pgn)[0].pgn == games[0].pgn
+
+
+def test_marks_saved_again_by_another_program_are_not_repeated(annotate):
+    (game,) = annotate(PAWN + "1. Kd2 Kd5 {Hm.} 2. Kd3 *")
+    saved = str(chess.pgn.read_game(io.StringIO(game.pgn)))
+    assert annotate(saved)[0].pgn == saved
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("1. e4 e5\n\n1. d4 d5\n\n1. c4", 3),
+        ('[Event "no moves"]\n' + GOOD, 2),
+        ('[FEN "8/8/4k3/8/8/8/4P3/4K3 b - - 0 0"]\n\n0... Kd5\n1. Kd2', 1),
+    ],
+)
+def test_games_without_results(annotate, text, count):
+    assert [game.error for game in annotate(text)] == [None] * count
+
+
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encodings(annotate, encoding, newline):
@@ -102,6 +140,7 @@ def test_joined_files(annotate, joint):
         (PAWN + "1. Kd2 Ke3 *", "11: game 2: Black's move 1, 'Ke3', is illegal"),
         ('[Event "x"]\n\n1. Sf3 *', "9: game 2: White's move 1, 'Sf3', is not a move"),
         (PAWN + "1. Kd2 {open Ke6 *", "'{' is never closed"),
+        (PAWN + "1. Kd2 1-0 1. e4 *", "'e4' follows the result"),
         (PAWN + "1. Kd2 (1. e4 Ke6 *", "'(' is never closed"),
         ('[Event "x"]\n[FEN "8/8/8"]\n\n*', "7: game 2: "),
         ('[Event "x"]\n[FEN "k7/8/8/8/8/8/8/Q3K3 w"]\n\n1. Qxa8 *', "check"),
@@ -134,6 +173,20 @@ def test_the_command(tmp_path):
     assert good["mistakes"][0]["move"] == "e6d5"
     assert (result.returncode, broken["game"]) == (2, 2)
     assert "<stdin>:7: game 2" in result.stderr
+
+
+def test_build_is_asked_for_the_missing_tables(tmp_path, monkeypatch, capsys):
+    asked = []
+
+    def build(endings, folder, **options):
+        asked.append((endings, folder, options["format"]))
+        return endings
+
+    monkeypatch.setattr("gamecore.cli._endgame.tables.build", build)
+    (games := tmp_path / "games.pgn").write_text(SAMPLE.read_text().split("1-0\n\n")[-1])
+    assert not main(["endgame", "annotate", str(games), "--build", "--json", f"--dir={tmp_path}"])
+    assert asked == [(["KRPKR"], str(tmp_path), "syzygy")]
+    assert json.loads(capsys.readouterr().out)["missing"] == ["KRPKR"]
 
 
 def test_without_python_chess_the_extra_is_named(monkeypatch):

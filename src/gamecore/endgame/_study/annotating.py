@@ -17,7 +17,7 @@ from gamecore.endgame._rule.referee import Referee, queen_first
 from gamecore.endgame._rule.ruling import CURSED_WIN, OPPOSITE, OUTCOMES, WIN
 from gamecore.endgame._storage.store import Store
 from gamecore.endgame._storage.syzygy.header import MOST_MEN_READ, WDL
-from gamecore.endgame._study.pgn import BrokenGameError, GameText, read_games
+from gamecore.endgame._study.pgn import EVALUATIONS, BrokenGameError, GameText, read_games
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     import chess
 
 _BLUNDER, _FORCED = "$4", "$7"
+_SUFFIXES = EVALUATIONS + "#"
 _PLAIN_MOVE = re.compile(r"([KQRBN]?)([a-h][1-8])\+?").fullmatch
 _SQUARES = {square_name(square): square for square in range(64)}
 _RESULTS = {word: None if one is None else one.value for word, one in OUTCOMES.items()}
@@ -252,7 +253,8 @@ def _plain_move(position: Position, moves: Iterable[str], word: str) -> str | No
 
 def _parsed(board: chess.Board, word: re.Match[str]) -> chess.Move:
     try:
-        return board.parse_san(word[0].removesuffix("e.p.").rstrip("+#"))
+        move = word[0].rstrip(_SUFFIXES).removesuffix("e.p.").removesuffix("ep")
+        return board.parse_san(move or word[0])
     except ValueError as error:
         causes = {"IllegalMoveError": "is illegal", "AmbiguousMoveError": "is ambiguous"}
         cause = causes.get(type(error).__name__, "is not a move in SAN")

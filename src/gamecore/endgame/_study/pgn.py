@@ -14,22 +14,25 @@ from gamecore._reading import display_name, read_lines
 from gamecore.errors import InputError, LimitError
 
 MOST_CHARACTERS = 4 << 20  # of one game
-_RESULT = r"1-0|0-1|1/2-1/2|1/2|\xbd-\xbd|\*"
+EVALUATIONS = "-+=/~\xb1\u2213\u2a71\u2a72\u221e\u25a1"
+_RESULT = r"1[-\u2013]0|0[-\u2013]1|1/2[-\u2013]1/2|1/2|\xbd[-\u2013]\xbd|\*"
+# "--" is a null move. N, D and RR stand for a novelty, a diagram and an editor's remark.
+_GLYPH = rf"[!?]+|\$\d+|e\.p\.|(?!--(?!\+))[{EVALUATIONS}]+|(?:N|D|RR)(?![^\s){{])"
 _TAG = re.compile(r'\s*\[\s*([A-Za-z0-9][A-Za-z0-9_+#=:-]*)\s*"(.*?)"\s*\]')
-_GLUED_TAG = re.compile(r'(?<=[01*2])[ \t\x1a]*(?=\[Event ")')
+_GLUED_TAG = re.compile(rf'({_RESULT})[ \t\x1a]*(?=\[Event ")')
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMENT = re.compile(r"(\{)[^}]*+\Z|\{[^}]*+\}|;.*|^%.*")
 _ENDS_GAME = re.compile(rf"(?:^|[\s)])(?:{_RESULT})\Z").search
+_OPENS_GAME = re.compile(r"\[|1\.\s*[A-Za-z]").match
 _TOKEN = re.compile(
     rf"""\{{[^}}]*+\}} | ;.* | ^%.*
     | (?P<result>{_RESULT})
-    | \d++(?![-/])[.\s]* | [.\u2026!?]+ | \$\d+ | e\.p\.
-    | (?!--)[-+=/\xb1\u2213\u2a71\u2a72\u221e\u25a1]+  # evaluations
+    | \d++(?![-/])[.\s]* | [.\u2026]+ | {_GLYPH}
     | (?P<bracket>[(){{}}])
     | (?P<move>[^\s(){{}};$!?*]+ | \S)""",
     re.VERBOSE | re.MULTILINE,
 )
-_GLYPHS = re.compile(r"(?:\s*(?:[!?]+|\$\d+|e\.p\.))*")
+_GLYPHS = re.compile(rf"(?:\s*(?:{_GLYPH}))*")
 _COMMENTS = re.compile(r"(?:\s*(?:\{[^}]*\}|\$\d+))*")
 
 
@@ -55,11 +58,15 @@ class GameText:
 
     def main_line(self) -> Iterator[re.Match[str]]:
         """Each word outside comments and variations that has to be a move."""
-        opened: list[int] = []
+        opened, ended = list[int](), False
         for token in _TOKEN.finditer(self.moves):
             kind = token.lastgroup
             if kind == "move" and not opened:
+                if ended:
+                    raise BrokenGameError(f"{token[0][:20]!r} follows the result", token.start())
                 yield token
+            elif kind == "result" and not opened:
+                ended = True
             elif kind == "bracket":
                 if token[0] == "(":
                     opened.append(token.start())
@@ -77,29 +84,33 @@ class GameText:
         for place, glyph, note in notes:
             glyphs = _end_of(_GLYPHS, self.moves, place)
             comments = _end_of(_COMMENTS, self.moves, glyphs)
-            if note[: note.index("}")] not in " ".join(self.moves[glyphs:comments].split()):
-                glyph = "" if glyph in self.moves[place:glyphs].split() else f" {glyph}"
+            # Other programs pad, wrap and join comments when they save a game again.
+            if note[1 : note.index("}")] not in " ".join(self.moves[glyphs:comments].split()):
+                present = self.moves[place:glyphs].replace("??", " $4 ").split()
+                glyph = "" if glyph in present else f" {glyph}"
                 parts += self.moves[done:glyphs], glyph, self.moves[glyphs:comments], f" {note}"
                 done = comments
         return "".join([*parts, self.moves[done:]])
 
 
 def read_games(path: str) -> Iterator[GameText]:
-    game, lines, size = GameText(1), list[str](), 0
+    game, lines, size, depth = GameText(1), list[str](), 0, 0
     in_comment = in_moves = ended = False
     for number, line in _lines(path):
-        # A comment that is never closed must not swallow the games after it.
-        tag = _TAG.match(line) if not in_comment or line.startswith('[Event "') else None
+        gap = lines != [] and lines[-1].isspace()
+        # A comment or variation that is never closed must not swallow the games after it.
+        tag = _TAG.match(line) if not in_comment or gap or line.startswith('[Event "') else None
         if tag:
-            starts_game = in_moves or (tag[1] in game.tags and lines != [] and lines[-1].isspace())
+            starts_game = in_moves or (tag[1] in game.tags and (gap or tag[1] == "Event"))
             in_comment = False
         else:
+            opens = gap and not in_comment and _OPENS_GAME(line) is not None
             bare, in_comment = _without_comments(line, in_comment)
-            starts_game = ended and bare != ""
+            starts_game = in_moves and bare != "" and (opens or (ended and not depth))
         if starts_game:
             game.moves = "".join(lines)
             yield game
-            game, lines, size, in_moves, ended = GameText(number), [], 0, False, False
+            game, lines, size, depth, in_moves = GameText(number), [], 0, 0, False
         if (size := size + len(line)) > MOST_CHARACTERS:
             where = f"{display_name(path)}:{game.first_line}"
             raise LimitError(f"{where}: a game of over {MOST_CHARACTERS:,} characters")
@@ -117,6 +128,7 @@ def read_games(path: str) -> Iterator[GameText]:
         # Words among the tags, such as a broken tag, do not end them.
         if bare and (in_moves or not bare.startswith("[")):
             in_moves, ended = True, _ENDS_GAME(bare[-8:]) is not None
+            depth = max(0, depth + bare.count("(") - bare.count(")"))
         elif bare:
             in_comment, game.tags[""] = False, bare
     if game.tags or in_moves:
@@ -128,7 +140,7 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(read_lines(path, MOST_CHARACTERS), 1):
         # Joined files, of which one lacked its last line break.
         if '[Event "' in line and not line.startswith("[") and (glue := _GLUED_TAG.search(line)):
-            yield number, line[: glue.start()] + "\n\n"
+            yield number, line[: glue.end(1)] + "\n\n"
             line = line[glue.end() :]
         yield number, line
 
