@@ -27,8 +27,14 @@ def figures(options: Namespace) -> Iterator[Figure]:
         for flags in (["--zugzwang"], ["--only-move"], []):
             seconds = best_time(partial(_run, *COMMAND, "find", "KRPKR", *flags, "--dir", name), 1)
             yield ceiling(" ".join(["find KRPKR", *flags]), seconds, 60, "s")
-    for ending in ("KRKP", "KQKR"):
-        table = endgame.generate(ending)
+        endgame.build(["KBBKN"], name)
+        with endgame.Tablebase(name) as tables:
+            yield from _training(tables)
+
+
+def _training(tables: endgame.Tablebase) -> Iterator[Figure]:
+    for ending in ("KRKP", "KQKR", "KBBKN"):
+        table = tables.table(ending)
         positions = table.sample(POSITIONS, seed=1)
         for label, work in (
             ("best moves by mate", partial(table.best_moves, *positions)),

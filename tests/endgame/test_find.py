@@ -207,6 +207,16 @@ def test_dtz_labels_and_moves(ending, oracle):
         assert list(moves[rows == row]) == best, board.fen()
 
 
+def test_best_moves_keep_their_rows_across_batches():
+    squares, turns = table("KPK").sample(70_000, seed=6)
+    rows, moves = table("KPK").all_best_moves(squares, turns)
+    first = table("KPK").best_moves(squares, turns)
+    movable, starts = np.unique(rows, return_index=True)
+    assert (first[movable] == moves[starts]).all()
+    for row, board in enumerate(boards_of("KPK", squares[::1000], turns[::1000])):
+        assert list(moves[rows == 1000 * row]) == endgame.best_moves(board), board.fen()
+
+
 def test_bulk_edges():
     kpk = table("KPK")
     assert kpk.best_moves([45, 53, 55]) == "f7f8r"

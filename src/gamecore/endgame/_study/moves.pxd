@@ -9,7 +9,7 @@ from gamecore.endgame._chess.geometry cimport (
 )
 from gamecore.endgame._chess.rules cimport MOST_MOVES, Board, Move, list_moves, put
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, MOST_PAWNS, Shape, locate
-from gamecore.endgame._index.score cimport SCORES, Score
+from gamecore.endgame._index.score cimport SCORES, Score, class_of
 
 
 cdef enum:
@@ -73,7 +73,7 @@ cdef inline Py_ssize_t offset_in(const Target* target, const int* squares, int k
 cdef inline int worth_at(const Target* target, Py_ssize_t offset) noexcept nogil:
     """The plies past the fifty-move rule take it towards 0."""
     cdef int worth = target.worth[target.scores[offset]]
-    if target.late == NULL or worth == 0:
+    if target.late == NULL or class_of(target.scores[offset]) % 2 == 0:  # not cursed or blessed
         return worth
     return worth - target.late[offset] if worth > 0 else worth + target.late[offset]
 

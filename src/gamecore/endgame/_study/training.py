@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from gamecore._checks import whole_number
 from gamecore.endgame._chess.material import BLACK, WHITE
 from gamecore.endgame._index.bulk import ROWS_PER_CALL, Positions, legal_rows
+from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.score import PLIES_ALLOWED, WDL
 from gamecore.endgame._study.ending import PLIES, Ending
 from gamecore.endgame._study.ranking import MOST_BEST_MOVES, find_best
@@ -43,17 +44,18 @@ def first_best(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> NDArray[np.str_]:
     positions = Positions(letters, squares, white_to_move)
-    moves = np.zeros(len(positions.rows), _names().dtype)
+    codes = np.zeros(len(positions.rows), np.uint16)
     for found in _best(positions, ending, dtz, every=False):
-        moves[found >> _MOVE_BITS] = _names().take(found & _MOVE_MASK)
-    return moves.reshape(positions.shape)
+        codes[found >> _MOVE_BITS] = found & _MOVE_MASK
+    return _names()[codes].reshape(positions.shape)
 
 
 def all_best(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
     parts = _best(Positions(letters, squares, white_to_move), ending, dtz, every=True)
-    found = np.concatenate([np.empty(0, np.int64), *map(np.sort, parts)])
+    found = np.concatenate([np.empty(0, np.int64), *parts])
+    found.sort()
     return found >> _MOVE_BITS, _names().take(found & _MOVE_MASK)
 
 
@@ -81,14 +83,25 @@ def _best(
 ) -> Iterator[NDArray[np.int64]]:
     room = min(len(positions.rows), ROWS_PER_CALL) * (MOST_BEST_MOVES if every else 1)
     found, columns = np.empty(room, np.int64), positions.columns(ending.layout)
-    for span, _ in positions.legal_offsets(ending.layout):
-        rows = positions.rows[span], positions.sides[span], columns, positions.swapped
-        count = find_best(ending.ranked_moves(bool(dtz)), *rows, every, found)
-        yield found[:count] + (span.start << _MOVE_BITS)
+    order = _table_order(positions, ending.layout)
+    for first in range(0, len(order), ROWS_PER_CALL):
+        chosen = order[first : first + ROWS_PER_CALL]
+        rows = positions.rows.take(chosen, 0), positions.sides[chosen], columns, positions.swapped
+        best = found[: find_best(ending.ranked_moves(bool(dtz)), *rows, every, found)]
+        yield chosen[best >> _MOVE_BITS] << _MOVE_BITS | best & _MOVE_MASK
+
+
+def _table_order(positions: Positions, layout: Layout) -> NDArray[np.intp]:
+    """Neighbours in a table move to the same pages, and finding a page is most of the time."""
+    keys = np.empty(len(positions.rows), np.uint16)  # numpy sorts these by radix
+    for span, offsets in positions.legal_offsets(layout):
+        keys[span] = (offsets << 15) // layout.positions << 1 | positions.sides[span]
+    return keys.argsort(kind="stable")
 
 
 @cache
 def _names() -> NDArray[np.str_]:
     squares = [file + rank for file in "abcdefgh" for rank in "12345678"]
     promotions = ["", *"bnqr", "", "", ""]
-    return np.array([a + b + piece for a in squares for b in squares for piece in promotions])
+    names = [a + b + piece for a in squares for b in squares for piece in promotions]
+    return np.array(["", *names[1:]])  # a1a1 stands for no move
