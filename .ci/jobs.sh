@@ -20,7 +20,7 @@ lint() {
     # cython-lint looks for pycodestyle on PATH.
     git ls-files -z '*.pyx' '*.pxd' '*.pxi' | PATH="$BIN:$PATH" xargs -0 cython-lint
     "$BIN/mypy" --strict
-    PYTHONPATH=src "$BIN/lint-imports" --no-cache
+    "$BIN/python" .ci/lint_imports.py
 }
 
 five_men() {
