@@ -12,8 +12,7 @@ from gamecore.endgame._index.score cimport DRAW, ILLEGAL, LATE_PLIES, SCORES, Sc
 from gamecore.endgame._solve.exits cimport Exit, ExitList, merge_exit, read_exits
 from gamecore.endgame._solve.journal cimport replay_records
 from gamecore.endgame._solve.simd.vectors cimport (
-    scores_above, scores_equal, scores_gather, scores_load, scores_select, scores_splat,
-    scores_store,
+    scores_above, scores_equal, scores_load, scores_select, scores_splat, scores_store,
 )
 
 from gamecore.errors import LimitError
@@ -150,9 +149,11 @@ def swap_colours(
     cdef const Score* table = table_of(&source.shape, scores)
     cdef Score* copy = table_of(shape, swapped)
     cdef int[MOST_INDEXED] squares, before, source_of
-    cdef int kings = 10 if shape.folded else 64, man, king, black_king, symmetry
+    cdef int kings = 10 if shape.folded else 64, man, king, square, black_king, symmetry
     cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
     cdef const Score* rows[64]
+    cdef const Score* row
+    cdef const uint8_t* image
     cdef uint8_t[64] symmetries
     cdef uint8_t[8][64] king_image
     cdef Score[64][64] tile
@@ -161,10 +162,9 @@ def swap_colours(
     for man in range(shape.men):
         source_of[man] = sources[man]
     for symmetry in range(8):
-        for king in range(64):
-            king_image[symmetry][king] = IMAGE[symmetry][
-                (TRIANGLE[king % 10] if shape.folded else king) ^ 56
-            ]
+        for king in range(kings):
+            square = TRIANGLE[king] if shape.folded else king
+            king_image[symmetry][king] = IMAGE[symmetry][square ^ 56]
     with nogil:
         # The kings trade places, so a row of the source is a column of the target.
         for placement in range(first, stop):
@@ -180,10 +180,8 @@ def swap_colours(
                 symmetries[black_king] = symmetry
                 prefetch(rows[black_king])
             for black_king in range(64):
-                scores_store(
-                    tile[black_king],
-                    scores_gather(rows[black_king], king_image[symmetries[black_king]]),
-                )
+                row, image = rows[black_king], king_image[symmetries[black_king]]
+                for king in range(kings):
+                    tile[king][black_king] = row[image[king]]
             for king in range(kings):
-                for black_king in range(64):
-                    copy[64 * (word + king * king_stride) + black_king] = tile[black_king][king]
+                scores_store(copy + 64 * (word + king * king_stride), scores_load(tile[king]))
