@@ -4,7 +4,6 @@ from argparse import SUPPRESS, Namespace
 from dataclasses import asdict
 
 from gamecore._writing import write_file
-from gamecore.cli._contests import print_long_json
 from gamecore.cli._options import Parser
 from gamecore.sah import Result
 from gamecore.sah._internal.commands import DEFENCES
@@ -34,6 +33,8 @@ def add_game_options(command: Parser, picture: str = "the game", seed: int | Non
 def print_summary(results: list[Result], as_json: bool) -> None:
     wins = [result for result in results if result.won]
     if as_json:
+        from gamecore.cli._contests import print_long_json  # json is slow to import
+
         games = (
             [asdict(result) | {"verdict": str(result.verdict), "moves_used": result.moves_used}]
             for result in results

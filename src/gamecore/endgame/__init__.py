@@ -7,7 +7,6 @@ from gamecore.endgame._chess import position as _position
 from gamecore.endgame._errors import FiftyMoveWarning, MissingTableError, TableFileError
 from gamecore.endgame._index import memory as _memory
 from gamecore.endgame._rule.ruling import Ruling
-from gamecore.endgame._storage.building import build
 from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
 
@@ -37,6 +36,7 @@ __all__ = [
 _sys.modules[f"{__name__}._material"] = _material
 _sys.modules[f"{__name__}._scores"] = _memory
 _sys.modules[f"{__name__}._board"] = _position
+_sys.modules[f"{__name__}._building"] = _sys.modules[__name__]  # for `build`
 
 _default = Tablebase()
 adjudicate = _default.adjudicate
@@ -51,3 +51,18 @@ practise = _default.practise
 probe = _default.probe
 probe_dtz = _default.probe_dtz
 probe_wdl = _default.probe_wdl
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from gamecore.endgame._storage.building import build
+else:
+    # Loaded on first use: a contest program that only probes imports this on its own clock.
+    def __getattr__(name: str) -> object:
+        if name != "build":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from gamecore.endgame._storage.building import build
+
+        return build
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

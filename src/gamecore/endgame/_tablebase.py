@@ -22,7 +22,6 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning
 from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES, value_before
-from gamecore.endgame._rule.judge import Judge
 from gamecore.endgame._rule.referee import Referee, material_of
 from gamecore.endgame._rule.ruling import OUTCOMES, MoveRuling, Ruling
 from gamecore.endgame._storage.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
@@ -31,6 +30,7 @@ from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
 
 if TYPE_CHECKING:
+    from gamecore.endgame._rule.judge import Judge
     from gamecore.endgame._storage.gct.table_file import StoredScores
     from gamecore.endgame._study.annotating import AnnotatedGame
     from gamecore.endgame._study.practice import Practice
@@ -220,6 +220,8 @@ class Tablebase:
         return self._referee.moves(position)
 
     def _judge(self) -> Judge:
+        from gamecore.endgame._rule.judge import Judge
+
         return Judge(self._store, self._referee, self._score)
 
     def _store_made(self) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterable, Mapping
 
 from gamecore.endgame._chess.position import Position
@@ -82,6 +81,8 @@ def numbered(position: Position, line: Iterable[str]) -> str:
 def game_pgn(
     position: Position, moves: Iterable[str], tags: Mapping[str, str], comment: str = ""
 ) -> str:
+    import textwrap
+
     fields = {**_ROSTER, "Result": "*", **tags, "SetUp": "1", "FEN": position.fen()}
     head = "".join(f'[{name} "{_tag_text(text)}"]\n' for name, text in fields.items())
     # Some readers take a "%" at the start of a line as an escape, even inside a comment.
