@@ -14,7 +14,7 @@ import zstandard
 from gamecore import endgame
 from gamecore.endgame._checking import check_table
 from gamecore.endgame._chess.material import Material
-from gamecore.endgame._index.memory import layout_of
+from gamecore.endgame._index.memory import _from_bytes, layout_of
 from gamecore.endgame._storage.store import Store
 from tests.oracles.chess_rules import random_board
 from tests.support import run_python
@@ -172,6 +172,18 @@ def test_released_pickles_open():
     assert table.counts() == endgame.generate("KKQ").counts()
     assert tables.probe(KQK).plies == 15
     assert (str(error), error.ending) == ("missing", None)
+
+
+def test_a_released_pickle_keeps_its_order_of_men_when_the_solver_is_tuned(monkeypatch):
+    material = Material.parse("KBKN")
+    stored = Store(RELEASED).open(material)
+    monkeypatch.setattr(Material, "indexed", "KBn")
+    assert _from_bytes(material, b"", b"").layout.men == stored.layout.men == "KnB"
+
+
+def test_a_released_pickle_finds_build():
+    program = "import pickle; print(pickle.loads(b'cgamecore.endgame._building\\nbuild\\n.'))"
+    assert run_python("-c", program).stdout.startswith("<function build ")
 
 
 def test_a_stored_table_pickles_whole():

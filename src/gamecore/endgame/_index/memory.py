@@ -49,4 +49,12 @@ class MemoryScores:
 
 
 def _from_bytes(material: Material, white: bytes, black: bytes, men: str = "") -> MemoryScores:
-    return MemoryScores(layout_of(men or material.indexed), (memoryview(white), memoryview(black)))
+    layout = layout_of(men or _first_release_order(material))
+    return MemoryScores(layout, (memoryview(white), memoryview(black)))
+
+
+def _first_release_order(material: Material) -> str:
+    """Its pickles do not name their order, so this stays however `Material.indexed` is tuned."""
+    white, black = (men.replace("P", "")[::-1] for men in material)
+    pieces = sorted([black.lower(), white], key=lambda s: (len(s), -"QRBN".find(s[-1:].upper())))
+    return "P" * material.white.count("P") + "p" * material.black.count("P") + "K" + "".join(pieces)
