@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import gamecore
-from tests.support import run_python
+from tests.support import ROOT, run_python
 
 PACKAGE = Path(gamecore.__file__).parent
 # Released names stay for good: add to this list, and never take from it.
@@ -25,7 +25,7 @@ PUBLIC = {
 
 
 def test_no_folder_is_a_heap():
-    """How packages may import each other is held by import-linter, in pyproject.toml."""
+    """How packages may import each other is held by .ci/lint_imports.py."""
     for package in PACKAGE.rglob("__init__.py"):
         files = [path for path in package.parent.iterdir() if path.is_file()]
         assert len({path.name.partition(".")[0] for path in files}) <= 17, package.parent
@@ -39,6 +39,20 @@ joc11.solve("A.B"), endgame.probe("8/3k4/8/8/8/4Q3/8/K7 w"), sah.Referee("RA1DE3
 print("numpy" in sys.modules)
 """
     assert run_python("-c", program).stdout == "False\n"
+
+
+def test_the_contest_program_loads_nothing_that_builds_or_studies_tables():
+    program = """
+import runpy, sys
+try:
+    runpy.run_path(sys.argv.pop(), run_name="__main__")
+finally:
+    print(*sys.modules)
+"""
+    loaded = run_python("-c", program, ROOT / "scripts/sah.py").stdout
+    assert "Won 1 of 1" in loaded and "gamecore.endgame._tablebase" in loaded
+    for part in "_storage.building", "_storage.syzygy", "_rule.judge", "_study":
+        assert f"gamecore.endgame.{part}" not in loaded
 
 
 @pytest.mark.parametrize("name", PUBLIC)
