@@ -17,7 +17,7 @@ SUITES = [
     "boards",
     "heaps",
 ]
-BY_NAME_ONLY = ["dobutsu", "six_by_five"]
+BY_NAME_ONLY = ["dobutsu", "six_by_five", "six_men"]
 VERDICTS = {True: "met", False: "**missed**", None: ""}
 
 
@@ -32,7 +32,9 @@ def main() -> None:
     parser.add_argument("--ogs", type=Path, help="the ogs program")
     parser.add_argument("--misere-solver", type=Path, help="a program that starts MisereSolver")
     parser.add_argument("--gamesman", type=Path, help="GamesmanOne's program")
-    parser.add_argument("--data", type=Path, help="a folder that holds joc11/ and gaviota/")
+    parser.add_argument(
+        "--data", type=Path, help="a folder that holds joc11/, gaviota/ and endgame/"
+    )
     parser.add_argument("--tables", type=Path, help="a folder in which to keep built tables")
     options = parser.parse_args()
     if unknown := set(options.suites) - {*SUITES, *BY_NAME_ONLY}:

@@ -27,14 +27,15 @@ class Run(NamedTuple):
 
 
 class Syzygy:
-    """Times whole runs on one thread, with exact plies. Without a program, each result is None.
+    """Times whole runs, with exact plies. Without a program, each result is None.
 
     It reads the smaller tables from files of ours, which are made much sooner.
     """
 
     _written: ClassVar[dict[Material, Run]] = {}  # they take minutes, so the suites share them
 
-    def __init__(self, options: Namespace, scratch: Path) -> None:
+    def __init__(self, options: Namespace, scratch: Path, threads: int = 1) -> None:
+        self._threads = threads
         self._program = options.syzygy and options.syzygy.resolve()
         self._folder = (options.tables or scratch).resolve() / "syzygy"
 
@@ -58,7 +59,15 @@ class Syzygy:
         needed = [child.name for child in children(material) if child.men > 2]
         endgame.build(needed, smaller, threads=os.cpu_count() or 1, format="syzygy")
         program = f"{self._program}{'p' if 'P' in material.name else ''}"
-        command = ["stdbuf", "-oL", program, "-t", "1", flag, file_name(material, "")]
+        command = [
+            "stdbuf",
+            "-oL",
+            program,
+            "-t",
+            str(self._threads),
+            flag,
+            file_name(material, ""),
+        ]
         environment = {**os.environ, "RTBPATH": str(smaller.resolve())}
         with tempfile.TemporaryDirectory() as folder:
             start = time.perf_counter()

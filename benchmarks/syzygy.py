@@ -19,7 +19,6 @@ from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
 SMALL = select(4)
 SOLVED = ("KQRKR", "KBBKN")
 WRITTEN = (*SOLVED, "KRBKR", "KNNKP")
-_MOST_SIZE = 1.15
 
 
 def figures(options: Namespace) -> Iterator[Figure]:
@@ -35,13 +34,17 @@ def figures(options: Namespace) -> Iterator[Figure]:
             yield from _five_men(peer, ours, Material.parse(name))
 
 
-def _whole_set(folder: Path) -> Iterator[Figure]:
-    program = (
-        f"import gamecore.endgame as e; e.build(5, {str(folder)!r}, threads=2, format='syzygy')"
-    )
+def timed_build(ending: str, folder: Path) -> tuple[float, float]:
+    """The minutes and the peak megabytes of a build on two threads."""
+    build = [sys.executable, "-m", "gamecore", "endgame", "build", ending, "--format", "syzygy"]
     start = time.perf_counter()
-    peak = peak_megabytes([sys.executable, "-c", program])
-    yield ceiling("All five men, two threads", (time.perf_counter() - start) / 60, 30, "min")
+    peak = peak_megabytes([*build, "--threads", "2", "--dir", str(folder)])
+    return (time.perf_counter() - start) / 60, peak
+
+
+def _whole_set(folder: Path) -> Iterator[Figure]:
+    minutes, peak = timed_build("5", folder)
+    yield ceiling("All five men, two threads", minutes, 30, "min")
     yield ceiling("All five men, peak memory", peak, 4000, "MB")
     yield ceiling("All five men, files", file_bytes(folder, select(5)) / 1e6, 1200, "MB")
 
@@ -80,10 +83,11 @@ def _written(name: str, peer: Syzygy, folder: Path, materials: list[Material]) -
     runs = [peer.write(material, folder) for material in materials]
     total = None if None in runs else sum(run.seconds for run in runs)
     yield speedup(f"{name} solved and written", seconds, "Syzygy", total, 10)
-    row = partial(Figure, f"{name}, files", f"{size / 1e6:.2f} MB", target=f"<= {_MOST_SIZE}x")
-    if None in runs:
-        yield row()
-    else:
-        theirs = sum(run.size for run in runs)
-        ratio = size / theirs
-        yield row(f"Syzygy {theirs / 1e6:.2f} MB", f"{ratio:.2f}x", met=ratio <= _MOST_SIZE)
+    yield size_beside(name, size, None if None in runs else sum(run.size for run in runs), 1.15)
+
+
+def size_beside(name: str, ours: int, theirs: int | None, most: float) -> Figure:
+    row = partial(Figure, f"{name}, files", f"{ours / 1e6:,.2f} MB", target=f"<= {most}x")
+    if theirs is None:
+        return row()
+    return row(f"Syzygy {theirs / 1e6:,.2f} MB", f"{ours / theirs:.2f}x", met=ours <= most * theirs)
