@@ -29,7 +29,7 @@ needs_intel_linux = pytest.mark.skipif(
 def test_the_cpu_has_what_linux_says():
     flags = set(Path("/proc/cpuinfo").read_text().split())
     avx2 = {"avx2", "bmi1", "bmi2", "fma"} <= flags
-    avx512 = avx2 and {"avx512bw", "avx512dq", "avx512vbmi", "gfni"} <= flags
+    avx512 = avx2 and {"avx512bw", "avx512dq", "avx512vbmi", "avx512_vbmi2", "gfni"} <= flags
     avx512 &= os.environ.get("GAMECORE_CHECKED") != "1"
     assert ("portable", *INTEL[: avx2 + avx512]) == _native.INSTRUCTION_SETS
 

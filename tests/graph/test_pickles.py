@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gamecore import InputError
-from gamecore.graph import Chart, Scores, Solution, solve_scored
+from gamecore.graph import Chart, Scores, Solution, solve, solve_edges, solve_scored
 from tests.graph import stored_objects
 from tests.graph.stored_objects import objects
 from tests.support import ROOT, run_python
@@ -30,6 +30,11 @@ def test_a_pickle_of_the_release_answers_as_a_fresh_object_does(name):
     old = pickle.loads(SAMPLE.read_bytes())[name]
     assert type(old) is type(FRESH[name])
     assert answers(old) == answers(FRESH[name]) == answers(pickle.loads(pickle.dumps(old)))
+
+
+def test_the_releases_pickles_of_functions_open():
+    assert pickle.loads(b"cgamecore.graph._functions\nsolve\n.") is solve
+    assert pickle.loads(b"cgamecore.graph._edges\nsolve_edges\n.") is solve_edges
 
 
 def test_a_pickle_of_the_release_needs_no_import_first():

@@ -6,7 +6,7 @@ from libc.string cimport memset
 
 from gamecore._native.intrinsics cimport count_bits, lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BISHOP, BLACK, IMAGE, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, bit, kind_of, lowest_bit,
+    BISHOP, BLACK, IMAGE, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, bit, kind_of,
 )
 from gamecore.endgame._chess.rules cimport (
     MOST_MOVES, Board, Move, is_in_check, is_zeroing, list_moves, list_some, occupied, play, put,

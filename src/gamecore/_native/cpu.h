@@ -38,9 +38,10 @@ static int cpu_has_avx2(void) {
 }
 static int cpu_has_avx512(void) {
     const uint32_t foundation = 1u << 16, dq = 1u << 17, bw = 1u << 30;
-    const uint32_t vbmi = 1u << 1, gfni = 1u << 8, masks_and_zmm = 0xE0;
+    const uint32_t vbmi = 1u << 1, vbmi2 = 1u << 6, gfni = 1u << 8, masks_and_zmm = 0xE0;
     return cpu_has_avx2() && has_all(saved_state(), masks_and_zmm) &&
-           has_all(ask_cpu(7).ebx, foundation | dq | bw) && has_all(ask_cpu(7).ecx, vbmi | gfni);
+           has_all(ask_cpu(7).ebx, foundation | dq | bw) &&
+           has_all(ask_cpu(7).ecx, vbmi | vbmi2 | gfni);
 }
 #else
 #define cpu_has_avx2() 0

@@ -4,8 +4,7 @@ from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BLACK, KINDS, KING, PAWN, REACH, ROOK, WHITE, bit, colour_of, kind_of, lowest_bit, own_rank,
-    pawn_step,
+    BLACK, KINDS, KING, PAWN, REACH, ROOK, WHITE, bit, colour_of, kind_of, own_rank, pawn_step,
 )
 from gamecore.endgame._chess.rules cimport (
     Board, holds, is_in_check, occupied, offer_en_passant, put,

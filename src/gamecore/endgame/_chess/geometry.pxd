@@ -1,11 +1,6 @@
 # The men, the board's lines and its symmetries.
 from libc.stdint cimport uint64_t, uint8_t
 
-
-cdef extern from "gamecore/_native/intrinsics.h" nogil:
-    int lowest_bit(uint64_t word)
-
-
 # A piece is its kind, plus KINDS if it is black.
 cdef enum:
     PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, KINDS

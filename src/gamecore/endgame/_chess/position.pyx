@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport count_bits, lowest_bit
 from gamecore.endgame._chess.fen cimport LETTERS, SQUARE_NAMES, read_fen, write_fen
-from gamecore.endgame._chess.geometry cimport KINDS, WHITE, bit, lowest_bit
+from gamecore.endgame._chess.geometry cimport KINDS, WHITE, bit
 from gamecore.endgame._chess.rules cimport (
     MOST_MOVES, Board, Move, is_in_check, list_moves, material_key, occupied, play,
 )

@@ -4,8 +4,8 @@ from libc.stdint cimport int8_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, BLACK, KINDS, KING, PAWN, QUEEN, REACH, ROOK, WHITE, bit, colour_of, kind_of,
-    lowest_bit, own_rank, pawn_step,
+    BETWEEN, BLACK, KINDS, KING, PAWN, QUEEN, REACH, ROOK, WHITE, bit, colour_of, kind_of, own_rank,
+    pawn_step,
 )
 
 

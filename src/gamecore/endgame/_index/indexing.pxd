@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t, uint64_t, uint8_t
 from gamecore._native.intrinsics cimport lowest_bit, prefetch
 from gamecore.endgame._chess.geometry cimport (
     BEHIND, BETWEEN, FLIP_FILES, FOLD, FOLDED_INDEX, IMAGE, KING, REACH, TRIANGLE, WHITE, bit,
-    colour_of, lowest_bit, on_diagonal,
+    colour_of, on_diagonal,
 )
 from gamecore.endgame._index.score cimport Score
 

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BLACK, FLIP_FILES, IMAGE, KINDS, TRANSPOSE, WHITE, bit, colour_of, lowest_bit, own_rank,
+    BLACK, FLIP_FILES, IMAGE, KINDS, TRANSPOSE, WHITE, bit, colour_of, own_rank,
 )
 from gamecore.endgame._chess.position cimport Position
 from gamecore.endgame._index.indexing cimport (

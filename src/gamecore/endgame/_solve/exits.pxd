@@ -4,8 +4,8 @@ from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, REACH, bit, colour_of, kind_of, lowest_bit,
-    own_rank, pawn_step,
+    BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, REACH, bit, colour_of, kind_of, own_rank,
+    pawn_step,
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, check_size, legal_squares, locate
 from gamecore.endgame._index.layout cimport Layout

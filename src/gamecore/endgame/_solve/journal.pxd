@@ -3,7 +3,6 @@
 from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport count_bits, lowest_bit
-from gamecore.endgame._chess.geometry cimport lowest_bit
 from gamecore.endgame._index.indexing cimport BLOCK_POSITIONS, prefetch_rows
 from gamecore.endgame._index.score cimport BLESSED_LOSS, CURSED_WIN, FIFTY_MOVES, LATE_PLIES, Score
 from gamecore.endgame._solve.simd.vectors cimport scores_splat, scores_store_where

@@ -2,7 +2,7 @@
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
-from gamecore.endgame._chess.geometry cimport bit, colour_of, lowest_bit
+from gamecore.endgame._chess.geometry cimport bit, colour_of
 from gamecore.endgame._index.indexing cimport (
     BLOCK_POSITIONS, MOST_INDEXED, Shape, legal_squares, place_block, prefetch_rows,
 )

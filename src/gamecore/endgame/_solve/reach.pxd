@@ -3,8 +3,7 @@ from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, shared_flag
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, BLACK, FOLD, FOLDED_INDEX, TRANSPOSE, TRIANGLE, colour_of, kind_of, lowest_bit,
-    on_diagonal,
+    BETWEEN, BLACK, FOLD, FOLDED_INDEX, TRANSPOSE, TRIANGLE, colour_of, kind_of, on_diagonal,
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, place_block
 from gamecore.endgame._solve.exits cimport Slice

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport lowest_bit
-from gamecore.endgame._chess.geometry cimport bit, colour_of, lowest_bit
+from gamecore.endgame._chess.geometry cimport bit, colour_of
 from gamecore.endgame._index.indexing cimport (
     BLOCK_POSITIONS, MOST_INDEXED, Shape, legal_in_block, locate, place_block, prefetch_rows,
 )

@@ -5,7 +5,7 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport lowest_bit
-from gamecore.endgame._chess.geometry cimport KINDS, PAWN, colour_of, kind_of, lowest_bit
+from gamecore.endgame._chess.geometry cimport KINDS, PAWN, colour_of, kind_of
 from gamecore.endgame._chess.rules cimport Board
 from gamecore.endgame._index.score cimport FIFTY_MOVES
 from gamecore.endgame._storage.syzygy.decoding cimport BLOCK_SLACK, LARGEST_BLOCK, Code

@@ -16,6 +16,7 @@ typedef struct {
 
 /* These return how many entries they moved. They are too short to earn builds of their own. */
 #if defined(__x86_64__) && !defined(_MSC_VER)
+#define HAS_VECTOR_RUNS 1
 #include <immintrin.h>
 
 #include "gamecore/_native/shuffles.h"
@@ -51,8 +52,6 @@ __attribute__((target("avx2,popcnt"))) static inline int gather_avx2(
 }
 
 #define WIDE_CODE __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
-
-static inline int can_move_wide(void) { return __builtin_cpu_supports("avx512vbmi2") != 0; }
 
 WIDE_CODE static inline int gather_wide(
     const Run *runs, int count, const uint8_t *scores, const uint8_t *table, uint8_t *entries
@@ -92,8 +91,8 @@ WIDE_CODE static inline int scatter_wide(
     return done;
 }
 #else
+#define HAS_VECTOR_RUNS 0
 #define prepare_runs()
-#define can_move_wide() 0
 #define gather_avx2(...) 0
 #define gather_wide(...) 0
 #define scatter_wide(...) 0

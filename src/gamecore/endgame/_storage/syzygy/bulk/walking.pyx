@@ -21,8 +21,8 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
 
     # A few positions have two entries, and either will do.
     void store_shared(uint8_t* score, uint8_t value)
+    const bint HAS_VECTOR_RUNS
     void prepare_runs()
-    bint can_move_wide()
     int gather_avx2(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
     int gather_wide(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
     int scatter_wide(const Run*, int, uint8_t*, const uint8_t*, const uint8_t*)
@@ -90,8 +90,8 @@ cdef class Walker:
         self.shift = 6 * (shape.men - self.mover)
         self.moves_pawn = self.mover < shape.pawns
         self.one_by_one = self.moves_pawn or shape.folded and self.mover == 0
-        self.avx2 = "avx2" in instruction_sets and not self.shift
-        self.wide = self.avx2 and "avx512" in instruction_sets and can_move_wide()
+        self.avx2 = HAS_VECTOR_RUNS and "avx2" in instruction_sets and not self.shift
+        self.wide = self.avx2 and "avx512" in instruction_sets
 
     def gather(self, const uint8_t[::1] scores, bytes table not None, starts, Py_ssize_t count):
         cdef Batch batch
