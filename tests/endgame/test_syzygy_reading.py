@@ -142,6 +142,11 @@ def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys)
         assert fault in capsys.readouterr().out
 
 
+def test_verify_does_not_advise_building_seven_men(tmp_path, capsys):
+    assert main(["endgame", "verify", "KRPPKQR", "--dir", str(tmp_path)]) == 1
+    assert "download it" in capsys.readouterr().out
+
+
 def test_a_large_file_is_not_read_whole(tmp_path):
     path = uniform_file(tmp_path, "KNNNNNK", header.WDL, "KkNNNNN", 4)
     with endgame.Tablebase(syzygy=tmp_path) as tables:

@@ -128,7 +128,5 @@ def _find(store: Store, exact: bool, position: Position, suffix: str) -> tuple[o
         return Lookup(store.syzygy.open(ending, suffix)), material != ending
     if small:
         return store.zeroing(ending), material != ending
-    cause = "tables of seven men cannot be built here, so download it"
-    if ending.men < MOST_MEN_READ:
-        cause = str(store.missing(ending, " --format syzygy"))
+    cause = store.missing(ending, " --format syzygy")
     raise MissingTableError(f"there is no {file_name(ending, suffix)}: {cause}", ending.name)

@@ -9,7 +9,13 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material, children
+from gamecore.endgame._chess.material import (
+    MOST_MEN,
+    MOST_MEN_UNASKED,
+    MOST_MEN_ZEROING,
+    Material,
+    children,
+)
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import MemoryScores, layout_of
@@ -78,11 +84,10 @@ class Store:
 
     def missing(self, material: Material, flags: str = "") -> MissingTableError:
         where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
-        return MissingTableError(
-            f"the table {material.name} is not built: "
-            f"run `gamecore endgame build {material.name}{flags}{where}`",
-            material.name,
-        )
+        cause = f"is not built: run `gamecore endgame build {material.name}{flags}{where}`"
+        if material.men > MOST_MEN_ZEROING:
+            cause = "has seven men and cannot be built here, so download it"
+        return MissingTableError(f"the table {material.name} {cause}", material.name)
 
     def open(self, material: Material) -> StoredScores:
         from gamecore.endgame._storage.gct.table_file import StoredScores
