@@ -13,6 +13,7 @@ from gamecore import endgame
 from gamecore.cli import main
 from gamecore.endgame._chess.material import Material, select
 from gamecore.endgame._present.uci import Engine
+from gamecore.endgame._storage.store import Store
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.indexing import Indexer
 from tests.oracles.chess_rules import random_board
@@ -140,6 +141,20 @@ def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys)
     for flags, fault in (["--quick"], "its moves give"), (["--samples", "0"], "entries differ"):
         assert main(["endgame", "verify", "--dir", str(tmp_path), *flags]) == 1
         assert fault in capsys.readouterr().out
+
+
+def test_no_table_is_solved_from_a_file_with_a_wrong_checksum(tmp_path):
+    uniform_file(tmp_path, "KQRRK", header.WDL, "KQkRR")
+    with pytest.raises(endgame.TableFileError, match=r"KQRRvK\.rtbw: its checksum is wrong"):
+        next(Store(tmp_path)._classes(1, Material.parse("KQRRK"), 1))
+
+
+def test_verify_does_not_blame_a_file_for_its_damaged_child(tmp_path, capsys):
+    endgame.build("KBKN", tmp_path, format="syzygy")
+    child = tmp_path / "KBvK.rtbw"
+    child.write_bytes(child.read_bytes().replace(b"\x80\x02\x80\x02", b"\x80\x04\x80\x00"))
+    assert main(["endgame", "verify", "KBKN", "--dir", str(tmp_path)]) == 1
+    assert "KBvK.rtbw: its checksum is wrong" in capsys.readouterr().out
 
 
 def test_verify_does_not_advise_building_seven_men(tmp_path, capsys):

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
-from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._chess.material import BLACK, WHITE, Material, children, with_descendants
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._errors import MissingTableError
+from gamecore.endgame._errors import MissingTableError, TableFileError
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._storage.costs import of_mates, require_memory
 from gamecore.endgame._storage.formats import GCT, SYZYGY, Format
@@ -17,6 +18,9 @@ from gamecore.endgame._storage.gct.codec import same_values
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
+
+if TYPE_CHECKING:
+    from gamecore.endgame._storage.syzygy.files import SyzygyFile
 
 
 def check_table(
@@ -56,7 +60,7 @@ def _check_mates(
 def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
-    from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
+    from gamecore.endgame._storage.syzygy.checking import difference, require_checksum
     from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
 
     # Downloads often have only the results, or keep the two kinds of file apart.
@@ -65,30 +69,40 @@ def _check_syzygy(
         for suffix in (WDL, DTZ)
     )
     for file in filter(None, (wdl, dtz)):
-        if fault := checksum_fault(file.path):
-            raise file.damaged(fault)
+        require_checksum(file)
     if wdl is None:
         if dtz is None:
             raise store.missing(material, SYZYGY.flags)
         cause = f"its checksum is right, but it is of no use without {file_name(material, WDL)}"
         raise MissingTableError(f"{dtz.path}: {cause}", material.name)
-    for position in _sample(material, samples):
-        if dtz is None:
-            own, best = _sign(tables.probe_wdl(position)), _outcome_by_moves(position, tables)
-            if own != best:
-                raise wdl.damaged(
-                    f"{position.fen()} has the result {own}, but its moves give {best}"
-                )
-            continue
-        own, best = tables.probe_dtz(position), _dtz_by_moves(position, tables)
-        # A file may round a distance down by one.
-        if abs(own - best) > 1 or _sign(own) != _sign(best):
-            raise dtz.damaged(f"{position.fen()} has DTZ {own}, but its moves give {best}")
+    try:
+        for position in _sample(material, samples):
+            _check_position(position, tables, wdl, dtz)
+    except TableFileError:
+        # A probe also reads smaller endings, so the fault may be theirs.
+        for smaller in with_descendants(children(material)):
+            if store.syzygy.path(smaller, WDL):
+                require_checksum(store.syzygy.open(smaller, WDL))
+        raise
     if whole and material.men <= SYZYGY.most_men:
         require_memory(material, SYZYGY.cost(material, threads).memory)
         parts = SYZYGY.parts(store, material, threads, no_progress)
         if found := difference(wdl, dtz, parts, threads):
             raise found[0].damaged(found[1])
+
+
+def _check_position(
+    position: Position, tables: Tablebase, wdl: SyzygyFile, dtz: SyzygyFile | None
+) -> None:
+    if dtz is None:
+        own, best = _sign(tables.probe_wdl(position)), _outcome_by_moves(position, tables)
+        if own != best:
+            raise wdl.damaged(f"{position.fen()} has the result {own}, but its moves give {best}")
+        return
+    own, best = tables.probe_dtz(position), _dtz_by_moves(position, tables)
+    # A file may round a distance down by one.
+    if abs(own - best) > 1 or _sign(own) != _sign(best):
+        raise dtz.damaged(f"{position.fen()} has DTZ {own}, but its moves give {best}")
 
 
 def _sign(number: int) -> int:

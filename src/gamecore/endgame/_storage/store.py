@@ -170,9 +170,11 @@ class Store:
             return table.layout, table.whole(side)
 
         if material.men > MOST_MEN_UNASKED and self.syzygy.path(material.canonical, WDL):
+            from gamecore.endgame._storage.syzygy.checking import require_checksum
             from gamecore.endgame._storage.syzygy.loading import load_classes
 
             file, men = self.syzygy.open(material.canonical, WDL), material.indexed
+            require_checksum(file)  # damage that decodes would pass into every larger ending
             cut = material.men > MOST_MEN and "P" in material.name
             layouts = (
                 map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]

@@ -41,6 +41,11 @@ def checksum_fault(path: str) -> str | None:
         return error.strerror
 
 
+def require_checksum(file: SyzygyFile) -> None:
+    if fault := checksum_fault(file.path):
+        raise file.damaged(fault)
+
+
 def difference(
     wdl: SyzygyFile, dtz: SyzygyFile | None, parts: Iterable[ZeroingScores], threads: int = 1
 ) -> tuple[SyzygyFile, str] | None:
