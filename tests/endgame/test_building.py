@@ -6,14 +6,18 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import count, pairwise
 from types import SimpleNamespace
 
 import pytest
 
 from gamecore import InputError, LimitError, endgame
-from gamecore.endgame._chess.material import endings
+from gamecore.endgame._chess.material import Material, endings
 from gamecore.endgame._storage import costs, sharing
 from tests.oracles.chess_rules import best_of_children, random_board
 from tests.support import run_gamecore
@@ -24,6 +28,16 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@contextmanager
+def dask_client(**options):
+    from distributed import Client, LocalCluster
+
+    options = {"processes": False, "protocol": "tcp://", "silence_logs": 50, **options}
+    options |= {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
+    with LocalCluster(**options) as cluster, Client(cluster) as client:
+        yield client
 
 
 def test_only_what_is_missing_is_built_children_first(tmp_path):
@@ -191,30 +205,78 @@ def test_what_cannot_be_built(ending, format, error, cause, tmp_path):
 @posix_only
 @pytest.mark.once
 def test_dask_is_told_the_memory_of_each_task(tmp_path):
-    from distributed import Client, LocalCluster
-
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    options |= {
-        "processes": False,
-        "protocol": "tcp://",
-        "resources": {"MEMORY": 6e8},
-        "silence_logs": 50,
-    }
-    with (
-        LocalCluster(n_workers=1, threads_per_worker=4, **options) as cluster,
-        Client(cluster) as client,
-    ):
+    with dask_client(n_workers=1, threads_per_worker=4, resources={"MEMORY": 6e8}) as client:
         busy = []
         endgame.build(
             3,
             tmp_path,
             format="syzygy",
             executor=client.get_executor(),
-            progress=lambda *_: busy.append(cluster.workers[0].state.executing_count),
+            progress=lambda *_: busy.append(client.cluster.workers[0].state.executing_count),
         )
         assert max(busy) <= 1
         with pytest.raises(LimitError, match="the largest worker offers 600 MB"):
             endgame.build("KNNNK", tmp_path, format="syzygy", executor=client.get_executor())
+        assert not (tmp_path / "KNNvK.rtbw").exists()
+
+
+def hold_memory(folder, material):
+    """Leaves the worker's name and the time for which it was busy."""
+    from distributed import get_worker
+
+    start = time.monotonic()
+    time.sleep(0.5)
+    (folder / material.name).write_text(json.dumps([get_worker().name, start, time.monotonic()]))
+
+
+def share_out_three(client, folder):
+    """No worker has room for two of these."""
+    memory = {Material.parse(name): 2 * 10**9 for name in ("KQK", "KRK", "KBK")}
+    sharing.share_out(client.get_executor(), memory, partial(hold_memory, folder), lambda _: None)
+    spans = sorted(json.loads(path.read_text()) for path in folder.iterdir())
+    assert len(spans) == 3
+    assert all(one[0] != other[0] or one[2] <= other[1] for one, other in pairwise(spans))
+
+
+@posix_only
+@pytest.mark.once
+def test_dask_does_not_move_a_task_to_a_full_worker(tmp_path):
+    with dask_client(n_workers=2, threads_per_worker=3, memory_limit=4e9) as client:
+        # Dask pauses a worker that holds 80% of its limit.
+        paused = client.cluster.workers[0]
+
+        def set_status(name):
+            paused.memory_manager.memory_pause_fraction = False
+            paused.loop.add_callback(setattr, paused, "status", type(paused.status)[name])
+
+        set_status("paused")
+        while len(client.cluster.scheduler.running) > 1:
+            time.sleep(0.01)
+        threading.Timer(0.7, set_status, ["running"]).start()
+        share_out_three(client, tmp_path)
+
+
+@posix_only
+@pytest.mark.once
+def test_dask_workers_that_start_late_are_not_overfilled(tmp_path):
+    with dask_client(n_workers=0, threads_per_worker=3, memory_limit=4e9) as client:
+        threading.Timer(0.3, client.cluster.scale, [1]).start()
+        share_out_three(client, tmp_path)
+
+
+def test_a_table_that_kills_every_worker_is_given_up(monkeypatch):
+    class Doomed(Executor):
+        __module__ = "distributed.cfexecutor"
+        _client = True
+
+        def submit(self, *_, **__):
+            return Future()
+
+    addresses, worker = map(str, count()), {"resources": {}, "memory_limit": 0, "nthreads": 1}
+    monkeypatch.setattr(sharing, "_workers_of", lambda _: {next(addresses): worker})
+    monkeypatch.setattr(sharing, "_SECONDS_BETWEEN_SURVEYS", 0)
+    with pytest.raises(LimitError, match="4 workers died while building KQK"):
+        sharing.share_out(Doomed(), {Material.parse("KQK"): 1}, print, print)
 
 
 def test_two_builders_at_once(three_men, tmp_path):
@@ -248,14 +310,8 @@ def test_a_stopped_build_keeps_its_finished_tables(stop, status, tmp_path):
 @posix_only
 @pytest.mark.once
 def test_a_dask_cluster_that_loses_a_worker(tmp_path):
-    from distributed import Client, LocalCluster
-
     wanted, killed = ["KRKN", "KRKB", "KNNK", "KPK"], []
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": None}
-    with (
-        LocalCluster(n_workers=2, threads_per_worker=1, silence_logs=50, **options) as cluster,
-        Client(cluster) as client,
-    ):
+    with dask_client(n_workers=2, threads_per_worker=1, processes=True) as client:
         processes = client.run(os.getpid)
 
         def kill_a_busy_worker(name, share):
