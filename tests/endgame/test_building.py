@@ -105,12 +105,31 @@ def test_a_newer_file_is_never_overwritten(folder):
 
 
 def test_only_abandoned_partial_files_are_removed(tmp_path):
-    old, recent = (tmp_path / f"KQK.gct.{tag}.partial" for tag in ("old", "recent"))
+    old, recent = (tmp_path / f"KRK.gct.{tag}.partial" for tag in ("old", "recent"))
     old.touch()
     recent.touch()
     os.utime(old, (0, 0))
     endgame.build("KQK", tmp_path)
     assert (old.exists(), recent.exists()) == (False, True)
+
+
+@pytest.mark.parametrize(("format", "name"), [("gct", "KQK.gct"), ("syzygy", "KQvK.rtbz")])
+def test_a_build_resumed_at_once_leaves_no_partial_file(format, name, tmp_path):
+    (tmp_path / f"{name}.killed.partial").touch()
+    endgame.build("KQK", tmp_path, format=format)
+    assert not list(tmp_path.glob("*.partial"))
+
+
+@posix_only
+@pytest.mark.parametrize("format", ["gct", "syzygy"])
+def test_a_builder_that_is_overtaken_while_writing_goes_on(format, tmp_path, monkeypatch):
+    def overtake(_):
+        monkeypatch.undo()
+        endgame.build("KQK", tmp_path, format=format)
+
+    monkeypatch.setattr(os, "fsync", overtake)
+    assert endgame.build("KQK", tmp_path, format=format) == ["KQK"]
+    assert not list(tmp_path.glob("*.partial"))
 
 
 def test_siblings_wait_for_memory(tmp_path, monkeypatch):

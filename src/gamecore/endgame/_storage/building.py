@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _WHOLE_SET_BYTES = {("gct", 5): 6.5e9, ("syzygy", 5): 1.2e9, ("syzygy", 6): 200e9}
-_ABANDONED_SECONDS = 600  # a file is written in seconds, so an older partial one has no writer
+_ABANDONED_SECONDS = 600  # a partial file is only a copy of finished blocks, made without a pause
 _SAMPLES = "KQKR", "KRBK", "KRKP"
 _LARGE_IS_SLOWER = 1.0  # for each unit of work, than the samples
 
@@ -92,7 +92,8 @@ def build(
     if not plan.costs:
         return []
     store.create_folder()
-    _remove_abandoned_files(store.folder)
+    for suffix in "gct", "rtb[wz]":
+        _remove_partial_files(store.folder, f"K*.{suffix}", _ABANDONED_SECONDS)
     _check_disk(plan, store.folder)
     if executor is None:
         require_memory(max(plan.costs, key=plan.costs.__getitem__), plan.memory)
@@ -114,6 +115,9 @@ def _build_table(
     if not kind.is_stored(store, material):
         require_memory(material, kind.cost(material, threads).memory)
         kind.make(store, material, threads, progress)
+    # A slower builder that loses its file finds the table stored, and goes on.
+    for path in kind.paths(store, material):
+        _remove_partial_files(store.folder, os.path.basename(path))
     progress(material.name, 1.0)
 
 
@@ -152,9 +156,8 @@ def _check_disk(plan: Plan, folder: str) -> None:
         )
 
 
-def _remove_abandoned_files(folder: str) -> None:
-    for suffix in "gct", "rtb[wz]":
-        for path in glob.glob(os.path.join(glob.escape(folder), f"K*.{suffix}.*{PARTIAL_SUFFIX}")):
-            with suppress(OSError):
-                if time.time() - os.path.getmtime(path) > _ABANDONED_SECONDS:
-                    os.remove(path)
+def _remove_partial_files(folder: str, pattern: str, age: float = float("-inf")) -> None:
+    for path in glob.glob(os.path.join(glob.escape(folder), f"{pattern}.*{PARTIAL_SUFFIX}")):
+        with suppress(OSError):
+            if time.time() - os.path.getmtime(path) > age:
+                os.remove(path)
