@@ -90,7 +90,7 @@ def positions(material: Material) -> int:
 def _entries(material: Material) -> int:
     """Those of a Syzygy file for one side to move."""
     pawns = material.name.count("P")
-    placements = perm(48, pawns) // 2 * perm(64 - pawns, material.men - pawns)
+    placements = perm(48, pawns) * perm(64 - pawns, material.men - pawns) // 2
     orders = prod(map(factorial, Counter(material.letters).values()))
     return (placements if pawns else placements // 4) // orders
 
