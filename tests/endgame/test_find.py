@@ -12,7 +12,7 @@ import pytest
 
 from gamecore import endgame
 from gamecore.endgame._internal import Position
-from gamecore.errors import InputError
+from gamecore.errors import InputError, LimitError
 from tests.support import run_gamecore
 
 FLIPS = chess.flip_horizontal, chess.flip_vertical, chess.flip_diagonal
@@ -152,6 +152,11 @@ def test_the_longest_come_first():
     assert longest == deep[::-1][:200]
     (fen,) = endgame.find("KQKR", longest=1, outcome="win")
     assert endgame.probe(fen).plies == 69
+
+
+def test_six_men_are_refused_without_false_advice():
+    with pytest.raises(LimitError, match=r"find searches at most 5$"):
+        endgame.find("KNNNNK", dtz=True)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamecore._workers import checked_threads
-from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, letters_in
 from gamecore.endgame._index.score import VALUES, WDL
 from gamecore.endgame._storage.store import Store
 from gamecore.endgame._study.ending import FAR, PLIES, Ending
@@ -42,6 +42,8 @@ class Filters:
 
 class Finder:
     def __init__(self, store: Store, name: str, filters: Filters, threads: int = 1) -> None:
+        if (men := len(letters_in(name))) > MOST_MEN:
+            raise LimitError(f"too many men: {men}, and find searches at most {MOST_MEN}")
         material = Material.parse(name)
         if material.men == 2:
             raise InputError("KK is always a draw")
