@@ -156,10 +156,10 @@ class Store:
         from gamecore.endgame._solve import to_zeroing
 
         report = partial(progress, material.name) if material.men > 2 else lambda _: None
-        classes = partial(self._classes, threads)
+        classes = partial(self.classes, threads)
         return to_zeroing.solve(material, classes, threads, report, scratch=scratch)
 
-    def _classes(
+    def classes(
         self, threads: int, material: Material, side: int
     ) -> Iterator[tuple[Layout, memoryview]]:
         from gamecore.endgame._solve.to_zeroing import with_captures
@@ -180,7 +180,7 @@ class Store:
                 map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
             )
             pieces = ((layout, load_classes(file, side, layout, threads)) for layout in layouts)
-            yield from with_captures(men, pieces, side, partial(self._classes, threads), threads)
+            yield from with_captures(men, pieces, side, partial(self.classes, threads), threads)
         elif material.men <= MOST_MEN_UNASKED or (
             material.men == MOST_MEN and "P" not in material.name
         ):

@@ -145,7 +145,7 @@ class Ending:
 
     def _classes(self, material: Material, side: int) -> Data:
         self._need(3 * positions(material))
-        (whole,) = self._store._classes(self._threads, material, side)
+        (whole,) = self._store.classes(self._threads, material, side)
         return whole
 
     def _sets(self, data: Data, side: int, rule: bool, clock: int = 0) -> Data:
