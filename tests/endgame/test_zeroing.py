@@ -1,3 +1,4 @@
+import signal
 import sys
 
 import pytest
@@ -58,3 +59,16 @@ def test_exits_past_the_rule_start_at_ply_101():
     assert min(wins) == 101 and {103, 105} < wins
     for fen, side, plies in ("8/P7/8/8/8/8/8/K6k w", 0, 101), ("8/P7/8/8/8/8/8/K6k b", 1, 102):
         assert table.plies(side, table.layout.offset(Position.parse(fen), False)) == plies
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a timer signal")
+@pytest.mark.parametrize("seconds", [0.004, 0.008, 0.012])
+def test_ctrl_c_is_not_lost_in_the_journal(seconds, store, tmp_path):
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            for _ in range(50):
+                list(store.solve_zeroing(Material.parse("KQKR"), 1, no_progress, str(tmp_path)))
+    finally:
+        signal.signal(signal.SIGVTALRM, before)

@@ -12,14 +12,18 @@ cdef enum:
     JOURNAL_WORDS = 1 << 12
 
 cdef struct Journal:
-    void* sink  # called with the side and some whole records
+    void* sink  # the Journal of scratch.py
     int side
     int used
     uint64_t words[JOURNAL_WORDS]
 
 
 cdef inline void hand_over(Journal* journal) noexcept with gil:
-    (<object>journal.sink)(journal.side, (<char*>journal.words)[:8 * journal.used])
+    # Ctrl-C is raised on entering `add`, before any `try` of its own.
+    try:
+        (<object>journal.sink).add(journal.side, (<char*>journal.words)[:8 * journal.used])
+    except BaseException as error:
+        (<object>journal.sink).errors.append(error)
     journal.used = 0
 
 

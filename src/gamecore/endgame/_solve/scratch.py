@@ -81,24 +81,20 @@ class Journal:
         self._cuts = [0], [0]  # where a batch of whole records starts
         self._sizes = [0, 0]
         self._lock = threading.Lock()
-        self._error: BaseException | None = None
+        self.errors: list[BaseException] = []  # left here by the kernel, which cannot raise
 
     def add(self, side: int, records: bytes) -> None:
-        """Called by the kernel, which cannot raise: `check` does that later."""
-        try:
-            with self._lock:
-                if side not in self._streams:
-                    self._streams[side] = _Stream(self._folder)
-                if self._sizes[side] - self._cuts[side][-1] >= _BATCH_BYTES:
-                    self._cuts[side].append(self._sizes[side])
-                self._streams[side].write(self._sizes[side], records)
-                self._sizes[side] += len(records)
-        except BaseException as error:
-            self._error = self._error or error
+        with self._lock:
+            if side not in self._streams:
+                self._streams[side] = _Stream(self._folder)
+            if self._sizes[side] - self._cuts[side][-1] >= _BATCH_BYTES:
+                self._cuts[side].append(self._sizes[side])
+            self._streams[side].write(self._sizes[side], records)
+            self._sizes[side] += len(records)
 
     def check(self) -> None:
-        if self._error:
-            raise self._error
+        if self.errors:
+            raise self.errors[0]
 
     def batches(self, side: int) -> Iterator[memoryview]:
         """Each is good until the next is asked for."""

@@ -132,7 +132,7 @@ def _solve_part(
     solvers: list[ZeroingSolver] = []
 
     def make_solver() -> Rounds:
-        arguments = captures, promotions, planes, journal.add, allocate
+        arguments = captures, promotions, planes, journal, allocate
         solvers.append(
             kernel.ZeroingSolver(layout, table.sides, stalemates, en_passant, *arguments)
         )

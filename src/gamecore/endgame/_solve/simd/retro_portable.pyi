@@ -5,6 +5,7 @@ from typing import final
 from gamecore.endgame._chess.material import Route
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._solve.rounds import Rounds
+from gamecore.endgame._solve.scratch import Journal
 
 def merge_exits(
     layout: Layout,
@@ -62,7 +63,7 @@ class ZeroingSolver(Rounds):
         captures: list[tuple[Route, Layout, memoryview]],
         promotions: list[tuple[Layout, memoryview] | None],
         planes: memoryview,
-        sink: Callable[[int, bytes], None],
+        sink: Journal,
         allocate: Callable[[int], memoryview],
     ) -> ZeroingSolver: ...
     @property
