@@ -198,7 +198,8 @@ def test_a_dry_run_builds_nothing(tmp_path):
     command = "endgame", "build", "KRPKRP", "--dry-run", "--json", "--dir", tmp_path
     plan = json.loads(run_gamecore(*command, "--format", "syzygy").stdout)
     assert sum(len(table["ending"]) == 6 for table in plan["tables"]) == 15
-    assert plan["seconds"] > 60 and plan["disk_bytes"] > 8e9 and plan["memory_bytes"] > 1e10
+    assert plan["seconds"] > 60 and 8e9 < plan["disk_bytes"] < 30e9 and plan["memory_bytes"] > 1e10
+    assert all(table["disk_bytes"] > 1e8 for table in plan["tables"] if len(table["ending"]) == 6)
     assert not contents(tmp_path)
 
 

@@ -48,7 +48,10 @@ class Plan:
         self.memory = max((cost.memory for cost in self.costs.values()), default=0)
         self.scratch = max((cost.scratch for cost in self.costs.values()), default=0)
         men = max([MOST_MEN, *(material.men for material in self.costs)])
-        disk = sum(cost.disk for cost in self.costs.values())
+        sizes = [cost.disk for cost in self.costs.values()]
+        disk = sum(sizes)
+        if men > MOST_MEN:  # few are near their bound, and the bounds add up to many gigabytes
+            disk = max(sizes) + (disk - max(sizes)) // 3
         self.disk = int(min(disk, _WHOLE_SET_BYTES[kind.name, men]))
 
     def seconds(self) -> dict[Material, float]:
