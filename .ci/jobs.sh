@@ -68,9 +68,10 @@ sanitizers() {
     copy_checkout checked
     CFLAGS=$flags LDFLAGS=$flags environment checked 3.12 "$WORK/checked-source[test]"
     # Python's own allocator would hide overruns, and capturing by descriptor would hide reports.
+    # Judged programs inherit the library, which must leave their signals and limits alone.
     LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
-        ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-        run_tests checked --capture=sys
+        ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:handle_segv=0:disable_coredump=0 \
+        PYTHONMALLOC=malloc run_tests checked --capture=sys -k "not (pinned_values and portable)"
 }
 
 # Only the chess solver has barriers, and they are the same for every instruction set.

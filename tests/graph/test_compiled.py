@@ -183,7 +183,9 @@ def test_faults_in_numba_are_named():
         return 0
 
     def rounds(position, out):
-        out[0] = np.uint64(position) if position > 3 else position
+        for _ in range(position):
+            position = np.uint64(position)
+        out[0] = position
         return 1
 
     def halves(position, out):
