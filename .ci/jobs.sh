@@ -64,14 +64,16 @@ wheel() {
 
 sanitizers() {
     local flags="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv"
+    # The judges have no kernel, and the programs that they run would inherit the library.
+    local left_out=(--ignore tests/sah --ignore tests/joc11/test_judge.py --ignore tests/test_docs.py)
+    left_out+=(-k "not (pinned_values and portable)")  # minutes, for the same body as AVX2's
     export GAMECORE_CHECKED=1
     copy_checkout checked
     CFLAGS=$flags LDFLAGS=$flags environment checked 3.12 "$WORK/checked-source[test]"
     # Python's own allocator would hide overruns, and capturing by descriptor would hide reports.
-    # Judged programs inherit the library, which must leave their signals and limits alone.
     LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
-        ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:handle_segv=0:disable_coredump=0 \
-        PYTHONMALLOC=malloc run_tests checked --capture=sys -k "not (pinned_values and portable)"
+        ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
+        run_tests checked --capture=sys "${left_out[@]}"
 }
 
 # Only the chess solver has barriers, and they are the same for every instruction set.
