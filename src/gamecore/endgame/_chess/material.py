@@ -194,5 +194,5 @@ def _weakness(men: str) -> tuple[int, list[int]]:
 
 def _way_out(men: object, most: int) -> str:
     if most < MOST_MEN_ZEROING and str(men) == str(MOST_MEN_ZEROING):
-        return "; six men have no depth to mate, only the fifty-move rule (--format syzygy)"
+        return "; six men have no depth to mate, only Syzygy files (build --format syzygy)"
     return ""
