@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 _WHOLE_SET_BYTES = {("gct", 5): 6.5e9, ("syzygy", 5): 1.2e9, ("syzygy", 6): 200e9}
 _ABANDONED_SECONDS = 600  # a partial file is only a copy of finished blocks, made without a pause
 _SAMPLES = "KQKR", "KRBK", "KRKP"
-_LARGE_IS_SLOWER = 1.0  # for each unit of work, than the samples
 
 
 class Plan:
@@ -71,7 +70,7 @@ class Plan:
                 self.kind.make(store, material, 1, no_progress)
             pace = (time.perf_counter() - start) / sum(self.kind.cost(m, 1).work for m in samples)
             store.close()
-        pace *= _LARGE_IS_SLOWER / min(self.threads, usable_cores()) ** 0.8
+        pace /= min(self.threads, usable_cores()) ** 0.8
         return {material: pace * cost.work for material, cost in self.costs.items()}
 
 

@@ -1,4 +1,4 @@
-"""Estimates of what a table takes to build. docs/tables.md says how they were fitted."""
+"""Estimates of what a table takes to build."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ _PYTHON_AND_SMALL_ZEROING = 450_000_000
 _BYTES_PER_THREAD = 20_000_000
 _WRITER_BYTES = 1_500_000_000  # at most, beside one side's scores
 _WORST_GCT = 0.6  # a file against one side's scores
-_WORST_SYZYGY = 0.45  # both files against one side's entries
+_WORST_SYZYGY = 0.45  # both files against one side's entries; the largest published has 0.34
+_SMALL_IS_SLOWER = 2.2  # measured: the writer's searches take a larger share of a small table
 
 
 class Cost(NamedTuple):
@@ -68,6 +69,7 @@ def of_zeroing(material: Material, threads: int) -> Cost:
     memory += _PYTHON_AND_SMALL_ZEROING + threads * _BYTES_PER_THREAD
     disk = int(_WORST_SYZYGY * _entries(material))
     work = own + _entries(material) + sum(map(_entries, promoted)) // 8
+    work = int(work * (_SMALL_IS_SLOWER if material.men < MOST_MEN else 1))
     return Cost(int(memory), disk, scratch + disk, work)
 
 
