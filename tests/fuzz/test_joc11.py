@@ -6,7 +6,7 @@ from gamecore import InputError
 from gamecore._reading import to_utf8
 from gamecore.joc11 import winner
 from gamecore.joc11._contest import read_boards
-from gamecore.joc11._search import decide
+from gamecore.joc11._search import winner_and_distance
 from tests.fuzz.mutation import mutants
 from tests.joc11.boards import SAMPLE, WRAPPING_FOR_A, contest_file, lines
 from tests.oracles.joc11_pairs import Pairs
@@ -55,7 +55,10 @@ def is_sound(rows):
 
 def outcome(data, strict):
     try:
-        return [(board.rows(), decide(board)[0]) for board in read_boards(data, "f", "f:", strict)]
+        return [
+            (board.rows(), winner_and_distance(board)[0])
+            for board in read_boards(data, "f", "f:", strict)
+        ]
     except InputError as error:
         assert re.fullmatch(r"f:\d+: .{1,200}", str(error)), data
         return None

@@ -7,7 +7,7 @@ import pytest
 
 from gamecore import InputError
 from gamecore.sah import Referee, judge, player, random_positions
-from gamecore.sah._protocol import Conversation
+from gamecore.sah._protocol import LineProtocol
 from tests.fuzz.mutation import mutants
 from tests.oracles.sah import board_of, verdict
 from tests.sah.cases import EXAMPLE, PATIENT, STATEMENT_CASES
@@ -57,10 +57,10 @@ def test_calls_in_any_pieces():
     for position, games in samples().items():
         for data in mutants(games, 400):
             referee = Referee(position)
-            conversation, replies, at = Conversation(referee), [], 0
+            protocol, replies, at = LineProtocol(referee), [], 0
             while at < len(data) and referee.result is None:
                 size = rng.choice((1, 7, 300, 10_000))
-                replies += conversation.replies(data[at : at + size])
+                replies += protocol.replies(data[at : at + size])
                 at += size
             result = referee.result
             found = result and str(result.verdict)

@@ -9,8 +9,8 @@ import pytest
 
 from gamecore.cli import main
 from gamecore.joc11 import solve
-from gamecore.joc11._classroom.families import FAMILIES
-from gamecore.joc11._classroom.generate import generate
+from gamecore.joc11._judging.families import FAMILIES
+from gamecore.joc11._judging.generate import generate
 from tests.joc11.boards import SAMPLE, contest_file
 from tests.oracles.joc11_pairs import Pairs
 from tests.support import ROOT, run_python

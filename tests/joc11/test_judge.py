@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from gamecore.cli import main
-from gamecore.joc11._classroom.families import FAMILIES
-from gamecore.joc11._classroom.judge import contest_tests
-from gamecore.joc11._classroom.shrink import shrink
 from gamecore.joc11._contest import read_boards
+from gamecore.joc11._judging.families import FAMILIES
+from gamecore.joc11._judging.judge import contest_tests
+from gamecore.joc11._judging.shrink import shrink
 from tests.oracles.joc11_rules import literal_winner
 from tests.sah.conftest import build  # noqa: F401
 from tests.support import ROOT, needs_memory_cap

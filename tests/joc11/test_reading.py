@@ -6,7 +6,7 @@ import pytest
 from gamecore import InputError, LimitError
 from gamecore.joc11 import solve, winner
 from gamecore.joc11._contest import read_boards
-from gamecore.joc11._search import decide
+from gamecore.joc11._search import winner_and_distance
 from tests.joc11.boards import SAMPLE, contest_file, lines
 
 SECOND = ["A..", "...", "..B"]
@@ -19,7 +19,7 @@ def read(data, strict=False):
     data = data.encode() if isinstance(data, str) else data
     found = []
     for board in read_boards(data, "f", "f:", strict):
-        decide(board)
+        winner_and_distance(board)
         found.append(board.rows())
     return found
 

@@ -8,9 +8,9 @@ import pytest
 
 from gamecore import InputError
 from gamecore.joc11 import solve, winner
-from gamecore.joc11._classroom.generate import generate
 from gamecore.joc11._contest import read_boards
-from gamecore.joc11._search import decide
+from gamecore.joc11._judging.generate import generate
+from gamecore.joc11._search import winner_and_distance
 from tests.joc11 import boards
 from tests.joc11.boards import damaged, random_board, swapped, symmetries
 from tests.oracles.joc11_pairs import Pairs, arc_count
@@ -43,13 +43,13 @@ def check_against_pair_table(rows):
         return
     solution = solve(rows)
     assert (solution.winner, solution.distance) == (pairs.winner(), pairs.distance), rows
-    race, number = solution._race, solution._board.cell
-    layers = {cell: race.layer(number(*cell)) for cell in pairs.steps}
+    paths, number = solution._paths, solution._board.cell
+    layers = {cell: paths.layer(number(*cell)) for cell in pairs.steps}
     assert {cell: layer for cell, layer in layers.items() if layer >= 0} == pairs.layer, rows
     rings = pairs.rings()
     for a, catchers in pairs.catchers().items():
         ring = rings[pairs.distance - pairs.layer[a]]
-        assert {b for b in ring if race.catches(number(*a), number(*b))} == catchers, (rows, a)
+        assert {b for b in ring if paths.catches(number(*a), number(*b))} == catchers, (rows, a)
 
 
 def test_the_sample():
@@ -155,4 +155,4 @@ def test_every_shared_file(shared_data):
     for file in files:
         read = read_boards(gzip.decompress(file.read_bytes()), file.name, f"{file.name}:")
         expected = file.with_name(file.name.replace(".in.gz", ".out")).read_text().split()
-        assert [decide(board)[0] for board in read] == expected, file.name
+        assert [winner_and_distance(board)[0] for board in read] == expected, file.name

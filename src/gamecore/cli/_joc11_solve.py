@@ -6,7 +6,7 @@ import sys
 
 from gamecore._writing import check_files, write_file
 from gamecore.cli._exit import OK, run_guarded
-from gamecore.joc11._internal import CONTEST_INPUT, CONTEST_OUTPUT, decide, read_file
+from gamecore.joc11._internal import CONTEST_INPUT, CONTEST_OUTPUT, read_file, winner_and_distance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _answer(
     if output != "-":
         check_files([path], [output])
     # Nothing is written until the last board is known to be sound.
-    results = [decide(board) for board in read_file(path, strict)]
+    results = [winner_and_distance(board) for board in read_file(path, strict)]
     answers = "".join(f"{winner}\n" for winner, _ in results)
     if output != "-":
         write_file(output, answers)

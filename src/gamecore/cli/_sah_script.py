@@ -6,17 +6,17 @@ from collections.abc import Callable
 
 from gamecore import sah
 from gamecore.cli._exit import FAILED, OK, run_guarded
-from gamecore.sah._internal import CALLS_VARIABLE, EXAMPLE, Module
+from gamecore.sah._internal import CALLS_VARIABLE, EXAMPLE, ContestModule
 
 
-def main(player: Callable[[Module], None]) -> int:
+def main(player: Callable[[ContestModule], None]) -> int:
     if CALLS_VARIABLE not in os.environ:
-        return run_guarded(lambda: _alone(player))
+        return run_guarded(lambda: _play_standalone(player))
     player(sah)
     return FAILED  # on mate the module would have ended the program
 
 
-def _alone(player: Callable[[Module], None]) -> int:
+def _play_standalone(player: Callable[[ContestModule], None]) -> int:
     # Imported here because under the judge they would only use up the program's second.
     from gamecore.cli._options import Parser
     from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save

@@ -5,160 +5,172 @@
 # is a list of two.
 
 from gamecore.joc11._buffer cimport Buffer, reserve
-from gamecore.joc11._layers cimport NOWHERE, Span
+from gamecore.joc11._layers cimport NOT_FOUND, Interval
 
 
 cdef enum:
     EMPTY = -1  # `last` of a list of no spans
 
 
-cdef struct Pool:
-    Buffer spans
+cdef struct IntervalPool:
+    Buffer intervals
     int count
 
 
-cdef inline int span_count(const Span* cells) noexcept nogil:
-    return 1 if cells.last >= 0 else ~cells.last
+cdef inline int interval_count(const Interval* catchers) noexcept nogil:
+    return 1 if catchers.last >= 0 else ~catchers.last
 
 
-cdef inline const Span* spans_of(const Span* cells, const Pool* pool) noexcept nogil:
-    return cells if cells.last >= 0 else <Span*>pool.spans.items + cells.first
+cdef inline const Interval* intervals_of(
+    const Interval* catchers, const IntervalPool* pool
+) noexcept nogil:
+    return catchers if catchers.last >= 0 else <Interval*>pool.intervals.items + catchers.first
 
 
-cdef inline bint contains(const Span* cells, const Pool* pool, int place) noexcept nogil:
-    cdef const Span* spans = spans_of(cells, pool)
+cdef inline bint contains(
+    const Interval* catchers, const IntervalPool* pool, int slot
+) noexcept nogil:
+    cdef const Interval* intervals = intervals_of(catchers, pool)
     cdef int index
-    for index in range(span_count(cells)):
-        if spans[index].first <= place <= spans[index].last:
+    for index in range(interval_count(catchers)):
+        if intervals[index].first <= slot <= intervals[index].last:
             return True
     return False
 
 
-cdef inline Span* open_list(Pool* pool, int most) except NULL nogil:
+cdef inline Interval* open_list(IntervalPool* pool, int maximum) except NULL nogil:
     """Room for a list at the pool's end. The pool may move."""
-    reserve(&pool.spans, (<size_t>pool.count + most + 1) * sizeof(Span))
-    return <Span*>pool.spans.items + pool.count
+    reserve(&pool.intervals, (<size_t>pool.count + maximum + 1) * sizeof(Interval))
+    return <Interval*>pool.intervals.items + pool.count
 
 
-cdef inline Span close_list(Pool* pool, int count) noexcept nogil:
+cdef inline Interval close_list(IntervalPool* pool, int count) noexcept nogil:
     if count == 1:
-        return (<Span*>pool.spans.items)[pool.count]
+        return (<Interval*>pool.intervals.items)[pool.count]
     pool.count += count
-    return Span(pool.count - count, ~count)
+    return Interval(pool.count - count, ~count)
 
 
 cdef inline int _up_list(
-    Span* cells, const Span* links, int width, const Pool* old, Pool* new
+    Interval* catchers, const Interval* links, int width, const IntervalPool* old, IntervalPool* new
 ) except -1 nogil:
-    cdef int index, first, last, count = 0, old_count = span_count(cells)
-    cdef const Span* spans = spans_of(cells, old)
-    cdef Span* result = open_list(new, old_count + 1)
-    if old_count and links[spans[old_count - 1].last].last == width:
-        result[0] = Span(0, 0)
+    cdef int index, first, last, count = 0, old_count = interval_count(catchers)
+    cdef const Interval* intervals = intervals_of(catchers, old)
+    cdef Interval* result = open_list(new, old_count + 1)
+    if old_count and links[intervals[old_count - 1].last].last == width:
+        result[0] = Interval(0, 0)
         count = 1
     for index in range(old_count):
-        first = links[spans[index].first].first
-        last = min(links[spans[index].last].last, width - 1)
+        first = links[intervals[index].first].first
+        last = min(links[intervals[index].last].last, width - 1)
         if first > last:
             break
         if count and first <= result[count - 1].last + 1:
             result[count - 1].last = last
         else:
-            result[count] = Span(first, last)
+            result[count] = Interval(first, last)
             count += 1
-    cells[0] = close_list(new, count)
+    catchers[0] = close_list(new, count)
     return 0
 
 
-cdef inline int _intersect_lists(Span* cells, Span other, Pool* pool) except -1 nogil:
-    cdef Span* result = open_list(pool, span_count(cells) + span_count(&other))
-    cdef const Span* one = spans_of(cells, pool)
-    cdef const Span* two = spans_of(&other, pool)
-    cdef const Span* one_end = one + span_count(cells)
-    cdef const Span* two_end = two + span_count(&other)
+cdef inline int _intersect_lists(
+    Interval* catchers, Interval other, IntervalPool* pool
+) except -1 nogil:
+    cdef Interval* result = open_list(pool, interval_count(catchers) + interval_count(&other))
+    cdef const Interval* one = intervals_of(catchers, pool)
+    cdef const Interval* two = intervals_of(&other, pool)
+    cdef const Interval* one_end = one + interval_count(catchers)
+    cdef const Interval* two_end = two + interval_count(&other)
     cdef int count = 0
     while one != one_end and two != two_end:
-        result[count] = Span(max(one.first, two.first), min(one.last, two.last))
+        result[count] = Interval(max(one.first, two.first), min(one.last, two.last))
         count += result[count].first <= result[count].last
         if one.last < two.last:
             one += 1
         else:
             two += 1
-    cells[0] = close_list(pool, count)
+    catchers[0] = close_list(pool, count)
     return 0
 
 
-cdef struct Step:
+cdef struct Propagation:
     # One move back from the middle for both players.
-    const Span* a_links
-    const Span* b_links
+    const Interval* a_links
+    const Interval* b_links
     int old_a_width
     int a_width
     int b_width
-    const Pool* old_pool
-    Pool* pool
+    const IntervalPool* old_pool
+    IntervalPool* pool
 
 
-cdef inline int _carry_streak(
-    const Step* step, const Span* old, Span* new, int index, int newest
+cdef inline int _propagate_diagonal(
+    const Propagation* step, const Interval* old, Interval* new, int index, int newest
 ) noexcept nogil:
     """The common case: each old cell narrows the newest set and starts the next. Counts them."""
-    cdef const Span* a_links = step.a_links + index
-    cdef const Span* b_links = step.b_links
-    cdef int most = min(step.old_a_width - index, step.a_width - 1 - newest)
+    cdef const Interval* a_links = step.a_links + index
+    cdef const Interval* b_links = step.b_links
+    cdef int maximum = min(step.old_a_width - index, step.a_width - 1 - newest)
     cdef int b_width = step.b_width
     cdef Py_ssize_t count = 0
     cdef int first, last, low, high
-    cdef int held_first = new[newest].first, held_last = new[newest].last
+    cdef int pending_first = new[newest].first, pending_last = new[newest].last
     old += index
     new += newest
-    while count < most:
+    while count < maximum:
         if a_links[count].first != newest + count or a_links[count].last != newest + count + 1:
             break
         if old[count].last < 0:
             break
         first, last = b_links[old[count].first].first, b_links[old[count].last].last
-        low, high = max(first, held_first), min(last, held_last)
+        low, high = max(first, pending_first), min(last, pending_last)
         # A held list has a negative `last`, so it stops here too.
         if low > high or last == b_width:
             break
         new[count].first, new[count].last = low, high
-        held_first, held_last = first, last
+        pending_first, pending_last = first, last
         count += 1
-    new[count].first, new[count].last = held_first, held_last
+    new[count].first, new[count].last = pending_first, pending_last
     return <int>count
 
 
-cdef inline int carry_back(const Step* step, const Span* old, Span* new) except -2 nogil:
+cdef inline int propagate_sets(
+    const Propagation* step, const Interval* old, Interval* new
+) except -2 nogil:
     """Give each new cell the intersection of up(W) over the old cells that it touches.
 
     Returns the place of a cell whose set came out empty, or NOWHERE.
     """
-    cdef int index = 0, filled = 0, emptied = NOWHERE, streak, place
-    cdef Span cells, listed
-    cdef Span* target
+    cdef int index = 0, filled = 0, emptied = NOT_FOUND, handled, slot
+    cdef Interval catchers, listed
+    cdef Interval* target
     while index < step.old_a_width:
-        cells = old[index]
-        if cells.last >= 0 and step.b_links[cells.last].last < step.b_width:
-            cells = Span(step.b_links[cells.first].first, step.b_links[cells.last].last)
+        catchers = old[index]
+        if catchers.last >= 0 and step.b_links[catchers.last].last < step.b_width:
+            catchers = Interval(
+                step.b_links[catchers.first].first, step.b_links[catchers.last].last
+            )
         else:
             # A copy, because a variable whose address is taken cannot stay in registers.
-            listed = cells
+            listed = catchers
             _up_list(&listed, step.b_links, step.b_width, step.old_pool, step.pool)
-            cells = listed
-        for place in range(step.a_links[index].first, step.a_links[index].last + 1):
-            if filled == place < step.a_width:
-                new[place] = cells
+            catchers = listed
+        for slot in range(step.a_links[index].first, step.a_links[index].last + 1):
+            if filled == slot < step.a_width:
+                new[slot] = catchers
                 filled += 1
                 continue
-            target = new + place if place < step.a_width else new
-            if target.last >= cells.first and cells.last >= target.first:
-                target[0] = Span(max(target.first, cells.first), min(target.last, cells.last))
+            target = new + slot if slot < step.a_width else new
+            if target.last >= catchers.first and catchers.last >= target.first:
+                target[0] = Interval(
+                    max(target.first, catchers.first), min(target.last, catchers.last)
+                )
             else:
-                _intersect_lists(target, cells, step.pool)
+                _intersect_lists(target, catchers, step.pool)
                 if target.last == EMPTY:
                     emptied = <int>(target - new)
-        streak = _carry_streak(step, old, new, index + 1, filled - 1)
-        index += 1 + streak
-        filled += streak
+        handled = _propagate_diagonal(step, old, new, index + 1, filled - 1)
+        index += 1 + handled
+        filled += handled
     return emptied

@@ -9,7 +9,7 @@ WALL = ord("#")
 _UNMARKED = bytes(WALL if byte == WALL else ord(".") for byte in range(256))
 
 
-class Source:
+class SourceText:
     """Text that can name the place of a fault: `label` goes before the number of its line."""
 
     __slots__ = ("data", "label")
@@ -18,7 +18,7 @@ class Source:
         self.data = data
         self.label = label
 
-    def fault(self, at: int, cause: str, kind: type[InputError] = InputError) -> InputError:
+    def error_at(self, at: int, cause: str, kind: type[InputError] = InputError) -> InputError:
         if at >= len(self.data):
             at = len(self.data.rstrip())
         count = self.data.count
@@ -36,7 +36,14 @@ class Board:
     __slots__ = ("a", "b", "cells", "height", "offset", "source", "stride", "width")
 
     def __init__(
-        self, cells: bytearray, height: int, width: int, a: int, b: int, source: Source, offset: int
+        self,
+        cells: bytearray,
+        height: int,
+        width: int,
+        a: int,
+        b: int,
+        source: SourceText,
+        offset: int,
     ) -> None:
         self.cells = cells
         self.height = height
@@ -64,7 +71,11 @@ class Board:
     def steps(self, cell: int) -> list[tuple[str, int]]:
         """The open neighbours of a cell, each with its compass letter."""
         around = zip("NESW", (-self.stride, 1, self.stride, -1), strict=True)
-        return [(way, cell + step) for way, step in around if self.cells[cell + step] != WALL]
+        return [
+            (direction, cell + step)
+            for direction, step in around
+            if self.cells[cell + step] != WALL
+        ]
 
     def rows(self, letters: dict[int, str] | None = None) -> list[str]:
         """The board as text, with `letters` on some cells; by default those are the starts."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from gamecore._reading import display_name, read_bytes, to_utf8
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._board import MAX_SIDE, Board, Source
+from gamecore.joc11._board import MAX_SIDE, Board, SourceText
 from gamecore.joc11._scan import copy_rows, skip_blanks, skip_cells
 
 TYPE_CHECKING = False
@@ -20,8 +20,8 @@ STATEMENT_SIDE = 300
 
 _LONGEST_WORD = 24
 # Blanks that come with text copied from a web page, and the mark of a file joined to another.
-_WIDE_BLANKS = [blank.encode() for blank in "\u00a0\u200b\u2028\ufeff"]
-_NOT_IN_STATEMENT = {
+_UNICODE_BLANKS = [blank.encode() for blank in "\u00a0\u200b\u2028\ufeff"]
+_FORBIDDEN_BY_STRICT = {
     b"\r": "a carriage return; lines end with a line feed alone",
     b" ": "a space",
     b"\t": "a tab",
@@ -32,7 +32,7 @@ _NOT_IN_STATEMENT = {
     b"\n0": "a number that starts with 0",
     b"a": "a lower-case a",
     b"b": "a lower-case b",
-    **dict.fromkeys(_WIDE_BLANKS, "an invisible character"),
+    **dict.fromkeys(_UNICODE_BLANKS, "an invisible character"),
 }
 
 
@@ -49,14 +49,14 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
     if strict:
         if text != data:
             raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and UTF-32")
-        _check_layout(Source(text, label))
+        _check_strict_layout(SourceText(text, label))
     if not text.isascii():
-        for blank in _WIDE_BLANKS:
+        for blank in _UNICODE_BLANKS:
             text = text.replace(blank, b" ")
-    source = Source(text.removesuffix(b"\x1a"), label)
+    source = SourceText(text.removesuffix(b"\x1a"), label)
     at = skip_blanks(source.data, 0)
     if at == len(source.data):
-        raise source.fault(at, "there is no board")
+        raise source.error_at(at, "there is no board")
     first = _word(source, at)
     second = skip_blanks(source.data, at + len(first))
     if not strict and not first[:1].isdigit():
@@ -71,69 +71,71 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
         yield board
 
 
-def read_bare_board(source: Source, at: int) -> Board:
+def read_bare_board(source: SourceText, at: int) -> Board:
     """The rest of the text as one board, as wide as its first row."""
     data = source.data
     width = skip_cells(data, at) - at
     if width > MAX_SIDE:
-        raise source.fault(at, f"a row of {width:,} cells; the limit is {MAX_SIDE:,}", LimitError)
+        raise source.error_at(
+            at, f"a row of {width:,} cells; the limit is {MAX_SIDE:,}", LimitError
+        )
     if width == 0:
-        raise _stray(source, at)
+        raise _bad_character(source, at)
     # With a row to a line, a blank between cells is a slip that must not start a new row.
     line_ends = [end for end in (data.find(b"\n", at), data.find(b"\r", at)) if end >= 0]
-    in_lines = skip_blanks(data, min(line_ends, default=len(data))) < len(data)
-    cells, height, a, b, end = copy_rows(data, at, width, MAX_SIDE, in_lines)
+    row_per_line = skip_blanks(data, min(line_ends, default=len(data))) < len(data)
+    cells, height, a, b, end = copy_rows(data, at, width, MAX_SIDE, row_per_line)
     if end < len(data):
         if height == MAX_SIDE:
-            raise source.fault(end, f"more rows than the limit of {MAX_SIDE:,}", LimitError)
-        raise _row_fault(source, end, width, a, b)
-    return _with_starts(Board(cells, height, width, a, b, source, at))
+            raise source.error_at(end, f"more rows than the limit of {MAX_SIDE:,}", LimitError)
+        raise _row_error(source, end, width, a, b)
+    return _require_starts(Board(cells, height, width, a, b, source, at))
 
 
-def _read_counted(source: Source, at: int, strict: bool) -> Iterator[Board]:
-    most = STATEMENT_BOARDS if strict else MAX_BOARDS
-    count, at = _read_number(source, at, "the number of boards", 1, most, strict)
+def _read_counted(source: SourceText, at: int, strict: bool) -> Iterator[Board]:
+    maximum = STATEMENT_BOARDS if strict else MAX_BOARDS
+    count, at = _read_number(source, at, "the number of boards", 1, maximum, strict)
     for done in range(count):
         if at == len(source.data):
-            raise source.fault(at, f"too few boards: the file ends after {done} of {count}")
+            raise source.error_at(at, f"too few boards: the file ends after {done} of {count}")
         board, at = _read_sized(source, at, strict)
         if done + 1 == count:
             if _word(source, at).isdigit():
-                raise source.fault(at, f"too many boards: the file declares {count}")
+                raise source.error_at(at, f"too many boards: the file declares {count}")
             _check_end(source, at, "the last board")
         yield board
 
 
-def _read_sized(source: Source, start: int, strict: bool) -> tuple[Board, int]:
-    most = STATEMENT_SIDE if strict else MAX_SIDE
-    side, at = _read_number(source, start, "the side of a board", 2, most, strict)
+def _read_sized(source: SourceText, start: int, strict: bool) -> tuple[Board, int]:
+    maximum = STATEMENT_SIDE if strict else MAX_SIDE
+    side, at = _read_number(source, start, "the side of a board", 2, maximum, strict)
     cells, height, a, b, at = copy_rows(source.data, at, side, side, False)
     if height < side:
         if at == len(source.data) or _word(source, at).isdigit():
-            raise source.fault(at, f"too few rows: the board ends after {height} of {side}")
-        raise _row_fault(source, at, side, a, b)
+            raise source.error_at(at, f"too few rows: the board ends after {height} of {side}")
+        raise _row_error(source, at, side, a, b)
     if skip_cells(source.data, at) == at + side:
-        raise source.fault(at, f"too many rows: the board's side is {side}")
-    return _with_starts(Board(cells, side, side, a, b, source, start)), at
+        raise source.error_at(at, f"too many rows: the board's side is {side}")
+    return _require_starts(Board(cells, side, side, a, b, source, start)), at
 
 
 def _read_number(
-    source: Source, at: int, meaning: str, least: int, most: int, strict: bool
+    source: SourceText, at: int, meaning: str, minimum: int, maximum: int, strict: bool
 ) -> tuple[int, int]:
     word = _word(source, at)
     if not word.isdigit():
-        raise source.fault(at, f"expected {meaning}, found {_quoted(word)}")
-    if len(word) == _LONGEST_WORD or int(word) > most:
+        raise source.error_at(at, f"expected {meaning}, found {_quoted(word)}")
+    if len(word) == _LONGEST_WORD or int(word) > maximum:
         shown = word.decode() + "..." * (len(word) == _LONGEST_WORD)
         if strict:
-            raise source.fault(at, f"{meaning} is {shown}; the statement allows {most}")
-        raise source.fault(at, f"{meaning} is {shown}; the limit is {most:,}", LimitError)
-    if int(word) < least:
-        raise source.fault(at, f"{meaning} is {int(word)}; it must be at least {least}")
+            raise source.error_at(at, f"{meaning} is {shown}; the statement allows {maximum}")
+        raise source.error_at(at, f"{meaning} is {shown}; the limit is {maximum:,}", LimitError)
+    if int(word) < minimum:
+        raise source.error_at(at, f"{meaning} is {int(word)}; it must be at least {minimum}")
     return int(word), skip_blanks(source.data, at + len(word))
 
 
-def _word(source: Source, at: int) -> bytes:
+def _word(source: SourceText, at: int) -> bytes:
     words = source.data[at : at + _LONGEST_WORD].split(None, 1)
     return words[0] if words else b""
 
@@ -142,54 +144,54 @@ def _quoted(word: bytes) -> str:
     return repr(word.decode(errors="replace"))
 
 
-def _with_starts(board: Board) -> Board:
+def _require_starts(board: Board) -> Board:
     for player, start in (("A", board.a), ("B", board.b)):
         if start < 0:
-            raise board.source.fault(board.offset, f"the board has no start {player}")
+            raise board.source.error_at(board.offset, f"the board has no start {player}")
     return board
 
 
-def _check_end(source: Source, at: int, what: str) -> None:
+def _check_end(source: SourceText, at: int, what: str) -> None:
     if at < len(source.data):
-        raise source.fault(at, f"found {_quoted(_word(source, at))} after {what}")
+        raise source.error_at(at, f"found {_quoted(_word(source, at))} after {what}")
 
 
-def _row_fault(source: Source, at: int, width: int, a: int, b: int) -> InputError:
+def _row_error(source: SourceText, at: int, width: int, a: int, b: int) -> InputError:
     """Why `copy_rows` stopped at this row."""
     data = source.data
     end = skip_cells(data, at)
     following = skip_blanks(data, end)
     if following == end < len(data):
-        return _stray(source, end)
+        return _bad_character(source, end)
     if end - at != width:
         cause = f"a {'short' if end - at < width else 'long'} row: length {end - at}, not {width}"
         if end - at < width and following < len(data) and not data[end:following].strip(b" \t"):
             cause += " (a blank ends a row)"
-        return source.fault(at, cause)
+        return source.error_at(at, cause)
     row = data[at:end].upper()
     for player, start in (("A", a), ("B", b)):
         if row.count(player.encode()) + (start >= 0) > 1:
-            return source.fault(at, f"a second start {player}")
-    return source.fault(at, "a blank inside a row")
+            return source.error_at(at, f"a second start {player}")
+    return source.error_at(at, "a blank inside a row")
 
 
-def _stray(source: Source, at: int) -> InputError:
+def _bad_character(source: SourceText, at: int) -> InputError:
     column = at - max(source.data.rfind(b"\n", 0, at), source.data.rfind(b"\r", 0, at))
     character = source.data[at : at + 4].decode(errors="replace")[0]
     shown = f"byte {source.data[at]:#x}" if character == "\ufffd" else f"character {character!r}"
-    return source.fault(at, f"stray {shown} in column {column}; a cell is '.', '#', 'A' or 'B'")
+    return source.error_at(at, f"stray {shown} in column {column}; a cell is '.', '#', 'A' or 'B'")
 
 
-def _check_layout(source: Source) -> None:
+def _check_strict_layout(source: SourceText) -> None:
     # The line feed in front makes the first line like the others.
     text = b"\n" + source.data
-    faults = [
+    violations = [
         (at - 1 + pattern.startswith(b"\n"), cause)
-        for pattern, cause in _NOT_IN_STATEMENT.items()
+        for pattern, cause in _FORBIDDEN_BY_STRICT.items()
         if (at := text.find(pattern)) >= 0
     ]
     if not text.endswith(b"\n"):
-        faults.append((len(source.data), "a last line without a line feed"))
-    if faults:
-        at, cause = min(faults)
-        raise source.fault(at, f"--strict forbids {cause}")
+        violations.append((len(source.data), "a last line without a line feed"))
+    if violations:
+        at, cause = min(violations)
+        raise source.error_at(at, f"--strict forbids {cause}")

@@ -6,7 +6,7 @@ import copyreg
 import sys
 
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._board import MAX_SIDE, Board, Source
+from gamecore.joc11._board import MAX_SIDE, Board, SourceText
 from gamecore.joc11._contest import read_bare_board, read_boards
 from gamecore.joc11._scan import skip_cells
 
@@ -31,7 +31,7 @@ def to_board(board: BoardLike) -> Board:
         boards = read_boards(_to_bytes(board), "board", "line ")
         first = next(boards)
         for second in boards:
-            raise second.source.fault(second.offset, "a second board; pass one at a time")
+            raise second.source.error_at(second.offset, "a second board; pass one at a time")
         return first
     if isinstance(board, list | tuple):
         return _from_rows(board)
@@ -70,7 +70,7 @@ def _from_rows(rows: Sequence[Any]) -> Board:
     if not lines:
         raise InputError("the board has no cells")
     first = next(number for number, line in enumerate(lines) if line)
-    return read_bare_board(Source(b"\n".join(lines), "row "), first)
+    return read_bare_board(SourceText(b"\n".join(lines), "row "), first)
 
 
 def _row_text(row: Any, number: int) -> bytes:
@@ -116,7 +116,7 @@ def _from_array(array: Any) -> Board:
         return _from_rows(list(array))
     if array.size == 0:
         raise InputError("the board has no cells")
-    return read_bare_board(Source(_codes_text(codes), "row "), 0)
+    return read_bare_board(SourceText(_codes_text(codes), "row "), 0)
 
 
 def _codes_text(codes: Any) -> bytes:

@@ -7,39 +7,41 @@ from gamecore.joc11._layers cimport ON_PATH, OPEN, WALL, Grid, Layer, Run
 
 
 cdef enum:
-    STRIDE = 4  # the period of the marks
+    SKIP = 4  # the period of the marks
 
 
-cdef struct Stride:
+cdef struct SkipPattern:
     # What each cell of a stride must hold, and what it is marked with.
-    uint8_t wanted[STRIDE]
-    uint8_t marks[STRIDE]
+    uint8_t wanted[SKIP]
+    uint8_t marks[SKIP]
 
 
-cdef inline Stride flood_stride(uint8_t side, int depth) noexcept nogil:
-    cdef Stride stride
+cdef inline SkipPattern search_pattern(uint8_t side, int depth) noexcept nogil:
+    cdef SkipPattern pattern
     cdef int step
-    for step in range(STRIDE):
-        stride.wanted[step] = OPEN
-        stride.marks[step] = side | (depth + 1 + step) & 3
-    return stride
+    for step in range(SKIP):
+        pattern.wanted[step] = OPEN
+        pattern.marks[step] = side | (depth + 1 + step) & 3
+    return pattern
 
 
-cdef inline Stride trace_stride(uint8_t side, int depth) noexcept nogil:
-    cdef Stride stride
+cdef inline SkipPattern trace_pattern(uint8_t side, int depth) noexcept nogil:
+    cdef SkipPattern pattern
     cdef int step
-    for step in range(STRIDE):
-        stride.wanted[step] = side | (depth - 1 - step) & 3
-        stride.marks[step] = stride.wanted[step] | ON_PATH
-    return stride
+    for step in range(SKIP):
+        pattern.wanted[step] = side | (depth - 1 - step) & 3
+        pattern.marks[step] = pattern.wanted[step] | ON_PATH
+    return pattern
 
 
-cdef inline int pause_after(int steps) noexcept nogil:
+cdef inline int layers_until_retry(int steps) noexcept nogil:
     """The layers to leave before the next try: enough to turn a corner, or more after a miss."""
-    return STRIDE + 1 if steps else 4 * STRIDE
+    return SKIP + 1 if steps else 4 * SKIP
 
 
-cdef inline Py_ssize_t _advance(const Grid* grid, Layer* layer, Stride stride) noexcept nogil:
+cdef inline Py_ssize_t _skip_runs(
+    const Grid* grid, Layer* layer, SkipPattern pattern
+) noexcept nogil:
     """Move runs forward until one is not in a corridor, and count them."""
     cdef Run* runs = <Run*>layer.runs.items
     cdef uint8_t* cell
@@ -48,32 +50,32 @@ cdef inline Py_ssize_t _advance(const Grid* grid, Layer* layer, Stride stride) n
     for index in range(layer.run_count):
         cell = grid.cells + runs[index].cell
         ahead, right = grid.steps[runs[index].heading], grid.steps[runs[index].heading + 1]
-        for step in range(STRIDE):
+        for step in range(SKIP):
             if (cell + right)[0] != WALL or (cell - right)[0] != WALL:
                 return index
             cell += ahead
-            if cell[0] != stride.wanted[step]:
+            if cell[0] != pattern.wanted[step]:
                 return index
-        for step in range(STRIDE):
-            (cell - (STRIDE - 1 - step) * ahead)[0] = stride.marks[step]
-        runs[index].cell += <int>(STRIDE * ahead)
+        for step in range(SKIP):
+            (cell - (SKIP - 1 - step) * ahead)[0] = pattern.marks[step]
+        runs[index].cell += <int>(SKIP * ahead)
     return layer.run_count
 
 
-cdef inline void _retreat(
-    const Grid* grid, Layer* layer, Stride stride, Py_ssize_t count
+cdef inline void _undo_skip(
+    const Grid* grid, Layer* layer, SkipPattern pattern, Py_ssize_t count
 ) noexcept nogil:
     cdef Run* runs = <Run*>layer.runs.items
     cdef Py_ssize_t index
     cdef int step
     for index in range(count):
-        for step in reversed(range(STRIDE)):
-            grid.cells[runs[index].cell] = stride.wanted[step]
+        for step in reversed(range(SKIP)):
+            grid.cells[runs[index].cell] = pattern.wanted[step]
             runs[index].cell -= <int>grid.steps[runs[index].heading]
 
 
-cdef inline int stride_on(
-    const Grid* grid, Layer* one, Stride one_stride, Layer* other, Stride other_stride
+cdef inline int skip_corridors(
+    const Grid* grid, Layer* one, SkipPattern one_pattern, Layer* other, SkipPattern other_pattern
 ) noexcept nogil:
     """Move both layers by as many whole strides as all their cells can go. Returns the steps.
 
@@ -84,14 +86,14 @@ cdef inline int stride_on(
     if one.width != one.run_count or other.width != other.run_count:
         return 0
     while True:
-        moved = _advance(grid, one, one_stride)
+        moved = _skip_runs(grid, one, one_pattern)
         if moved < one.run_count:
             break
-        moved = _advance(grid, other, other_stride)
+        moved = _skip_runs(grid, other, other_pattern)
         if moved < other.run_count:
-            _retreat(grid, other, other_stride, moved)
+            _undo_skip(grid, other, other_pattern, moved)
             moved = one.run_count
             break
-        steps += STRIDE
-    _retreat(grid, one, one_stride, moved)
+        steps += SKIP
+    _undo_skip(grid, one, one_pattern, moved)
     return steps

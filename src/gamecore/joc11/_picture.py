@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from gamecore._svg import document, element
 from gamecore.errors import LimitError
 from gamecore.joc11._board import Board
-from gamecore.joc11._kernel import Race
+from gamecore.joc11._kernel import ShortestPaths
 
 MAX_PICTURE_CELLS = 4_000_000
 
@@ -22,7 +22,7 @@ def fits(board: Board) -> bool:
     return board.height * board.width <= MAX_PICTURE_CELLS
 
 
-def draw(board: Board, race: Race, moves: Iterable[str], title: str, legend: str) -> str:
+def draw(board: Board, paths: ShortestPaths, moves: Iterable[str], title: str, legend: str) -> str:
     if not fits(board):
         raise LimitError(
             f"a picture holds up to {MAX_PICTURE_CELLS:,} cells, not {board.height * board.width:,}"
@@ -33,7 +33,7 @@ def draw(board: Board, race: Race, moves: Iterable[str], title: str, legend: str
     parts = [
         # Inside this group a cell is one unit.
         f'<g transform="translate({_MARGIN} {_MARGIN}) scale({scale})">',
-        _cells(_path_rows(board, race), _PATH),
+        _cells(_path_rows(board, paths), _PATH),
         _cells(board.rows(), _WALL),
         *_lines(board, scale),
         *_game(board, list(moves), unit=max(1, 14 / scale)),
@@ -45,10 +45,10 @@ def draw(board: Board, race: Race, moves: Iterable[str], title: str, legend: str
     return document(full_width, height + _CAPTION_HEIGHT + 2 * _MARGIN, title, parts)
 
 
-def _path_rows(board: Board, race: Race) -> Iterator[str]:
+def _path_rows(board: Board, paths: ShortestPaths) -> Iterator[str]:
     for row in range(board.height):
         cells = range(board.cell(row, 0), board.cell(row, board.width))
-        yield "".join(["#" if race.layer(cell) >= 0 else "." for cell in cells])
+        yield "".join(["#" if paths.layer(cell) >= 0 else "." for cell in cells])
 
 
 def _cells(rows: Iterable[str], colour: str) -> str:
@@ -74,16 +74,18 @@ def _game(board: Board, moves: list[str], unit: float) -> Iterator[str]:
     """The two routes. `unit` is the size of a marker, which stays legible on a large board."""
     starts = {"A": board.coordinates(board.a), "B": board.coordinates(board.b)}
     for player, own, centre in (("A", moves[::2], 0.39), ("B", moves[1::2], 0.61)):
-        start, ways, colour = starts[player], "".join(own), _COLOURS[player]
+        start, directions, colour = starts[player], "".join(own), _COLOURS[player]
         # Each keeps to its own side of the cells, so that both show in a corridor.
-        points = " ".join(f"{x + centre:.2f},{y + centre:.2f}" for y, x in _corners(start, ways))
+        points = " ".join(
+            f"{x + centre:.2f},{y + centre:.2f}" for y, x in _turning_points(start, directions)
+        )
         pen = {"stroke": colour, "stroke_width": 0.12 * unit, "stroke_linejoin": "round"}
         yield element("polyline", None, points=points, fill="none", **pen)
-        yield _circle(_end(start, ways), 0.15 * unit, centre, fill=colour)
+        yield _circle(_cell_after(start, directions), 0.15 * unit, centre, fill=colour)
     # The players pass each other once, so there is at most one jump.
     for ply in (ply for ply, move in enumerate(moves) if len(move) == 2):
         player = "AB"[ply % 2]
-        cell = _end(starts[player], "".join(moves[ply % 2 : ply : 2]) + moves[ply][0])
+        cell = _cell_after(starts[player], "".join(moves[ply % 2 : ply : 2]) + moves[ply][0])
         colour = _COLOURS[player]
         yield _circle(cell, 0.4 * unit, fill="none", stroke=colour, stroke_width=unit / 12)
     for player, (row, column) in starts.items():
@@ -94,14 +96,14 @@ def _game(board: Board, moves: list[str], unit: float) -> Iterator[str]:
         yield element("text", player, y=4.3, transform=place, **font)
 
 
-def _corners(cell: tuple[int, int], ways: str) -> Iterator[tuple[int, int]]:
+def _turning_points(cell: tuple[int, int], directions: str) -> Iterator[tuple[int, int]]:
     yield cell
-    for run in re.finditer("N+|E+|S+|W+", ways):
-        yield (cell := _end(cell, run[0]))
+    for run in re.finditer("N+|E+|S+|W+", directions):
+        yield (cell := _cell_after(cell, run[0]))
 
 
-def _end(cell: tuple[int, int], ways: str) -> tuple[int, int]:
-    count = ways.count
+def _cell_after(cell: tuple[int, int], directions: str) -> tuple[int, int]:
+    count = directions.count
     return cell[0] + count("S") - count("N"), cell[1] + count("E") - count("W")
 
 

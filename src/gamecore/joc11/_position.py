@@ -44,32 +44,36 @@ class Position:
 
     def moves(self) -> list[str]:
         """Every legal move; none once the game is over."""
-        return list(self._landings())
+        return list(self._destinations())
 
     def after(self, move: str) -> Position:
         """The position that `move` leads to."""
-        landings = self._landings()
-        cell = landings.get(move.upper()) if isinstance(move, str) else None
+        destinations = self._destinations()
+        cell = destinations.get(move.upper()) if isinstance(move, str) else None
         if cell is None:
-            choice = f"the moves are {', '.join(landings)}" if landings else "the game is over"
+            choice = (
+                f"the moves are {', '.join(destinations)}" if destinations else "the game is over"
+            )
             raise InputError(f"{self._turn} cannot play {move!r}: {choice}")
         if self._turn == "A":
             return Position(self._board, cell, self._b, "B")
         return Position(self._board, self._a, cell, "A")
 
-    def _landings(self) -> dict[str, int]:
+    def _destinations(self) -> dict[str, int]:
         if self.winner:
             return {}
         board = self._board
         own, other = (self._a, self._b) if self._turn == "A" else (self._b, self._a)
         goal = board.b if self._turn == "A" else board.a
-        landings = {}
-        for way, cell in board.steps(own):
+        destinations = {}
+        for direction, cell in board.steps(own):
             if cell == other != goal:
-                landings.update({way + onward: beyond for onward, beyond in board.steps(cell)})
+                destinations.update(
+                    {direction + second: beyond for second, beyond in board.steps(cell)}
+                )
             else:
-                landings[way] = cell
-        return landings
+                destinations[direction] = cell
+        return destinations
 
     def _key(self) -> tuple[int, int, str]:
         return self._a, self._b, self._turn

@@ -8,7 +8,7 @@ from gamecore.joc11._board import Board
 from gamecore.joc11._contest import MAX_FILE_BYTES, read_boards
 from gamecore.joc11._convert import to_board
 from gamecore.joc11._position import Position
-from gamecore.joc11._search import decide, search, winner_of
+from gamecore.joc11._search import search, winner_and_distance, winner_of
 from gamecore.value import Outcome
 
 TYPE_CHECKING = False
@@ -26,7 +26,7 @@ def winner(board: BoardLike) -> str:
 
     `board` is text, bytes, a list of rows or a numpy array of ".", "#", "A" and "B".
     """
-    return decide(to_board(board))[0]
+    return winner_and_distance(to_board(board))[0]
 
 
 def solve(board: BoardLike) -> Solution:
@@ -37,16 +37,16 @@ def solve(board: BoardLike) -> Solution:
 class Solution:
     """A solved board, as `solve` returns it. A notebook shows its picture."""
 
-    __slots__ = ("_board", "_race")
+    __slots__ = ("_board", "_paths")
 
     def __init__(self, board: Board) -> None:
         self._board = board
-        self._race = search(board, keep=True)
+        self._paths = search(board, keep_strategy=True)
 
     @property
     def winner(self) -> str:
         """The player who wins with best play, "A" or "B"."""
-        return winner_of(self._race)
+        return winner_of(self._paths)
 
     @property
     def outcome(self) -> Outcome:
@@ -56,7 +56,7 @@ class Solution:
     @property
     def distance(self) -> int:
         """The number of steps on a shortest path between the starts."""
-        return self._race.distance
+        return self._paths.distance
 
     @property
     def reason(self) -> str:
@@ -79,14 +79,14 @@ class Solution:
         if position.winner:
             raise InputError(f"the game is over: {position.winner} has won")
         a, b, player = position._key()
-        codes, _, _ = self._race.play(a, b, "AB".index(player), 1)
+        codes, _, _ = self._paths.play(a, b, "AB".index(player), 1)
         if not codes:
             raise InputError(f"{player} has left the shortest paths, and with them the strategy")
         return _MOVES[codes[0]]
 
     def model_game(self) -> list[str]:
         """The moves, A's first, of the game in which both players follow `move`."""
-        return [move for moves in game_slices(self) for move in moves]
+        return [move for moves in model_game_chunks(self) for move in moves]
 
     def svg(self) -> str:
         """A picture of the board, its shortest paths and the model game."""
@@ -111,7 +111,7 @@ def solve_file(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
     # Reading twice keeps one board in memory at a time.
     for count, board in enumerate(read_boards(data, name, f"{name}:"), 1):
         if only is None and count > 1:
-            decide(board)
+            winner_and_distance(board)
     if only is not None and only > count:
         raise InputError(f"{name}: no board {only}; the last is {count}")
     del board
@@ -121,23 +121,23 @@ def solve_file(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
 
 
 def reason_for(solution: Solution, words: Words) -> str:
-    race = solution._race
-    apart = words("apart", race.distance) if race.distance > 1 else words("adjacent")
-    if race.distance % 2:
+    paths = solution._paths
+    apart = words("apart", paths.distance) if paths.distance > 1 else words("adjacent")
+    if paths.distance % 2:
         return words("odd", apart)
-    if race.fork >= 0:
-        row, column = solution._board.coordinates(race.fork)
+    if paths.escape_cell >= 0:
+        row, column = solution._board.coordinates(paths.escape_cell)
         cause = words("fork", row + 1, column + 1)
     else:
-        cause = words("guarded" if race.middle_width > 1 else "one_middle", race.middle_width)
+        cause = words("guarded" if paths.middle_width > 1 else "one_middle", paths.middle_width)
     return f"{words('even', apart)} {cause}"
 
 
-def game_slices(solution: Solution, turns: int = 1 << 14) -> Iterator[list[str]]:
+def model_game_chunks(solution: Solution, turns: int = 1 << 14) -> Iterator[list[str]]:
     """The model game, `turns` at a time: it can have more moves than the board has cells."""
     a, b = solution._board.a, solution._board.b
     while True:
-        codes, a, b = solution._race.play(a, b, 0, min(2 * turns, 2 * solution.distance))
+        codes, a, b = solution._paths.play(a, b, 0, min(2 * turns, 2 * solution.distance))
         if not codes:
             return
         yield [_MOVES[code] for code in codes]
@@ -147,8 +147,8 @@ def picture_of(solution: Solution, words: Words) -> str:
     from gamecore.joc11._picture import draw
 
     title = words("picture_title", solution.winner, solution.distance)
-    moves = (move for moves in game_slices(solution) for move in moves)
-    return draw(solution._board, solution._race, moves, title, words("picture_legend"))
+    moves = (move for moves in model_game_chunks(solution) for move in moves)
+    return draw(solution._board, solution._paths, moves, title, words("picture_legend"))
 
 
 def _english() -> Words:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from gamecore.sah._starts import hardest_positions, random_positions
 else:
     # A student's program imports this package on its own clock, so the rest loads when it is used.
-    _HOMES = {
+    _LAZY_MODULES = {
         "GameOver": "_referee",
         "Referee": "_referee",
         "Result": "_result",
@@ -39,9 +39,9 @@ else:
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        if name not in _HOMES:
+        if name not in _LAZY_MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        return getattr(import_module(f"{__name__}.{_LAZY_MODULES[name]}"), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -8,13 +8,13 @@ from gamecore._running.command import Word, check_time_limit, command_line, desc
 from gamecore._running.pipes import open_pipe, pipe_path, send
 from gamecore._running.program import Program, scratch_folder
 from gamecore.sah._module import CALLS_VARIABLE, REPLIES_VARIABLE
-from gamecore.sah._protocol import Conversation
+from gamecore.sah._protocol import LineProtocol
 from gamecore.sah._referee import Referee
 from gamecore.sah._result import Result, Verdict
 from gamecore.sah._strings import EXAMPLE, read_start
 
 STATEMENT_SECONDS = 1.0
-_LONGEST_GRACE = 2.0
+_MAX_EXIT_SECONDS = 2.0
 
 
 def judge(
@@ -54,18 +54,20 @@ def games(
             with ExitStack() as pipes:
                 calls, replies = (open_pipe(path, pipes) for path in paths.values())
                 with program.running(calls):
-                    result = _play(program, replies, referee, min(time_limit / 4, _LONGEST_GRACE))
+                    result = _play(
+                        program, replies, referee, min(time_limit / 4, _MAX_EXIT_SECONDS)
+                    )
             yield replace(result, output=program.output)
 
 
-def _play(program: Program, replies: int, referee: Referee, grace: float) -> Result:
-    conversation = Conversation(referee)
+def _play(program: Program, replies: int, referee: Referee, exit_seconds: float) -> Result:
+    protocol = LineProtocol(referee)
     referee._start_clock()
     while data := program.receive(referee._seconds_left()):
-        for reply in conversation.replies(data):
+        for reply in protocol.replies(data):
             send(replies, reply)
         if referee.result is not None:
-            program.let_finish(grace)
+            program.let_finish(exit_seconds)
             return referee.result
     if program.flooded:
         reason = f"the program printed more than {program.OUTPUT_LIMIT >> 20} MiB"

@@ -7,7 +7,7 @@ from gamecore.endgame._internal import Position
 from gamecore.sah._strings import from_uci, read_start, to_uci
 
 
-class Module(Protocol):
+class ContestModule(Protocol):
     """The statement's three calls: the package gamecore.sah itself, or a Referee."""
 
     def init(self) -> str: ...
@@ -19,7 +19,7 @@ def choose(position: Position) -> str:
     return best_moves(position)[0]
 
 
-def player(module: Module) -> None:
+def player(module: ContestModule) -> None:
     """Mate in the fewest moves. As in the statement, it is the module that ends the game."""
     position = read_start(module.init())
     while True:

@@ -26,7 +26,7 @@ class Practice(Referee):
     def is_move(text: str) -> bool:
         return MOVE.fullmatch(text) is not None
 
-    def objection(self, move: str) -> str | None:
+    def why_illegal(self, move: str) -> str | None:
         legal = to_uci(self._board, move) in self._board.legal_moves()
         return None if legal else explain_illegal(self._board, move)
 

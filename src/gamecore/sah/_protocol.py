@@ -16,7 +16,7 @@ from gamecore.sah._result import Verdict
 _LONGEST_LINE = 256
 
 
-class Conversation:
+class LineProtocol:
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._unfinished = b""

@@ -21,7 +21,7 @@ from gamecore.sah._strings import (
     MOVE,
     explain_illegal,
     from_uci,
-    places,
+    piece_squares,
     read_start,
     to_uci,
 )
@@ -121,7 +121,7 @@ class Referee:
             move = from_uci(self._board, uci)
             self._board = self._board.after(uci)
             self._moves.append(intern(move))
-            if "Q" not in places(self._board):
+            if "Q" not in piece_squares(self._board):
                 self._end(Verdict.QUEEN_LOST, f"after {self._moves[-2]}, {move} takes the queen")
             return move
 

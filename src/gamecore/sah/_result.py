@@ -29,7 +29,7 @@ class Verdict(Enum):
 
 
 # A lone king cannot win, so a game that White forfeits is left without a score.
-_SCORES = {Verdict.WIN: "1-0", Verdict.QUEEN_LOST: "1/2-1/2", Verdict.STALEMATE: "1/2-1/2"}
+_PGN_RESULTS = {Verdict.WIN: "1-0", Verdict.QUEEN_LOST: "1/2-1/2", Verdict.STALEMATE: "1/2-1/2"}
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class Result:
             "Event": f"Sah {self.position}",
             "White": "program",
             "Black": f"referee ({self.defence})",
-            "Result": _SCORES.get(self.verdict, "*"),
+            "Result": _PGN_RESULTS.get(self.verdict, "*"),
             "Verdict": str(self.verdict),
         }
         return game_pgn(read_start(self.position), self._uci_moves(), tags, self.reason)

@@ -18,7 +18,7 @@ _MIRRORS = (0, 7, 56, 63)
 
 def random_positions(count: int, seed: int = 0) -> list[str]:
     """Different legal starts, all equally likely. A larger `count` only adds to the list."""
-    count = _checked(count)
+    count = _checked_count(count)
     rng = Random(index(seed))
     tried = set()
     found: list[str] = []
@@ -35,7 +35,7 @@ def random_positions(count: int, seed: int = 0) -> list[str]:
 
 def hardest_positions(count: int = 8) -> list[str]:
     """The starts with the longest mates, longest first. The first 8 take 10 moves."""
-    if not _checked(count):
+    if not _checked_count(count):
         return []
     found: list[str] = []
     for _, group in sorted(_starts_by_length().items(), reverse=True):
@@ -50,18 +50,18 @@ def hardest_positions(count: int = 8) -> list[str]:
 def default_positions(seed: int = 0) -> list[str]:
     """The example, long mates and random starts, of which no two are images of each other."""
     rng = Random(index(seed))
-    chosen = {min(_images(EXAMPLE)): EXAMPLE}
+    chosen = {min(_symmetric_starts(EXAMPLE)): EXAMPLE}
     for _, group in sorted(_starts_by_length().items(), reverse=True)[:2]:
         for squares in sorted(group, key=lambda _: rng.random()):
             if len(chosen) <= _DEFAULT_HARD:
-                images = _images(start_text(*squares))
+                images = _symmetric_starts(start_text(*squares))
                 chosen.setdefault(min(images), images[int(rng.random() * len(images))])
     for start in random_positions(2 * DEFAULT_GAMES, seed):
-        chosen.setdefault(min(_images(start)), start)
+        chosen.setdefault(min(_symmetric_starts(start)), start)
     return list(chosen.values())[:DEFAULT_GAMES]
 
 
-def _images(start: str) -> list[str]:
+def _symmetric_starts(start: str) -> list[str]:
     squares = [SQUARES.index(start[at : at + 2]) for at in (1, 4, 7)]
     turned = [square % 8 * 8 + square // 8 for square in squares]
     return [
@@ -89,7 +89,7 @@ def _plies(text: str) -> int | None:
     return probe(position).plies
 
 
-def _checked(count: int) -> int:
+def _checked_count(count: int) -> int:
     count = index(count)
     if count < 0:
         raise InputError(f"cannot list {count} positions")

@@ -39,7 +39,7 @@ def read_start(text: str) -> Position:
         raise InputError(f"position {text}: {cause}") from None
 
 
-def places(position: Position) -> dict[str, str]:
+def piece_squares(position: Position) -> dict[str, str]:
     """The square of each piece, by FEN letter: {"K": "A1", "Q": "E3", "k": "D7"}."""
     return {letter: SQUARES[square] for square, letter in position.men().items()}
 
@@ -47,7 +47,7 @@ def places(position: Position) -> dict[str, str]:
 def to_uci(position: Position, move: str) -> str:
     """A well-formed move of the side to move, legal or not."""
     piece = "Q" if move[0] == "D" else "K" if position.white_to_move else "k"
-    return (places(position)[piece] + move[1:]).lower()
+    return (piece_squares(position)[piece] + move[1:]).lower()
 
 
 def from_uci(position: Position, uci: str) -> str:
@@ -57,7 +57,7 @@ def from_uci(position: Position, uci: str) -> str:
 
 def explain_illegal(position: Position, move: str) -> str:
     """Words for why the rules have refused a move of White's. They decide nothing."""
-    at, target = places(position), move[1:]
+    at, target = piece_squares(position), move[1:]
     start = at["Q" if move[0] == "D" else "K"]
     if target == start:
         return f"the {'queen' if move[0] == 'D' else 'king'} is already on {target}"

@@ -11,15 +11,15 @@ from gamecore.cli._options import Parser, whole_number
 from gamecore.joc11 import Solution
 from gamecore.joc11._internal import CONTEST_INPUT
 from gamecore.joc11._internal.commands import (
-    game_slices,
     joc11_words,
+    model_game_chunks,
     picture_of,
     reason_for,
     solve_file,
 )
 
 _LINE_TURNS = 6
-_SLICE_TURNS = 1000 * _LINE_TURNS
+_CHUNK_TURNS = 1000 * _LINE_TURNS
 
 
 def add_explain(parser: Parser) -> None:
@@ -41,7 +41,7 @@ def add_language(command: Parser) -> None:
     command.add_argument("--lang", choices=LANGUAGES, default="en", help="English or Romanian")
 
 
-def spelt(moves: str, words: Words) -> str:
+def localised(moves: str, words: Words) -> str:
     """With the language's own compass letters."""
     letters = "".join(name[0] for name in words("compass").split())
     return moves.translate(str.maketrans("NESW", letters))
@@ -58,7 +58,7 @@ def _explain(options: Namespace) -> int:
         reason = reason_for(solution, words)
         if options.json:
             facts = {"board": number, "winner": solution.winner, "distance": solution.distance}
-            print_long_json(facts | {"reason": reason}, "game", game_slices(solution))
+            print_long_json(facts | {"reason": reason}, "game", model_game_chunks(solution))
         else:
             print("\n" * (not first) + words("board_won", number, solution.winner))
             print(textwrap.fill(reason, 79))
@@ -70,8 +70,8 @@ def _explain(options: Namespace) -> int:
 
 def _print_game(solution: Solution, words: Words) -> None:
     print(words("model_game"))
-    for index, moves in enumerate(game_slices(solution, _SLICE_TURNS)):
-        pairs = enumerate(zip(moves[::2], [*moves[1::2], ""], strict=False), index * _SLICE_TURNS)
+    for index, moves in enumerate(model_game_chunks(solution, _CHUNK_TURNS)):
+        pairs = enumerate(zip(moves[::2], [*moves[1::2], ""], strict=False), index * _CHUNK_TURNS)
         turns = [f"{turn + 1:>4}. {f'{a} {b}':<4}" for turn, (a, b) in pairs]
         lines = (turns[at : at + _LINE_TURNS] for at in range(0, len(turns), _LINE_TURNS))
-        print(spelt("\n".join(" ".join(line).rstrip() for line in lines), words))
+        print(localised("\n".join(" ".join(line).rstrip() for line in lines), words))

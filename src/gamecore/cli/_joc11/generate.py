@@ -19,14 +19,14 @@ def add_generate(parser: Parser) -> None:
         _generate,
     )
     command.add_argument("family", choices=list(FAMILIES))
-    for flag, least, default, meaning in (
+    for flag, minimum, default, meaning in (
         ("--side", 2, STATEMENT_SIDE, "the side of each board"),
         ("--boards", 1, STATEMENT_BOARDS, "the number of boards"),
         ("--odd", 0, 0, "how many of them have an odd distance"),
     ):
         text = f"{meaning} (default: {default})"
         command.add_argument(
-            flag, type=whole_number(least), default=default, metavar="N", help=text
+            flag, type=whole_number(minimum), default=default, metavar="N", help=text
         )
     command.add_argument("--seed", type=int, default=0, metavar="N", help="default: 0")
     text = "the test file, or - to print it (default: FAMILY.in)"

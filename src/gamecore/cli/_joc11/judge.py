@@ -13,17 +13,17 @@ from gamecore.joc11 import solve
 from gamecore.joc11._internal import CONTEST_INPUT
 from gamecore.joc11._internal.commands import (
     FAMILIES,
-    LEAST_KILOBYTES,
+    MIN_KILOBYTES,
     SIDES,
     STATEMENT_KILOBYTES,
     STATEMENT_SECONDS,
-    Judge,
-    Run,
+    BatchJudge,
+    BatchResult,
     contest_tests,
 )
 
 _SHRINK_SECONDS = 10
-_MOST_SHOWN_SIDE = 40
+_MAX_SHOWN_SIDE = 40
 _ROW = "{:>6}  {:<10}  {:>4}  {:<12}  {:>7}  {:>9}  {}"
 
 
@@ -38,7 +38,7 @@ def add_judge(parser: Parser) -> None:
     add_program(command, STATEMENT_SECONDS, "processor time for each file")
     command.add_argument(
         "--memory-limit",
-        type=whole_number(LEAST_KILOBYTES),
+        type=whole_number(MIN_KILOBYTES),
         default=STATEMENT_KILOBYTES,
         metavar="KB",
         help=f"the memory that it may touch (default: {STATEMENT_KILOBYTES})",
@@ -78,7 +78,7 @@ def _judge(options: Namespace) -> int:
     rows: list[dict[str, object]] = []
     failure = None
     with ExitStack() as cleanup:
-        judge = Judge(options.program, options.time_limit, options.memory_limit, cleanup)
+        judge = BatchJudge(options.program, options.time_limit, options.memory_limit, cleanup)
         for number, test in enumerate(contest_tests(options.family, options.side, options.seed), 1):
             run = judge.run(test)
             rows.append(_fields(number, run))
@@ -106,7 +106,7 @@ def _judge(options: Namespace) -> int:
     return FAILED
 
 
-def _fields(number: int, run: Run) -> dict[str, object]:
+def _fields(number: int, run: BatchResult) -> dict[str, object]:
     return {
         "test": number,
         "family": run.test.family,
@@ -120,24 +120,24 @@ def _fields(number: int, run: Run) -> dict[str, object]:
     }
 
 
-def _case(run: Run) -> dict[str, object]:
+def _case(run: BatchResult) -> dict[str, object]:
     solutions = map(solve, run.test.boards)
     answers = [{"winner": solution.winner, "reason": solution.reason} for solution in solutions]
     return {"input": run.test.text().decode(), "answers": answers}
 
 
-def _print_row(number: int, run: Run) -> None:
+def _print_row(number: int, run: BatchResult) -> None:
     # A program that cannot run shows at the first test, and should not come under a heading.
     if number == 1:
         print(_ROW.format("test", "family", "side", "verdict", "seconds", "kilobytes", "").rstrip())
-    memory = f"{run.kilobytes:,}" if run.kilobytes else f"<{LEAST_KILOBYTES:,}"
+    memory = f"{run.kilobytes:,}" if run.kilobytes else f"<{MIN_KILOBYTES:,}"
     cells = number, run.test.family, run.test.side, run.verdict, f"{run.seconds:.3f}", memory
     print(_ROW.format(*cells, "" if run.passed else run.reason).rstrip(), flush=True)
 
 
-def _print_case(number: int, run: Run) -> None:
+def _print_case(number: int, run: BatchResult) -> None:
     print(f"\nTest {number}, shrunk: {run.verdict}: {run.reason}.")
-    if run.test.side <= _MOST_SHOWN_SIDE:
+    if run.test.side <= _MAX_SHOWN_SIDE:
         print(f"{CONTEST_INPUT}:\n{run.test.text().decode()}", end="")
     else:
         print(f"Its side is still {run.test.side}; --save FILE writes it.")

@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from gamecore._teaching.words import Words
 from gamecore.cli._exit import OK
-from gamecore.cli._joc11.explain import add_language, spelt
+from gamecore.cli._joc11.explain import add_language, localised
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import ask
 from gamecore.errors import InputError
@@ -59,7 +59,7 @@ def _game(solution: Solution, user: str, words: Words) -> None:
     while not position.winner:
         if position.turn == rival:
             move = solution.move(position)
-            print(words("plays", rival, spelt(move, words)))
+            print(words("plays", rival, localised(move, words)))
         else:
             _show(position, user, words)
             if not (move := _users_move(position, words)):
@@ -71,11 +71,13 @@ def _game(solution: Solution, user: str, words: Words) -> None:
 
 def _users_move(position: Position, words: Words) -> str:
     """A legal move, or nothing if the user gives up."""
-    legal = {spelt(move, words): move for move in position.moves()}
+    legal = {localised(move, words): move for move in position.moves()}
     letters = {name: name[0] for name in words("compass").split()}
     choice = ", ".join(legal)
     while (line := ask(words("your_move", choice))) is not None and line.lower() != words("quit"):
-        move = spelt("".join(letters.get(way, way) for way in line.upper().split()), words)
+        move = localised(
+            "".join(letters.get(direction, direction) for direction in line.upper().split()), words
+        )
         if move in legal:
             return legal[move]
         print(words("cannot_play", position.turn, move, choice))

@@ -9,7 +9,7 @@ from gamecore.cli._sah_games import save
 from gamecore.sah import Verdict, random_positions
 from gamecore.sah._internal.commands import MOVE_LIMIT, Practice
 
-_ENGLISH = str.maketrans("KQ", "RD")
+_FROM_ENGLISH_LETTERS = str.maketrans("KQ", "RD")
 _USAGE = "Type R (king) or D (queen) and a square, as in RB1 or DE4; or hint, or quit."
 
 
@@ -32,14 +32,14 @@ def play(options: Namespace) -> int:
 def _users_move(game: Practice) -> str | None:
     print(f"\n{game.diagram()}")
     while (line := ask(f"Move {game.move_number}: ")) is not None:
-        move = "".join(line.upper().split()).rstrip("+#").translate(_ENGLISH)
+        move = "".join(line.upper().split()).rstrip("+#").translate(_FROM_ENGLISH_LETTERS)
         if move in ("HINT", "?"):
             length, best = game.hint()
             print(f"Mate in {length}, by {' or '.join(best)}.")
         elif not game.is_move(move):
             print(_USAGE)
-        elif objection := game.objection(move):
-            print(f"Not {move}: {objection}.")
+        elif why_illegal := game.why_illegal(move):
+            print(f"Not {move}: {why_illegal}.")
         else:
             return move
     return None

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from random import Random
 
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._classroom.families import FAMILIES, Draft, transposed
 from gamecore.joc11._contest import MAX_BOARDS, MAX_FILE_BYTES
+from gamecore.joc11._judging.families import FAMILIES, Candidate, transposed
 from gamecore.joc11._solver import winner
 
 MAX_GENERATED_SIDE = 10_000
@@ -17,56 +17,59 @@ def generate(
 ) -> Iterator[tuple[bytes, str]]:
     """`count` boards with their winners; all but `odd` of them have an even distance."""
     check_side(family, side)
-    most = min(MAX_BOARDS, MAX_FILE_BYTES // (side * (side + 1) + 8))
-    if count > most:
-        raise LimitError(f"{count:,} boards of side {side:,}; the limit is {most:,}")
+    maximum = min(MAX_BOARDS, MAX_FILE_BYTES // (side * (side + 1) + 8))
+    if count > maximum:
+        raise LimitError(f"{count:,} boards of side {side:,}; the limit is {maximum:,}")
     if odd > count:
         raise InputError(f"{odd:,} boards of odd distance do not fit among {count:,}")
     rng = Random(f"{family} {side} {seed}")
     # With no wall to hide behind, A wins only at an odd distance.
     turns = "BB" if family == "open" else rng.choice(("AB", "BA"))
-    wishes = [(1, "A")] * odd + [(0, turns[index % 2]) for index in range(count - odd)]
-    rng.shuffle(wishes)
-    return (_pick(FAMILIES[family](side, rng), side, *wish, rng) for wish in wishes)
+    targets = [(1, "A")] * odd + [(0, turns[index % 2]) for index in range(count - odd)]
+    rng.shuffle(targets)
+    return (_pick(FAMILIES[family](side, rng), side, *target, rng) for target in targets)
 
 
 def check_side(family: str, side: int) -> None:
-    if side < (least := least_side(family)):
-        raise InputError(f"the side is {side}; the {family} family needs at least {least}")
+    if side < (minimum := min_side(family)):
+        raise InputError(f"the side is {side}; the {family} family needs at least {minimum}")
     if side > MAX_GENERATED_SIDE:
         raise LimitError(f"the side is {side:,}; the limit is {MAX_GENERATED_SIDE:,}")
 
 
-def least_side(family: str) -> int:
+def min_side(family: str) -> int:
     return 2 if family in ("open", "random") else 5
 
 
-def draft_rows(draft: Draft, side: int) -> list[bytes]:
-    cells = draft.cells.copy()
-    cells[draft.a], cells[draft.b] = b"AB"
+def candidate_rows(candidate: Candidate, side: int) -> list[bytes]:
+    cells = candidate.cells.copy()
+    cells[candidate.a], cells[candidate.b] = b"AB"
     return [bytes(cells[start : start + side]) for start in range(0, len(cells), side)]
 
 
 def _pick(
-    drafts: Iterator[Draft], side: int, parity: int, wanted: str, rng: Random
+    candidates: Iterator[Candidate], side: int, parity: int, wanted: str, rng: Random
 ) -> tuple[bytes, str]:
     """The first sound draft that `wanted` wins; if the family has none to offer, any."""
     attempts = 0
     while True:
-        draft = next(drafts)
-        if draft.a == draft.b or sum(divmod(draft.a, side) + divmod(draft.b, side)) % 2 != parity:
+        candidate = next(candidates)
+        if (
+            candidate.a == candidate.b
+            or sum(divmod(candidate.a, side) + divmod(candidate.b, side)) % 2 != parity
+        ):
             continue
-        rows = draft_rows(draft, side)
+        rows = candidate_rows(candidate, side)
         try:
             answer = winner(b"\n".join(rows))
         except InputError:  # no path
             continue
         attempts += 1
         if answer == wanted or attempts == _ATTEMPTS:
-            return b"\n".join(_turned(rows, rng)), answer
+            return b"\n".join(_random_symmetry(rows, rng)), answer
 
 
-def _turned(rows: list[bytes], rng: Random) -> list[bytes]:
+def _random_symmetry(rows: list[bytes], rng: Random) -> list[bytes]:
     """One of the eight symmetries, so that no solution gains by its order of neighbours."""
     for _ in range(rng.randrange(4)):
         rows = transposed(rows)[::-1]

@@ -14,26 +14,26 @@ from gamecore._reading import read_text
 from gamecore._running.command import check_time_limit, command_line, describe_crash
 from gamecore._running.program import Program, scratch_folder
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._classroom.families import FAMILIES
-from gamecore.joc11._classroom.generate import check_side, generate, least_side
-from gamecore.joc11._classroom.shrink import Rows, shrink
 from gamecore.joc11._contest import CONTEST_INPUT, CONTEST_OUTPUT, STATEMENT_BOARDS, STATEMENT_SIDE
+from gamecore.joc11._judging.families import FAMILIES
+from gamecore.joc11._judging.generate import check_side, generate, min_side
+from gamecore.joc11._judging.shrink import Rows, shrink
 from gamecore.joc11._solver import winner
 
 STATEMENT_SECONDS = 0.475
 STATEMENT_KILOBYTES = 36_864
-LEAST_KILOBYTES = 16_384  # a smaller peak cannot always be told from the keeper's own
-MOST_SIDE = 2000  # as large as a picture
+MIN_KILOBYTES = 16_384  # a smaller peak cannot always be told from the keeper's own
+MAX_JUDGED_SIDE = 2000  # as large as a picture
 SIDES = (10, 40, 150, STATEMENT_SIDE)  # a small one, then the bounds of the statement's subtasks
 
 _EXAMPLE = b"..... A.... ..### .#... ....B"
 # The families keep the starts far apart.
 _TINY = b"AB ..|A. .B|B# A#|B.A ### ...|#A# ... #B#|A... .#.. .... ..B."
 _POLL_SECONDS = 0.02
-_MOST_ANSWER_BYTES = 1 << 16
+_MAX_ANSWER_BYTES = 1 << 16
 
 
-class Verdict(StrEnum):
+class BatchVerdict(StrEnum):
     ACCEPTED = "accepted"
     WRONG_ANSWER = "wrong answer"
     BAD_OUTPUT = "bad output"
@@ -43,7 +43,7 @@ class Verdict(StrEnum):
     TIME_LIMIT = "time limit"
 
 
-class Test(NamedTuple):
+class ContestFile(NamedTuple):
     family: str
     boards: list[Rows]
 
@@ -57,9 +57,9 @@ class Test(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
-    test: Test
-    verdict: Verdict
+class BatchResult:
+    test: ContestFile
+    verdict: BatchVerdict
     reason: str
     board: int | None  # the first that is answered wrongly, counted from 1
     seconds: float  # of processor time
@@ -68,31 +68,33 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        return self.verdict is Verdict.ACCEPTED
+        return self.verdict is BatchVerdict.ACCEPTED
 
     @property
     def rank(self) -> int:
         """Lower for the failures that teach more, and that are quicker to repeat."""
-        return list(Verdict).index(self.verdict)
+        return list(BatchVerdict).index(self.verdict)
 
 
-def contest_tests(families: Sequence[str], sides: Sequence[int], seed: int) -> Iterator[Test]:
+def contest_tests(
+    families: Sequence[str], sides: Sequence[int], seed: int
+) -> Iterator[ContestFile]:
     """A file for each side and family, small ones first. With no choice, two more go before."""
-    if max(sides, default=0) > MOST_SIDE:
-        raise LimitError(f"the side is {max(sides):,}; the judge's limit is {MOST_SIDE:,}")
+    if max(sides, default=0) > MAX_JUDGED_SIDE:
+        raise LimitError(f"the side is {max(sides):,}; the judge's limit is {MAX_JUDGED_SIDE:,}")
     for family in families:
         check_side(family, min(sides or SIDES))
     if not (families or sides):
-        yield Test("example", [_EXAMPLE.split()])
-        yield Test("tiny", [board.split() for board in _TINY.split(b"|")])
+        yield ContestFile("example", [_EXAMPLE.split()])
+        yield ContestFile("tiny", [board.split() for board in _TINY.split(b"|")])
     for side, family in product(sorted({*sides} or SIDES), dict.fromkeys(families or FAMILIES)):
-        if side >= least_side(family):
+        if side >= min_side(family):
             # An odd distance is answered at once, so the files that test the time have none.
             boards = generate(family, side, STATEMENT_BOARDS, int(side < STATEMENT_SIDE), seed)
-            yield Test(family, [text.split() for text, _ in boards])
+            yield ContestFile(family, [text.split() for text, _ in boards])
 
 
-class Judge:
+class BatchJudge:
     """Runs one program as often as needed, each time in a fresh folder."""
 
     def __init__(
@@ -102,44 +104,44 @@ class Judge:
         self._seconds = seconds
         self._kilobytes = kilobytes
         # The limit is on processor time. This one ends a program that waits.
-        self._patience = 3 * seconds + 2
+        self._wall_seconds = 3 * seconds + 2
         folder = scratch_folder(cleanup)
-        self._home = os.path.join(folder, "run")
-        self._answers = os.path.join(self._home, CONTEST_OUTPUT)
-        words = [_from_anywhere(word) for word in command_line(command)]
-        self._program = Program(words, folder, cleanup, home=self._home)
+        self._work_folder = os.path.join(folder, "run")
+        self._answers = os.path.join(self._work_folder, CONTEST_OUTPUT)
+        words = [_absolute_if_path(word) for word in command_line(command)]
+        self._program = Program(words, folder, cleanup, home=self._work_folder)
 
-    def run(self, test: Test) -> Run:
-        shutil.rmtree(self._home, ignore_errors=True)
-        os.mkdir(self._home)
-        with open(os.path.join(self._home, CONTEST_INPUT), "wb") as file:
+    def run(self, test: ContestFile) -> BatchResult:
+        shutil.rmtree(self._work_folder, ignore_errors=True)
+        os.mkdir(self._work_folder)
+        with open(os.path.join(self._work_folder, CONTEST_INPUT), "wb") as file:
             file.write(test.text())
         program = self._program
         with program.running():
-            deadline = monotonic() + self._patience
-            while program.status is None and monotonic() < deadline and not self._excess():
+            deadline = monotonic() + self._wall_seconds
+            while program.status is None and monotonic() < deadline and not self._exceeded_limit():
                 program.receive(_POLL_SECONDS)
                 program.measure()
         board = None
-        if excess := self._excess():
-            verdict, reason = excess
+        if exceeded := self._exceeded_limit():
+            verdict, reason = exceeded
         elif program.status is None:
-            verdict = Verdict.TIME_LIMIT
-            reason = f"the program was still waiting or running after {self._patience:g} s"
+            verdict = BatchVerdict.TIME_LIMIT
+            reason = f"the program was still waiting or running after {self._wall_seconds:g} s"
         elif program.status:
-            verdict, reason = Verdict.CRASH, describe_crash(program.status)
+            verdict, reason = BatchVerdict.CRASH, describe_crash(program.status)
         else:
-            verdict, reason, board = self._mark([winner(rows) for rows in test.boards])
+            verdict, reason, board = self._check_answers([winner(rows) for rows in test.boards])
         seconds, kilobytes = program.usage
-        known = kilobytes if kilobytes >= LEAST_KILOBYTES else None
-        return Run(test, verdict, reason, board, seconds, known, program.output)
+        known = kilobytes if kilobytes >= MIN_KILOBYTES else None
+        return BatchResult(test, verdict, reason, board, seconds, known, program.output)
 
-    def smallest(self, failure: Run, seconds: float) -> Run:
+    def smallest(self, failure: BatchResult, seconds: float) -> BatchResult:
         """The same verdict on the smallest file that is found in `seconds`."""
 
         def fails(boards: list[Rows]) -> bool:
             nonlocal failure
-            run = self.run(Test(failure.test.family, boards))
+            run = self.run(ContestFile(failure.test.family, boards))
             if same := run.verdict is failure.verdict:
                 failure = run
             return same
@@ -147,37 +149,41 @@ class Judge:
         shrink(failure.test.boards, fails, seconds)
         return failure
 
-    def _excess(self) -> tuple[Verdict, str] | None:
+    def _exceeded_limit(self) -> tuple[BatchVerdict, str] | None:
         program, limit = self._program, Program.OUTPUT_LIMIT
         if program.usage.kilobytes > self._kilobytes:
-            return Verdict.MEMORY_LIMIT, f"the program used more than {self._kilobytes:,} KB"
+            return BatchVerdict.MEMORY_LIMIT, f"the program used more than {self._kilobytes:,} KB"
         written = os.path.getsize(self._answers) if os.path.isfile(self._answers) else 0
         if program.flooded or written > limit:
-            return Verdict.OUTPUT_FLOOD, f"the program wrote more than {limit >> 20} MiB"
+            return BatchVerdict.OUTPUT_FLOOD, f"the program wrote more than {limit >> 20} MiB"
         if program.usage.seconds > self._seconds:
-            return Verdict.TIME_LIMIT, f"the program took more than {self._seconds:g} s"
+            return BatchVerdict.TIME_LIMIT, f"the program took more than {self._seconds:g} s"
         return None
 
-    def _mark(self, winners: list[str]) -> tuple[Verdict, str, int | None]:
+    def _check_answers(self, winners: list[str]) -> tuple[BatchVerdict, str, int | None]:
         if not os.path.isfile(self._answers):
-            return Verdict.BAD_OUTPUT, f"the program wrote no {CONTEST_OUTPUT}", None
+            return BatchVerdict.BAD_OUTPUT, f"the program wrote no {CONTEST_OUTPUT}", None
         try:
-            answers = read_text(self._answers, _MOST_ANSWER_BYTES).split()
+            answers = read_text(self._answers, _MAX_ANSWER_BYTES).split()
         except InputError:
-            return Verdict.BAD_OUTPUT, f"{CONTEST_OUTPUT} is far too long, or unreadable", None
+            return BatchVerdict.BAD_OUTPUT, f"{CONTEST_OUTPUT} is far too long, or unreadable", None
         if stray := next((word for word in answers if word not in ("A", "B")), None):
-            return Verdict.BAD_OUTPUT, f"{CONTEST_OUTPUT} holds {stray[:24]!a}, not A or B", None
+            return (
+                BatchVerdict.BAD_OUTPUT,
+                f"{CONTEST_OUTPUT} holds {stray[:24]!a}, not A or B",
+                None,
+            )
         if len(answers) != len(winners):
             counts = f"{len(answers)}, not {len(winners)}"
-            return Verdict.BAD_OUTPUT, f"the number of answers is {counts}", None
+            return BatchVerdict.BAD_OUTPUT, f"the number of answers is {counts}", None
         for board, (answer, right) in enumerate(zip(answers, winners, strict=True), 1):
             if answer != right:
                 reason = f"on board {board} the program says {answer}, but {right} wins"
-                return Verdict.WRONG_ANSWER, reason, board
-        return Verdict.ACCEPTED, "every answer is right", None
+                return BatchVerdict.WRONG_ANSWER, reason, board
+        return BatchVerdict.ACCEPTED, "every answer is right", None
 
 
-def _from_anywhere(word: str) -> str:
+def _absolute_if_path(word: str) -> str:
     """A word of the command, which will run in another folder. A bare word is taken for no path."""
     is_path = ("." in word or os.path.dirname(word)) and os.path.exists(word)
     ours = os.path.normpath(word) in (CONTEST_INPUT, CONTEST_OUTPUT)

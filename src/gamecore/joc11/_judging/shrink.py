@@ -7,9 +7,9 @@ from time import monotonic
 
 from gamecore.errors import InputError
 from gamecore.joc11._board import WALL
-from gamecore.joc11._classroom.families import transposed
 from gamecore.joc11._convert import to_board
-from gamecore.joc11._search import decide, search
+from gamecore.joc11._judging.families import transposed
+from gamecore.joc11._search import search, winner_and_distance
 
 Rows = list[bytes]
 
@@ -35,10 +35,10 @@ class _Shrinker:
         before = None
         while self._boards != before:
             before = self._boards
-            if len(before) > 1 and not any(self._take([rows]) for rows in before):
+            if len(before) > 1 and not any(self._accept_if_failing([rows]) for rows in before):
                 # The program carries something over from one board to the next.
                 for index in reversed(range(len(before))):
-                    self._take(self._boards[:index] + self._boards[index + 1 :])
+                    self._accept_if_failing(self._boards[:index] + self._boards[index + 1 :])
             for index in range(len(self._boards)):
                 self._shrink_board(index)
 
@@ -51,10 +51,12 @@ class _Shrinker:
             except InputError:  # the edit has taken a start, or cut the path
                 continue
             others = self._boards
-            if smaller < size and self._take([*others[:index], rows, *others[index + 1 :]]):
+            if smaller < size and self._accept_if_failing(
+                [*others[:index], rows, *others[index + 1 :]]
+            ):
                 size = smaller
 
-    def _take(self, boards: list[Rows]) -> bool:
+    def _accept_if_failing(self, boards: list[Rows]) -> bool:
         self._check_time()
         key = hash(tuple(map(tuple, boards)))
         if not boards or key in self._tried:
@@ -75,17 +77,17 @@ def _squared(rows: Rows) -> Rows:
 
 
 def _size(rows: Rows) -> tuple[int, int, int]:
-    distance = decide(to_board(rows))[1]
+    distance = winner_and_distance(to_board(rows))[1]
     return len(rows) + len(rows[0]), distance, sum(row.count(b".") for row in rows)
 
 
 def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
     """Changes to the board as it is at each moment, the boldest first."""
-    yield _core(board(), 0, 0)
-    for steps in _halvings(_size(board())[1] // 2):
+    yield _shortest_paths_only(board(), 0, 0)
+    for steps in _powers_of_two(_size(board())[1] // 2):
         for a_steps, b_steps in (steps, steps), (steps, 0), (0, steps):
-            yield _core(board(), a_steps, b_steps)
-    scales = _halvings(max(len(board()), len(board()[0])))
+            yield _shortest_paths_only(board(), a_steps, b_steps)
+    scales = _powers_of_two(max(len(board()), len(board()[0])))
     for scale in scales:
         for top in reversed(range(0, len(board()), scale)):
             yield board()[:top] + board()[top + scale :]
@@ -105,20 +107,20 @@ def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
             ]
 
 
-def _halvings(most: int) -> list[int]:
-    return [1 << power for power in reversed(range(most.bit_length()))]
+def _powers_of_two(maximum: int) -> list[int]:
+    return [1 << power for power in reversed(range(maximum.bit_length()))]
 
 
-def _core(rows: Rows, a_steps: int, b_steps: int) -> Rows:
+def _shortest_paths_only(rows: Rows, a_steps: int, b_steps: int) -> Rows:
     """Only the shortest paths, once each player has gone so many steps of the model game."""
     board = to_board(rows)
-    race = search(board, keep=True)
-    a = race.play(board.a, board.b, 0, 2 * a_steps)[1]
-    b = race.play(board.a, board.b, 0, 2 * b_steps)[2]
+    paths = search(board, keep_strategy=True)
+    a = paths.play(board.a, board.b, 0, 2 * a_steps)[1]
+    b = paths.play(board.a, board.b, 0, 2 * b_steps)[2]
     if a == b:
         return rows
     board = to_board(board.rows({a: "A", b: "B"}))
-    layer = search(board, keep=True).layer
+    layer = search(board, keep_strategy=True).layer
     rows = [
         bytes(cell if layer(at) >= 0 else WALL for at, cell in enumerate(text, board.cell(row, 0)))
         for row, text in enumerate(map(str.encode, board.rows()))

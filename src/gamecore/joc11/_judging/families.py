@@ -11,7 +11,7 @@ _OPEN = ord(".")
 _STARTS_PER_LAYOUT = 8
 
 
-class Draft(NamedTuple):
+class Candidate(NamedTuple):
     """A square of cells, row after row, and the two starts. They may lack a path."""
 
     cells: bytearray
@@ -24,14 +24,14 @@ def transposed(rows: list[bytes]) -> list[bytes]:
     return [cells[column::width] for column in range(width)]
 
 
-def _between_corners(cells: bytearray, side: int, rng: Random) -> Iterator[Draft]:
+def _between_corners(cells: bytearray, side: int, rng: Random) -> Iterator[Candidate]:
     reach = max(2, side // 12)
     for _ in range(_STARTS_PER_LAYOUT):
         a, b = (rng.randrange(reach) * side + rng.randrange(reach) for _ in "AB")
-        yield Draft(cells, a, len(cells) - 1 - b)
+        yield Candidate(cells, a, len(cells) - 1 - b)
 
 
-def _open(side: int, rng: Random) -> Iterator[Draft]:
+def _open(side: int, rng: Random) -> Iterator[Candidate]:
     cells = bytearray(b".") * side**2
     while True:
         yield from _between_corners(cells, side, rng)
@@ -42,7 +42,7 @@ def scattered_walls(side: int, share: float, rng: Random) -> bytearray:
     return bytearray(rng.randbytes(side**2).translate(table))
 
 
-def _random(side: int, rng: Random) -> Iterator[Draft]:
+def _random(side: int, rng: Random) -> Iterator[Candidate]:
     while True:
         yield from _between_corners(scattered_walls(side, rng.uniform(0.02, 0.35), rng), side, rng)
 
@@ -51,18 +51,23 @@ def perfect_maze(side: int, rng: Random) -> bytearray:
     """One path between any two cells, dug depth first from rooms on even rows and columns."""
     cells = bytearray(b"#") * side**2
     cells[0] = _OPEN
-    trail = array("i", [0])
-    while trail:
-        room = trail[-1]
+    stack = array("i", [0])
+    while stack:
+        room = stack[-1]
         row, column = divmod(room, side)
-        ways = ((-side, row > 1), (1, column < side - 2), (side, row < side - 2), (-1, column > 1))
-        steps = [step for step, inside in ways if inside and cells[room + 2 * step] == WALL]
+        directions = (
+            (-side, row > 1),
+            (1, column < side - 2),
+            (side, row < side - 2),
+            (-1, column > 1),
+        )
+        steps = [step for step, inside in directions if inside and cells[room + 2 * step] == WALL]
         if steps:
             step = rng.choice(steps)
             cells[room + step] = cells[room + 2 * step] = _OPEN
-            trail.append(room + 2 * step)
+            stack.append(room + 2 * step)
         else:
-            trail.pop()
+            stack.pop()
     return cells
 
 
@@ -73,7 +78,7 @@ def with_holes(cells: bytearray, count: int, rng: Random) -> bytearray:
     return cells
 
 
-def _maze(side: int, rng: Random) -> Iterator[Draft]:
+def _maze(side: int, rng: Random) -> Iterator[Candidate]:
     maze = perfect_maze(side, rng)
     while True:
         holes = int(side**2 * rng.choice((0, 0.01, 0.05, 0.15, 0.3, 0.5)))
@@ -97,15 +102,15 @@ def winding_lanes(side: int, doors: tuple[int, ...] = ()) -> bytearray:
     return cells
 
 
-def _serpentine(side: int, rng: Random) -> Iterator[Draft]:
+def _serpentine(side: int, rng: Random) -> Iterator[Candidate]:
     last_lane = (side - 1) // 2 * 2
     while True:
         cells = winding_lanes(side, tuple(rng.sample(range(side), rng.randint(0, 3))))
         for _ in range(_STARTS_PER_LAYOUT):
-            yield Draft(cells, rng.randrange(side), last_lane * side + rng.randrange(side))
+            yield Candidate(cells, rng.randrange(side), last_lane * side + rng.randrange(side))
 
 
-def _rings(side: int, rng: Random) -> Iterator[Draft]:
+def _rings(side: int, rng: Random) -> Iterator[Candidate]:
     """Square walls round the centre, with mirrored doors: shortest paths pass on every side."""
     half = (side - 1) // 2
     centre = half * side + half
@@ -127,27 +132,27 @@ def _rings(side: int, rng: Random) -> Iterator[Draft]:
             down, across = (radius, offset) if turned else (offset, radius)
         for _ in range(_STARTS_PER_LAYOUT):
             inner = centre + rng.randint(-1 - half // 4, 1 + half // 4)
-            yield Draft(cells, *rng.sample((inner, centre - half), 2))
+            yield Candidate(cells, *rng.sample((inner, centre - half), 2))
 
 
-class Pools(NamedTuple):
+class RoomBlock(NamedTuple):
     """Equal rooms on equally long routes, from a door on the left to one on the right."""
 
     rows: list[bytes]
     entry_row: int
     exit_row: int
-    lag: int  # how much further the rooms are from the exit than from the entry
+    extra_exit_steps: int  # how much further the rooms are from the exit than from the entry
 
 
-def pool_room(height: int, width: int, doublings: int) -> int:
+def room_side(height: int, width: int, doublings: int) -> int:
     """The side of the largest rooms that fit."""
     if doublings == 0:
         return min(height, width)
-    return pool_room(width - 2, (height - 7) // 2, doublings - 1)
+    return room_side(width - 2, (height - 7) // 2, doublings - 1)
 
 
-def pools(room: int, doublings: int) -> Pools:
-    block = Pools([b"." * room] * room, 0, room - 1, 0)
+def pools(room: int, doublings: int) -> RoomBlock:
+    block = RoomBlock([b"." * room] * room, 0, room - 1, 0)
     for _ in range(doublings):
         # Feed the block and its mirror image from between them, and join the exits round below.
         height, width = len(block.rows), len(block.rows[0])
@@ -160,15 +165,17 @@ def pools(room: int, doublings: int) -> Pools:
             right = entry + row + way_out + drain
             rows.append(right[::-1] + feed + right)
         rows += [b"." + b"#" * (2 * width + 5) + b".", b"." * (2 * width + 7)]
-        lag = block.lag + height + 1 - block.exit_row + width + 3 - block.entry_row
-        block = Pools(transposed(rows), width + 3, width + 3, lag)
+        extra_exit_steps = (
+            block.extra_exit_steps + height + 1 - block.exit_row + width + 3 - block.entry_row
+        )
+        block = RoomBlock(transposed(rows), width + 3, width + 3, extra_exit_steps)
     return block
 
 
-def pools_draft(side: int, doublings: int, shift: int = 0) -> Draft:
+def pools_candidate(side: int, doublings: int, shift: int = 0) -> Candidate:
     """Pools behind a corridor so long that the players meet in the rooms; `shift` lengthens it."""
     lanes = _lead_in_lanes(side)
-    block = pools(pool_room(side - 2 * lanes, side - 2, doublings), doublings)
+    block = pools(room_side(side - 2 * lanes, side - 2, doublings), doublings)
     cells = bytearray(b"#") * side**2
     for row, text in enumerate(block.rows, 2 * lanes):
         cells[row * side + 2 : row * side + 2 + len(text)] = text
@@ -179,26 +186,28 @@ def pools_draft(side: int, doublings: int, shift: int = 0) -> Draft:
         corridor += reversed(lane) if turn % 2 else lane
         if row:
             corridor.append(corridor[-1] - side)
-    del corridor[min(1 + block.lag + shift, len(corridor) - shift % 2) :]
+    del corridor[min(1 + block.extra_exit_steps + shift, len(corridor) - shift % 2) :]
     for cell in corridor:
         cells[cell] = _OPEN
-    return Draft(cells, corridor[-1], (2 * lanes + block.exit_row) * side + 1 + len(block.rows[0]))
+    return Candidate(
+        cells, corridor[-1], (2 * lanes + block.exit_row) * side + 1 + len(block.rows[0])
+    )
 
 
 def _lead_in_lanes(side: int) -> int:
     return 1 if side < 40 else 3
 
 
-def _pools(side: int, rng: Random) -> Iterator[Draft]:
-    rooms = [pool_room(side - 2 * _lead_in_lanes(side), side - 2, count) for count in range(24)]
-    most = sum(room >= 3 for room in rooms) - 1
+def _pools(side: int, rng: Random) -> Iterator[Candidate]:
+    rooms = [room_side(side - 2 * _lead_in_lanes(side), side - 2, count) for count in range(24)]
+    maximum = sum(room >= 3 for room in rooms) - 1
     while True:
-        doublings = rng.randint(max(most - 2, min(most, 1)), most)
-        cells, a, b = pools_draft(side, doublings, rng.randrange(rooms[doublings]))
-        yield Draft(cells, *rng.sample((a, b), 2))
+        doublings = rng.randint(max(maximum - 2, min(maximum, 1)), maximum)
+        cells, a, b = pools_candidate(side, doublings, rng.randrange(rooms[doublings]))
+        yield Candidate(cells, *rng.sample((a, b), 2))
 
 
-FAMILIES: dict[str, Callable[[int, Random], Iterator[Draft]]] = {
+FAMILIES: dict[str, Callable[[int, Random], Iterator[Candidate]]] = {
     "open": _open,
     "random": _random,
     "maze": _maze,
