@@ -22,10 +22,10 @@ from tests.oracles.chess_rules import random_board
 def uniform_file(folder, name, suffix, men, entry=None, flags=0, maps=b"", digits=(0, 1)):
     """Every entry is `entry`, coded in blocks that stay holes in the file; None is a constant."""
     material = Material.parse(name, 7)
-    pawns, lopsided = "P" in name, material.white != material.black
-    files, sides = range(4 if pawns else 1), 1 + (lopsided and suffix == header.WDL)
+    pawns, asymmetric = "P" in name, material.white != material.black
+    files, sides = range(4 if pawns else 1), 1 + (asymmetric and suffix == header.WDL)
     orders = [*digits[: 1 + ("P" in men and "p" in men)], *map(header.MEN_BY_CODE.index, men)]
-    data = header.MAGIC[suffix] + bytes([lopsided + 2 * pawns])
+    data = header.MAGIC[suffix] + bytes([asymmetric + 2 * pawns])
     data += bytes(17 * order for order in orders) * len(files)
     data += bytes(len(data) % 2)
     sizes = [header.Subtable(men, [], header.radices(men, file), []).entries for file in files]

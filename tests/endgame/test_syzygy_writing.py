@@ -21,11 +21,11 @@ from gamecore.endgame._solve.job import in_its_colours
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._storage.syzygy import header, writing
 from gamecore.endgame._storage.syzygy.bulk import checksum, coding, packing
-from gamecore.endgame._storage.syzygy.bulk.arrays import Array
+from gamecore.endgame._storage.syzygy.bulk.arrays import ScoreArray
 from gamecore.endgame._storage.syzygy.bulk.orders import Order
 from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
 from gamecore.endgame._storage.syzygy.header import DTZ, WDL
-from gamecore.endgame._storage.syzygy.loading import load_classes
+from gamecore.endgame._storage.syzygy.loading import load_wdl
 
 SAMPLES = Path(__file__).with_name("syzygy_1")
 STOCKFISH = shutil.which("stockfish", path=os.environ["PATH"] + os.pathsep + "/usr/games")
@@ -111,7 +111,7 @@ def assert_loads(file, solved, material, side, section=None):
         slices = {tuple(whole.squares(at)): at for at in range(0, whole.positions, size)}
         starts = [slices[tuple(layout.squares(at))] for at in range(0, layout.positions, size)]
         scores = np.concatenate([scores[start : start + size] for start in starts])
-    loaded = np.frombuffer(load_classes(file, side, layout, 2), np.uint8)
+    loaded = np.frombuffer(load_wdl(file, side, layout, 2), np.uint8)
     classes = np.array(score.WDL, np.int8)
     lacking = classes[scores] - classes[loaded]
     capped = np.isin(SCORES, score.BY_CAPTURE)[scores] & (lacking > 0)
@@ -148,7 +148,7 @@ def test_stockfish_mates_with_bishop_and_knight(written):
 @pytest.mark.parametrize(
     ("name", "side"), [("KBNK", 0), ("KKRR", 0), ("KRKR", 1), ("KKP", 1), ("KPPK", 1), ("KPKP", 1)]
 )
-def test_classes_are_loaded_in_either_colours(name, side, written, solved):
+def test_wdl_values_are_loaded_in_either_colours(name, side, written, solved):
     material = Material.parse(name)
     file = opened(written, material.canonical)[0]
     assert_loads(file, solved, material, side)
@@ -227,18 +227,18 @@ def test_stored_samples_still_read(solved):
 @pytest.mark.parametrize(("pieces", "digest"), DIGESTS)
 def test_the_checksum_of_many_pieces(pieces, digest):
     """The digests are those of CityHash's own CityHashCrc128."""
-    assert checksum.join_hashes(bytes(at % 251 for at in range(32 * pieces))).hex() == digest
+    assert checksum.city_crc_128(bytes(at % 251 for at in range(32 * pieces))).hex() == digest
 
 
 def test_the_sparse_index_passes_four_billion_entries():
     blocks, span_bits = 100_000, 21
     entries = blocks * 60_000
-    index, phantoms = packing.sparse_index(struct.pack("<H", 59_999) * blocks, entries, span_bits)
+    index, padding = packing.sparse_index(struct.pack("<H", 59_999) * blocks, entries, span_bits)
     *records, last = header.INDEX_RECORD.iter_unpack(index)
     middles = range(1 << span_bits - 1, entries, 1 << span_bits)
     assert records == [divmod(middle, 60_000) for middle in middles]
     assert (last[0] - blocks) * 65_536 + last[1] == middles[-1] + (1 << span_bits) - entries
-    assert phantoms == last[0] + 1 - blocks
+    assert padding == last[0] + 1 - blocks
 
 
 def test_a_six_man_entry_finds_its_place_past_eight_billion():
@@ -254,11 +254,11 @@ def test_a_six_man_entry_finds_its_place_past_eight_billion():
     high = layout.offset(Position.parse("7n/6Q1/k7/6b1/3K4/8/8/1R6 b - - 0 1"), False)
     high_index = (((23_436 + 28 * 3 * 62 + 40 - 2) * 59 + 54 - 4) * 60 + 38 - 2) * 61 + 63 - 3
     assert high > 1 << 33 and high_index > 1 << 32
-    walker = Array(layout, scores).walker(subtable, 0)
-    walker.scatter(scores, bytes(range(256)), index, b"\3")
+    copier = ScoreArray(layout, scores).gather_scatter(subtable, 0)
+    copier.scatter(scores, bytes(range(256)), index, b"\3")
     scores[high] = 4
     assert scores[offset] == 3
-    assert bytes(walker.gather(scores, bytes(range(256)), [index, high_index], 1)) == b"\3\4"
+    assert bytes(copier.gather(scores, bytes(range(256)), [index, high_index], 1)) == b"\3\4"
 
 
 def test_no_code_is_longer_than_32_bits():

@@ -16,10 +16,10 @@ from gamecore.endgame._index.indexing cimport (
 )
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport SCORES, Score, class_of
-from gamecore.endgame._storage.syzygy.lookup cimport Lookup, Part, Plies
+from gamecore.endgame._storage.syzygy.lookup cimport Lookup, SubtableReader, Plies
 
 from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.decoding import Decoder
+from gamecore.endgame._storage.syzygy.decoding import BlockDecoder
 
 
 cdef extern from "tbprobe.h":
@@ -51,7 +51,8 @@ cdef class Entries:
         entries = bytearray(table.entries)
         if table.constant is None:
             blocks = file.read(table.blocks_at, table.blocks << table.block_bits)
-            Decoder(table).decode(blocks, file.read(table.counts_at, 2 * table.blocks), entries)
+            counts = file.read(table.counts_at, 2 * table.blocks)
+            BlockDecoder(table).decode(blocks, counts, entries)
         both = []
         for lost, flag in enumerate((header.WINS_IN_PLIES, header.LOSSES_IN_PLIES)):
             self.rounded[lost] = not table.flags & flag
@@ -94,19 +95,19 @@ cdef class Scan:
     cdef dict entries
 
     def __init__(self, Lookup lookup):
-        cdef Part part
+        cdef SubtableReader reader
         self.lookup, self.entries = lookup, {}
-        for part in filter(None, lookup.parts):
-            self.entries[part] = Entries(lookup.file, part.header)
+        for reader in filter(None, lookup.readers):
+            self.entries[reader] = Entries(lookup.file, reader.header)
 
     cdef bint stored(self, const Board* board, bint lost, Plies* plies) except -1:
         cdef int[7] squares
-        cdef Part part = self.lookup.part_for(board, False, squares)
-        if part is None:
+        cdef SubtableReader reader = self.lookup.reader_for(board, False, squares)
+        if reader is None:
             return False
-        cdef Entries entries = self.entries[part]
+        cdef Entries entries = self.entries[reader]
         cdef const uint8_t* least = entries.losses if lost else entries.wins
-        plies.least = least[part.indexer.locate(squares)]
+        plies.least = least[reader.indexer.locate(squares)]
         plies.most = plies.least + entries.rounded[lost]
         return True
 

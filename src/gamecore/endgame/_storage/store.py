@@ -171,7 +171,7 @@ class Store:
 
         if material.men > MOST_MEN_UNASKED and self.syzygy.path(material.canonical, WDL):
             from gamecore.endgame._storage.syzygy.checking import require_checksum
-            from gamecore.endgame._storage.syzygy.loading import load_classes
+            from gamecore.endgame._storage.syzygy.loading import load_wdl
 
             file, men = self.syzygy.open(material.canonical, WDL), material.indexed
             require_checksum(file)  # damage that decodes would pass into every larger ending
@@ -179,7 +179,7 @@ class Store:
             layouts = (
                 map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
             )
-            pieces = ((layout, load_classes(file, side, layout, threads)) for layout in layouts)
+            pieces = ((layout, load_wdl(file, side, layout, threads)) for layout in layouts)
             yield from with_captures(men, pieces, side, partial(self.classes, threads), threads)
         elif material.men <= MOST_MEN_UNASKED or (
             material.men == MOST_MEN and "P" not in material.name

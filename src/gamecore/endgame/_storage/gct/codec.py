@@ -22,7 +22,7 @@ _LEAST_CHUNK = 1 << 18
 BLOCK_SIZES = [1 << bits for bits in range(12, 19)]  # a chunk is a whole number of any of these
 _MOST_SAMPLES = 48
 # Scores of the longest mates, so one of the first few is always unused.
-_BLANK_CHOICES: tuple[int, ...] = (
+_MARKER_CHOICES: tuple[int, ...] = (
     *reversed(range(DRAW_SCORE)),
     *range(DRAW_SCORE + 1, len(VALUES)),
 )
@@ -37,16 +37,16 @@ def pack(
     layout: Layout, scores: memoryview, side: int, workers: Workers
 ) -> tuple[bytes, list[bytes]]:
     """The order of axes that compresses best, and the blocks in that order."""
-    blank = _unused_score(scores)
-    needed = _blanked(layout, scores, side, blank, workers)
+    marker = _unused_score(scores)
+    marked = _with_dont_cares(layout, scores, side, marker, workers)
     orders = [bytes(order) for order in permutations(range(axis_count(layout)))]
-    sizes = workers.map(partial(_trial_size, needed, blank), orders)
+    sizes = workers.map(partial(_trial_size, marked, marker), orders)
     order = orders[sizes.index(min(sizes))]
 
     def pack_chunk(span: slice) -> list[bytes]:
-        chunk = allocate(len(needed[span]))
-        packing.reorder(needed[span], order, chunk)
-        packing.fill_blanks(chunk, blank)
+        chunk = allocate(len(marked[span]))
+        packing.reorder(marked[span], order, chunk)
+        packing.fill_dont_cares(chunk, marker)
         compress = zstandard.ZstdCompressor(_LEVEL).compress
         return [
             compress(chunk[at : at + PACKED_BLOCK]) for at in range(0, len(chunk), PACKED_BLOCK)
@@ -68,7 +68,7 @@ def unpack(
         packing.reorder(chunk, _inverse(order), scores[span])
 
     workers.map(unpack_chunk, _chunks(layout))
-    for restore in (packing.restore_twins, packing.restore_reflections):
+    for restore in (packing.restore_identical_pieces, packing.restore_reflections):
         workers.over_ranges(partial(restore, layout, scores), layout.blocks, BLOCKS_PER_CALL)
     return scores
 
@@ -77,19 +77,19 @@ def same_values(
     layout: Layout, side: int, one: memoryview, other: memoryview, workers: Workers
 ) -> bool:
     """Whether two tables agree on every position that a file would keep."""
-    first, second = (_blanked(layout, scores, side, 0, workers) for scores in (one, other))
+    first, second = (_with_dont_cares(layout, scores, side, 0, workers) for scores in (one, other))
     return first.cast("Q") == second.cast("Q")
 
 
 def _unused_score(scores: memoryview) -> int:
-    return next(s for s in _BLANK_CHOICES if not packing.holds_score(scores, s))
+    return next(s for s in _MARKER_CHOICES if not packing.holds_score(scores, s))
 
 
-def _blanked(
-    layout: Layout, scores: memoryview, side: int, blank: int, workers: Workers
+def _with_dont_cares(
+    layout: Layout, scores: memoryview, side: int, marker: int, workers: Workers
 ) -> memoryview:
     copy = allocate(len(scores))
-    work = partial(packing.blank_unneeded, layout, scores, side, blank, copy)
+    work = partial(packing.mark_dont_cares, layout, scores, side, marker, copy)
     workers.over_ranges(work, layout.blocks, BLOCKS_PER_CALL)
     return copy
 
@@ -104,15 +104,15 @@ def _inverse(order: bytes) -> bytes:
     return bytes(order.index(axis) for axis in range(len(order)))
 
 
-def _trial_size(needed: memoryview, blank: int, order: bytes) -> int:
-    blocks = len(needed) // PACKED_BLOCK
+def _trial_size(marked: memoryview, marker: int, order: bytes) -> int:
+    blocks = len(marked) // PACKED_BLOCK
     sample = bytearray(PACKED_BLOCK)
     compress = zstandard.ZstdCompressor(_TRIAL_LEVEL).compress
     size = 0
     for trial in range(1, 1 + min(_MOST_SAMPLES, max(1, blocks // 8))):
         # Steps of the golden ratio spread the samples evenly over every axis.
         block = (trial * 0x9E3779B9 % 2**32) * blocks >> 32
-        packing.sample_reordered(needed, _inverse(order), block * PACKED_BLOCK, sample)
-        packing.fill_blanks(sample, blank)
+        packing.sample_reordered(marked, _inverse(order), block * PACKED_BLOCK, sample)
+        packing.fill_dont_cares(sample, marker)
         size += len(compress(sample))
     return size

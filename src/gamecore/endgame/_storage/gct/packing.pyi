@@ -6,21 +6,23 @@ from gamecore.endgame._index.layout import Layout
 
 def packed_offset(layout: Layout, offset: int, order: bytes) -> int: ...
 def holds_score(scores: ReadableBuffer, score: int) -> bool: ...
-def blank_unneeded(
+def mark_dont_cares(
     layout: Layout,
     scores: ReadableBuffer,
     side: int,
-    blank: int,
+    marker: int,
     copy: WriteableBuffer,
     first: int,
     stop: int,
 ) -> None:
-    """Copy the scores, with `blank` for illegal positions and for repeats of another position."""
+    """Copy the scores, with `marker` for illegal positions and for repeats of another position."""
 
-def fill_blanks(scores: WriteableBuffer, blank: int) -> None:
-    """Repeat the last real score over each blank."""
+def fill_dont_cares(scores: WriteableBuffer, marker: int) -> None:
+    """Repeat the last real score over each marker."""
 
-def restore_twins(layout: Layout, scores: WriteableBuffer, first: int, stop: int) -> None: ...
+def restore_identical_pieces(
+    layout: Layout, scores: WriteableBuffer, first: int, stop: int
+) -> None: ...
 def restore_reflections(layout: Layout, scores: WriteableBuffer, first: int, stop: int) -> None:
     """Needs the twins of the whole table restored first."""
 

@@ -17,7 +17,7 @@ cdef enum:
 cdef uint64_t ABOVE_DIAGONAL = 0x7F3F1F0F07030100ULL
 
 
-cdef inline Py_ssize_t with_sorted_twins(const Shape* shape, Py_ssize_t word) noexcept nogil:
+cdef inline Py_ssize_t with_sorted_pieces(const Shape* shape, Py_ssize_t word) noexcept nogil:
     cdef int _, man, shift
     cdef Py_ssize_t first, second
     for _ in range(2):
@@ -59,7 +59,7 @@ def packed_offset(Layout layout not None, Py_ssize_t offset, bytes order not Non
     check_offset(shape, offset)
     if has_diagonal_king(shape, offset >> 6) and ABOVE_DIAGONAL & bit(offset & 63):
         offset = transposed(offset, shape.men)
-    return reordered(with_sorted_twins(shape, offset >> 6) << 6 | offset & 63, order, len(order))
+    return reordered(with_sorted_pieces(shape, offset >> 6) << 6 | offset & 63, order, len(order))
 
 
 def holds_score(const Score[::1] scores not None, int score):
@@ -69,11 +69,11 @@ def holds_score(const Score[::1] scores not None, int score):
     return found
 
 
-def blank_unneeded(
+def mark_dont_cares(
     Layout layout not None,
     const Score[::1] scores not None,
     int side,
-    Score blank,
+    Score marker,
     Score[::1] copy not None,
     Py_ssize_t first,
     Py_ssize_t stop,
@@ -82,7 +82,7 @@ def blank_unneeded(
     cdef int[MOST_INDEXED] squares
     cdef Py_ssize_t block, word
     cdef uint64_t taken, needed, ranks, kept
-    cdef uint64_t blanks = blank * 0x0101010101010101ULL
+    cdef uint64_t markers = marker * 0x0101010101010101ULL
     cdef int place, rank
     check_size(shape, scores.shape[0])
     check_size(shape, copy.shape[0])
@@ -92,7 +92,7 @@ def blank_unneeded(
             taken = place_block(shape, block, squares)
             for place in range(64):
                 word, needed = 64 * block + place, 0
-                if taken and not taken & bit(place) and with_sorted_twins(shape, word) == word:
+                if taken and not taken & bit(place) and with_sorted_pieces(shape, word) == word:
                     squares[shape.men - 1] = place
                     needed = legal_squares(shape, squares, side)
                     if has_diagonal_king(shape, word):
@@ -100,7 +100,7 @@ def blank_unneeded(
                 for rank in range(8):
                     memcpy(&ranks, &scores[64 * word + 8 * rank], 8)
                     kept = byte_for_each_bit(needed >> 8 * rank & 255)
-                    ranks = ranks & kept | blanks & ~kept
+                    ranks = ranks & kept | markers & ~kept
                     memcpy(&copy[64 * word + 8 * rank], &ranks, 8)
 
 
@@ -109,17 +109,17 @@ cdef inline uint64_t byte_for_each_bit(uint64_t bits) noexcept nogil:
     return ((bits + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL) * 255
 
 
-def fill_blanks(Score[::1] scores not None, Score blank):
+def fill_dont_cares(Score[::1] scores not None, Score marker):
     cdef Score last = DRAW, score
     cdef Py_ssize_t index
     with nogil:
         for index in range(scores.shape[0]):
             score = scores[index]
-            last ^= (last ^ score) & -<uint8_t>(score != blank)
+            last ^= (last ^ score) & -<uint8_t>(score != marker)
             scores[index] = last
 
 
-def restore_twins(
+def restore_identical_pieces(
     Layout layout not None, Score[::1] scores not None, Py_ssize_t first, Py_ssize_t stop
 ):
     cdef const Shape* shape = &layout.shape
@@ -128,7 +128,7 @@ def restore_twins(
     check_blocks(shape, first, stop)
     with nogil:
         for word in range(64 * first, 64 * stop):
-            kept = with_sorted_twins(shape, word)
+            kept = with_sorted_pieces(shape, word)
             if kept != word:
                 memcpy(&scores[64 * word], &scores[64 * kept], 64)
 
@@ -155,7 +155,7 @@ def restore_reflections(
 def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] copy not None):
     cdef const uint8_t* axes = order
     cdef int count = len(order), row, column
-    cdef uint8_t[64][64] tile, turned
+    cdef uint8_t[64][64] tile, flipped
     cdef Py_ssize_t corner, target, row_stride, column_stride
     check_order(order)
     if scores.shape[0] != copy.shape[0] or scores.shape[0] % (1 << 6 * count):
@@ -173,9 +173,9 @@ def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] c
                     memcpy(tile[row], &scores[corner + row * row_stride], 64)
                 for column in range(64):
                     for row in range(64):
-                        turned[column][row] = tile[row][column]
+                        flipped[column][row] = tile[row][column]
                 for column in range(64):
-                    memcpy(&copy[target + column * column_stride], turned[column], 64)
+                    memcpy(&copy[target + column * column_stride], flipped[column], 64)
 
 
 def sample_reordered(

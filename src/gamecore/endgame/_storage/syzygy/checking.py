@@ -10,13 +10,18 @@ from gamecore._workers import Workers
 from gamecore.endgame._index import score
 from gamecore.endgame._index.memory import allocate
 from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
+from gamecore.endgame._storage.syzygy.bulk.arrays import ScoreArray, fastest_man
 from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
-from gamecore.endgame._storage.syzygy.bulk.entries import DTZ_NUMBERS, FREE, LATE_ENTRIES, SAME
-from gamecore.endgame._storage.syzygy.bulk.packing import first_refused
+from gamecore.endgame._storage.syzygy.bulk.entries import (
+    CURSED_ENTRIES,
+    DONT_CARE,
+    DTZ_NUMBERS,
+    IDENTITY,
+)
+from gamecore.endgame._storage.syzygy.bulk.packing import first_mismatch
 from gamecore.endgame._storage.syzygy.files import SyzygyFile
 from gamecore.endgame._storage.syzygy.header import Subtable
-from gamecore.endgame._storage.syzygy.loading import for_entries
+from gamecore.endgame._storage.syzygy.loading import decode_subtable
 from gamecore.endgame._storage.syzygy.writing import sections_of
 
 if TYPE_CHECKING:
@@ -65,7 +70,7 @@ def _compare_side(
     wdl: SyzygyFile, dtz: SyzygyFile | None, part: ZeroingScores, side: int, workers: Workers
 ) -> None:
     spare = allocate(part.layout.positions) if part.sides else None
-    array = Array(part.layout, part.whole(side, workers.threads), spare)
+    array = ScoreArray(part.layout, part.whole(side, workers.threads), spare)
     for section in sections_of(part):
         _compare(wdl, wdl.sections[section][side], section, array, _allowed_classes(), workers)
     if dtz is None:
@@ -76,8 +81,8 @@ def _compare_side(
         _compare(dtz, subtable, section, array, _allowed_plies(subtable), workers)
     if stored and part.deepest > score.PLIES_ALLOWED:
         del array, spare
-        late = part.entries(side, bytes([FREE]) * 256, LATE_ENTRIES, workers.threads)
-        array = Array(part.layout, late)
+        late = part.entries(side, bytes([DONT_CARE]) * 256, CURSED_ENTRIES, workers.threads)
+        array = ScoreArray(part.layout, late)
         for section, subtable in stored.items():
             _compare(dtz, subtable, section, array, _allowed_late(subtable), workers)
 
@@ -86,19 +91,19 @@ def _compare(
     file: SyzygyFile,
     subtable: Subtable,
     section: int,
-    array: Array,
+    array: ScoreArray,
     allowed: bytes,
     workers: Workers,
 ) -> None:
-    array.give_rows(fastest_man(subtable), workers)
-    walker = array.walker(subtable, section)
+    array.make_last_axis(fastest_man(subtable), workers)
+    copier = array.gather_scatter(subtable, section)
 
     def check(start: int, entries: bytes | bytearray) -> None:
-        scores = walker.gather(array.scores, SAME, [start], len(entries))
-        if first_refused(allowed, scores, entries) is not None:
+        scores = copier.gather(array.scores, IDENTITY, [start], len(entries))
+        if first_mismatch(allowed, scores, entries) is not None:
             raise _Differs(file)
 
-    for_entries(file, subtable, check, workers)
+    decode_subtable(file, subtable, check, workers)
 
 
 def _flags(entries: Iterable[int]) -> bytes:
@@ -113,12 +118,12 @@ def _allowed_classes() -> bytes:
         own = score.WDL[of] + 2
         return _flags(range(own + 1) if of in score.BY_CAPTURE else [own])
 
-    return b"".join(_ANY if of == score.ILLEGAL_SCORE else allowed(of) for of in SAME)
+    return b"".join(_ANY if of == score.ILLEGAL_SCORE else allowed(of) for of in IDENTITY)
 
 
 def _meaning(subtable: Subtable, kind: int, numbers: Iterable[int]) -> list[int]:
     """The entries that stand for these numbers."""
-    listed = subtable.maps[kind][:256] if subtable.maps else SAME
+    listed = subtable.maps[kind][:256] if subtable.maps else IDENTITY
     wanted = set(numbers)
     return [entry for entry, number in enumerate(listed) if number in wanted]
 
@@ -126,22 +131,22 @@ def _meaning(subtable: Subtable, kind: int, numbers: Iterable[int]) -> list[int]
 def _allowed_plies(subtable: Subtable) -> bytes:
     def allowed(of: int) -> bytes:
         number, outcome = DTZ_NUMBERS[of], score.WDL[of]
-        if number == FREE:
+        if number == DONT_CARE:
             return _ANY
         if abs(outcome) == 1:
-            return _flags(_meaning(subtable, _CURSED if outcome > 0 else _BLESSED, SAME))
+            return _flags(_meaning(subtable, _CURSED if outcome > 0 else _BLESSED, IDENTITY))
         exact = subtable.flags & (header.WINS_IN_PLIES if outcome > 0 else header.LOSSES_IN_PLIES)
         kind = _WINS if outcome > 0 else _LOSSES
         return _flags(_meaning(subtable, kind, [number if exact else number // 2]))
 
-    return b"".join(map(allowed, SAME))
+    return b"".join(map(allowed, IDENTITY))
 
 
 def _allowed_late(subtable: Subtable) -> bytes:
     """A byte cannot hold both the distance and who wins, so either map may give the distance."""
     return b"".join(
         _ANY
-        if late == FREE
+        if late == DONT_CARE
         else _flags(_meaning(subtable, _CURSED, [late]) + _meaning(subtable, _BLESSED, [late]))
-        for late in SAME
+        for late in IDENTITY
     )

@@ -3,13 +3,13 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 
 cdef enum:
     LARGEST_BLOCK = 1024
-    BLOCK_SLACK = 8  # readable bytes that `Code.entry` needs after a block
+    BLOCK_SLACK = 8  # readable bytes that `Codebook.entry` needs after a block
     LONGEST_CODE = 32
     LEAF = 4095
     PREFIX_BITS = 10
 
 
-cdef class Code:
+cdef class Codebook:
     cdef int symbols
     cdef uint64_t lowest[LONGEST_CODE + 1]  # the first code of each length, at the top of a word
     cdef uint16_t first[LONGEST_CODE + 1]  # and its symbol
@@ -23,8 +23,8 @@ cdef class Code:
     cdef int entry(self, const uint8_t* block, int size, int offset) noexcept nogil
 
 
-cdef class Decoder:
-    cdef Code code
+cdef class BlockDecoder:
+    cdef Codebook code
     cdef int block_size
     cdef bytes expansions
     cdef uint32_t start[LEAF]

@@ -5,14 +5,14 @@ from _typeshed import ReadableBuffer, WriteableBuffer
 from gamecore.endgame._storage.syzygy.header import Subtable
 
 @final
-class Code:
-    def __new__(cls, subtable: Subtable) -> Code: ...
+class Codebook:
+    def __new__(cls, subtable: Subtable) -> Codebook: ...
 
 @final
-class Decoder:
+class BlockDecoder:
     """For whole blocks of a subtable that is not constant. Threads may share one."""
 
-    def __new__(cls, subtable: Subtable) -> Decoder: ...
+    def __new__(cls, subtable: Subtable) -> BlockDecoder: ...
     def decode(self, blocks: ReadableBuffer, counts: ReadableBuffer, out: WriteableBuffer) -> int:
         """Write the entries of a run of blocks, as far as `out` goes, and return their number.
 

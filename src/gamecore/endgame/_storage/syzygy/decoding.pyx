@@ -13,7 +13,7 @@ cdef enum:
 
 
 @cython.final
-cdef class Code:
+cdef class Codebook:
     """A subtable's code and grammar, checked so that no block can lead outside them."""
 
     def __cinit__(self, subtable):
@@ -89,7 +89,7 @@ cdef class Code:
         return self.left[symbol]
 
 
-cdef bytes expansion(Code code, int symbol, list known):
+cdef bytes expansion(Codebook code, int symbol, list known):
     if known[symbol] is None:
         if code.right[symbol] != LEAF:
             left = expansion(code, code.left[symbol], known)
@@ -102,10 +102,10 @@ cdef bytes expansion(Code code, int symbol, list known):
 
 
 @cython.final
-cdef class Decoder:
+cdef class BlockDecoder:
     def __cinit__(self, subtable):
         cdef int symbol, size = 0
-        self.code = Code(subtable)
+        self.code = Codebook(subtable)
         self.block_size = min(1 << subtable.block_bits, LARGEST_BLOCK)
         known = [None] * self.code.symbols
         for symbol in range(self.code.symbols):
@@ -119,7 +119,7 @@ cdef class Decoder:
         cdef const uint8_t* block
         cdef uint8_t[LARGEST_BLOCK + BLOCK_SLACK] last
         cdef int count
-        cdef bint sound = True
+        cdef bint intact = True
         cdef Py_ssize_t size = len(blocks)
         if size != total * self.block_size:
             raise ValueError("the counts do not fit the blocks")
@@ -132,11 +132,11 @@ cdef class Decoder:
                 if (number + 1) * self.block_size + BLOCK_SLACK > size:
                     memset(last, 0, sizeof(last))
                     block = <uint8_t*>memcpy(last, block, self.block_size)
-                sound = self.decode_block(expansions, block, &out[done], count)
-                if not sound:
+                intact = self.decode_block(expansions, block, &out[done], count)
+                if not intact:
                     break
                 done += count
-        if not sound:
+        if not intact:
             raise FormatError("a block does not decode")
         return done
 

@@ -14,7 +14,7 @@ WDL, DTZ = ".rtbw", ".rtbz"
 MAGIC = {WDL: b"\x71\xe8\x23\x5d", DTZ: b"\xd7\x66\x0c\xa5"}
 MOST_MEN_READ = 7
 MEN_BY_CODE = "?PNBRQK??pnbrqk?"
-LOPSIDED, HAS_PAWNS = 1, 2  # the file's flags
+ASYMMETRIC, HAS_PAWNS = 1, 2  # the file's flags
 BLACK_STORED, MAPPED, WINS_IN_PLIES, LOSSES_IN_PLIES, WIDE, CONSTANT = 1, 2, 4, 8, 16, 128
 ALIGNMENT = 64
 CHECKSUM_BYTES = 16
@@ -23,7 +23,7 @@ CHECKSUM_BYTES = 16
 DESCRIPTOR = struct.Struct("<BBBIBB")
 INDEX_RECORD = struct.Struct("<IH")
 _MOST_BLOCK_BITS = 10
-_LONE_MEN_RADIX, _KINGS_RADIX = 31_332, 462
+_UNIQUE_PIECES_RADIX, _KINGS_RADIX = 31_332, 462
 
 
 class FormatError(ValueError):
@@ -43,7 +43,7 @@ class Subtable:
     block_bits: int = 0
     span_bits: int = 0
     blocks: int = 0
-    phantom_blocks: int = 0
+    padding_blocks: int = 0
     shortest: int = 0
     firsts: tuple[int, ...] = ()  # first(L), from the shortest code up
     symbols: bytes = b""
@@ -74,14 +74,14 @@ def pawn_weight(square: int) -> int:
 
 def group_sizes(men: str) -> list[int]:
     """How a list of men is cut into groups. It is refused unless the format allows its order."""
-    lone = [man for man in men if men.count(man) == 1]
+    unique = [man for man in men if men.count(man) == 1]
     pawns = sorted(filter(None, map(men.count, "Pp")))
-    lead = pawns[0] if pawns else 3 if len(lone) > 2 else 2
+    lead = pawns[0] if pawns else 3 if len(unique) > 2 else 2
     sizes = [lead, *(len(list(run)) for _, run in groupby(men[lead:]))]
     if pawns:
         fits = men.upper().startswith("P" * sum(pawns)) and men[:lead] == men[0] * men.count(men[0])
     else:
-        fits = all(man in lone for man in men[:lead])
+        fits = all(man in unique for man in men[:lead])
     if not fits or len(sizes) - 1 != len(set(men[lead:])):
         raise FormatError("its header lists the men in an impossible order")
     return sizes
@@ -93,7 +93,7 @@ def radices(men: str, file: int = 0) -> list[int]:
     if men[0] in "Pp":
         first = sum(comb(pawn_weight(8 * rank + file), lead - 1) for rank in range(1, 7))
     else:
-        first = _LONE_MEN_RADIX if lead == 3 else _KINGS_RADIX
+        first = _UNIQUE_PIECES_RADIX if lead == 3 else _KINGS_RADIX
     return [first] + [
         comb((48 if men[before] in "Pp" else 64) - before, size)
         for before, size in zip(accumulate(sizes), others, strict=False)
@@ -118,10 +118,10 @@ def parse(
     cursor = _Cursor(read, size)
     if cursor.take(4) != MAGIC[suffix]:
         raise FormatError(f"not a Syzygy {suffix} file")
-    lopsided, pawns = material.white != material.black, "P" in material.name
-    if cursor.number() & (LOPSIDED | HAS_PAWNS) != LOPSIDED * lopsided + HAS_PAWNS * pawns:
+    asymmetric, pawns = material.white != material.black, "P" in material.name
+    if cursor.number() & (ASYMMETRIC | HAS_PAWNS) != ASYMMETRIC * asymmetric + HAS_PAWNS * pawns:
         raise FormatError(f"its header is not that of {material.name}")
-    sides = 2 if lopsided and suffix == WDL else 1
+    sides = 2 if asymmetric and suffix == WDL else 1
     sections = [_read_orders(cursor, material, file, sides) for file in range(4 if pawns else 1)]
     subtables = [subtable for section in sections for subtable in section]
     if pawns and len({subtable.men[0] for subtable in subtables}) > 1:
@@ -178,33 +178,35 @@ def _read_orders(cursor: _Cursor, material: Material, file: int, sides: int) -> 
     return section
 
 
-def _read_descriptor(cursor: _Cursor, table: Subtable, suffix: str) -> None:
-    table.flags = cursor.number()
-    if table.flags & CONSTANT:
+def _read_descriptor(cursor: _Cursor, subtable: Subtable, suffix: str) -> None:
+    subtable.flags = cursor.number()
+    if subtable.flags & CONSTANT:
         value = cursor.number()
-        table.constant = value if suffix == WDL else 0
+        subtable.constant = value if suffix == WDL else 0
         return
     fields = DESCRIPTOR.unpack(cursor.take(DESCRIPTOR.size))
-    table.block_bits, table.span_bits, table.phantom_blocks, table.blocks = fields[:4]
-    longest, table.shortest = fields[4:]
+    subtable.block_bits, subtable.span_bits, subtable.padding_blocks, subtable.blocks = fields[:4]
+    longest, subtable.shortest = fields[4:]
     if not (
-        table.block_bits <= _MOST_BLOCK_BITS
-        and 1 <= table.span_bits < 32
-        and 1 <= table.shortest <= longest <= 32
-        and table.blocks <= table.entries <= table.blocks << 16
+        subtable.block_bits <= _MOST_BLOCK_BITS
+        and 1 <= subtable.span_bits < 32
+        and 1 <= subtable.shortest <= longest <= 32
+        and subtable.blocks <= subtable.entries <= subtable.blocks << 16
     ):
         raise FormatError("its header holds impossible values")
-    table.firsts = cursor.numbers(longest - table.shortest + 1, 2)
-    table.symbols = cursor.take(3 * cursor.number(2))
+    subtable.firsts = cursor.numbers(longest - subtable.shortest + 1, 2)
+    subtable.symbols = cursor.take(3 * cursor.number(2))
     cursor.align(2)
 
 
 def _place_data(cursor: _Cursor, subtables: list[Subtable]) -> None:
-    for table in subtables:
-        table.index_at = cursor.skip(INDEX_RECORD.size * -(-table.entries >> table.span_bits))
-    for table in subtables:
-        table.counts_at = cursor.skip(2 * (table.blocks + table.phantom_blocks))
+    for subtable in subtables:
+        subtable.index_at = cursor.skip(
+            INDEX_RECORD.size * -(-subtable.entries >> subtable.span_bits)
+        )
+    for subtable in subtables:
+        subtable.counts_at = cursor.skip(2 * (subtable.blocks + subtable.padding_blocks))
     cursor.align(ALIGNMENT)
-    for table in subtables:
-        table.blocks_at = cursor.skip(table.blocks << table.block_bits)
+    for subtable in subtables:
+        subtable.blocks_at = cursor.skip(subtable.blocks << subtable.block_bits)
         cursor.align(ALIGNMENT)

@@ -9,14 +9,14 @@ from gamecore.endgame._chess.geometry cimport (
 
 from gamecore.endgame._storage.syzygy.header import pawn_weight
 
-cdef int64_t CHOOSE[MOST_MEN][64]  # by how many are chosen, then from how many
+cdef int64_t BINOMIAL[MOST_MEN][64]  # by how many are chosen, then from how many
 cdef int WEIGHT[64]
-cdef int CORNER[64]  # a square's number in the a1-d1-d4 triangle
+cdef int IN_TRIANGLE[64]  # a square's number in the a1-d1-d4 triangle
 cdef int BELOW[64]  # and among those below the diagonal
 cdef int KINGS[10][64]
 
 
-cdef inline int height(int square) noexcept nogil:
+cdef inline int above_diagonal(int square) noexcept nogil:
     """Above the a1-h8 diagonal."""
     return (square >> 3) - (square & 7)
 
@@ -24,20 +24,23 @@ cdef inline int height(int square) noexcept nogil:
 cdef int fill_tables() except -1:
     cdef int chosen, square, king, number = 0
     for square in range(64):
-        CHOOSE[0][square] = 1
+        BINOMIAL[0][square] = 1
         for chosen in range(1, min(square + 1, MOST_MEN)):
-            CHOOSE[chosen][square] = CHOOSE[chosen - 1][square - 1] + CHOOSE[chosen][square - 1]
+            BINOMIAL[chosen][square] = (
+                BINOMIAL[chosen - 1][square - 1] + BINOMIAL[chosen][square - 1]
+            )
         WEIGHT[square] = pawn_weight(square) if 8 <= square < 56 else 0
         BELOW[square] = number
-        number += height(square) < 0
-    corner = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27]
+        number += above_diagonal(square) < 0
+    triangle = [1, 2, 3, 10, 11, 19, 0, 9, 18, 27]
     pairs = []
-    for number, king in enumerate(corner):
-        CORNER[king] = number
+    for number, king in enumerate(triangle):
+        IN_TRIANGLE[king] = number
         for square in range(64):
             apart = square != king and not REACH[KING][king] & bit(square)
-            if apart and (height(king) or height(square) <= 0):
-                pairs.append((not height(king) and not height(square), number, square))
+            if apart and (above_diagonal(king) or above_diagonal(square) <= 0):
+                both_on_diagonal = not above_diagonal(king) and not above_diagonal(square)
+                pairs.append((both_on_diagonal, number, square))
     for number, (_, king, square) in enumerate(sorted(pairs)):
         KINGS[king][square] = number
     return 0
@@ -73,7 +76,7 @@ cdef inline int64_t combination(const int* rising, int count) noexcept nogil:
     cdef int64_t digit = 0
     cdef int at
     for at in range(count):
-        digit += CHOOSE[at + 1][rising[at]]
+        digit += BINOMIAL[at + 1][rising[at]]
     return digit
 
 
@@ -88,23 +91,23 @@ cdef int64_t pawns_digit(int* squares, int men, int lead) noexcept nogil:
     sort(weights, lead)
     cdef int64_t digit = combination(weights, lead - 1)
     for square in range(8 + (leader & 7), leader, 8):
-        digit += CHOOSE[lead - 1][WEIGHT[square]]
+        digit += BINOMIAL[lead - 1][WEIGHT[square]]
     return digit
 
 
 cdef int64_t pieces_digit(int* squares, int men, int lead) noexcept nogil:
     cdef int off = 0
     reflect(squares, men, (FLIP_FILES if squares[0] & 4 else 0) | FLIP_RANKS * (squares[0] >> 5))
-    while off < lead and not height(squares[off]):
+    while off < lead and not above_diagonal(squares[off]):
         off += 1
-    if off < lead and height(squares[off]) > 0:
+    if off < lead and above_diagonal(squares[off]) > 0:
         reflect(squares, men, TRANSPOSE)
     if lead == 2:
-        return KINGS[CORNER[squares[0]]][squares[1]]
+        return KINGS[IN_TRIANGLE[squares[0]]][squares[1]]
     cdef int x = squares[0], y = squares[1], z = squares[2]
     cdef int before_y = x < y, before_z = (x < z) + (y < z)
     if off == 0:
-        return (63 * CORNER[x] + y - before_y) * 62 + z - before_z
+        return (63 * IN_TRIANGLE[x] + y - before_y) * 62 + z - before_z
     if off == 1:
         return 23_436 + (28 * (x >> 3) + BELOW[y]) * 62 + z - before_z
     if off == 2:

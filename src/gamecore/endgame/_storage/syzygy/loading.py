@@ -10,10 +10,10 @@ from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate
 from gamecore.endgame._index.score import CLASS_SCORES
-from gamecore.endgame._storage.syzygy.bulk import walking
-from gamecore.endgame._storage.syzygy.bulk.arrays import CHUNK, Array, fastest_man
+from gamecore.endgame._storage.syzygy.bulk import gather_scatter
+from gamecore.endgame._storage.syzygy.bulk.arrays import CHUNK, ScoreArray, fastest_man
 from gamecore.endgame._storage.syzygy.bulk.packing import count_entries
-from gamecore.endgame._storage.syzygy.decoding import Decoder
+from gamecore.endgame._storage.syzygy.decoding import BlockDecoder
 from gamecore.endgame._storage.syzygy.files import SyzygyFile
 from gamecore.endgame._storage.syzygy.header import Subtable
 
@@ -21,7 +21,7 @@ _SCORES = bytes(CLASS_SCORES).ljust(256, b"\0")
 _MOST_BLOCKS = 128  # at once, so at most eight million entries
 
 
-def load_classes(file: SyzygyFile, side: int, layout: Layout, threads: int) -> memoryview:
+def load_wdl(file: SyzygyFile, side: int, layout: Layout, threads: int) -> memoryview:
     """The WDL entry of each legal position of the layout, as a score; a capture may be better."""
     material = file.material
     if material.white == material.black:
@@ -32,33 +32,35 @@ def load_classes(file: SyzygyFile, side: int, layout: Layout, threads: int) -> m
     subtables = dict(enumerate(section[stored] for section in file.sections))
     if layout.section and subtables[0].men[0] == "Pp"[layout.section[0] ^ swapped]:
         subtables = {layout.section[1]: subtables[layout.section[1]]}
-    array = Array(layout, allocate(layout.positions), swapped=swapped)
+    array = ScoreArray(layout, allocate(layout.positions), swapped=swapped)
     own_men = array.men
     with Workers(threads) as workers:
         for done, (section, subtable) in enumerate(subtables.items()):
             if done and array.men[-1] != fastest_man(subtable):
-                array.give_rows(own_men[-1], workers)
-            array.give_rows(fastest_man(subtable), workers if done else None)
-            scatter = partial(array.walker(subtable, section).scatter, array.scores, _SCORES)
-            for_entries(file, subtable, scatter, workers)
+                array.make_last_axis(own_men[-1], workers)
+            array.make_last_axis(fastest_man(subtable), workers if done else None)
+            scatter = partial(
+                array.gather_scatter(subtable, section).scatter, array.scores, _SCORES
+            )
+            decode_subtable(file, subtable, scatter, workers)
         # The file has one reflection of a position, and one order of like men. The rest are 0.
-        join = partial(walking.join_reflections, layout, array.scores)
-        workers.over_ranges(join, layout.blocks, BLOCKS_PER_CALL)
-        array.give_rows(own_men[-1], workers)
-        _join_like_men(layout, array.scores, workers)
+        merge = partial(gather_scatter.merge_reflections, layout, array.scores)
+        workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)
+        array.make_last_axis(own_men[-1], workers)
+        _merge_identical_pieces(layout, array.scores, workers)
     return array.scores
 
 
-def _join_like_men(layout: Layout, scores: memoryview, workers: Workers) -> None:
+def _merge_identical_pieces(layout: Layout, scores: memoryview, workers: Workers) -> None:
     """Each man is moved down through those before him, which makes every order."""
     men = layout.men
     for last in range(men.index("K") + 2, len(men)):
         for slot in range(last - 1, men.index(men[last]) - 1, -1):
-            join = partial(walking.join_like_men, layout, scores, slot)
-            workers.over_ranges(join, layout.blocks, BLOCKS_PER_CALL)
+            merge = partial(gather_scatter.merge_identical_pieces, layout, scores, slot)
+            workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)
 
 
-def for_entries(
+def decode_subtable(
     file: SyzygyFile,
     subtable: Subtable,
     use: Callable[[int, bytes | bytearray], object],
@@ -88,5 +90,5 @@ def for_entries(
         use(starts[piece], entries)
 
     with file.naming_faults():
-        decoder = Decoder(subtable)
+        decoder = BlockDecoder(subtable)
         workers.map(decode, range(len(starts) - 1))

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t, uint8_t
 
 from gamecore.endgame._chess.rules cimport Board
-from gamecore.endgame._storage.syzygy.decoding cimport Code
+from gamecore.endgame._storage.syzygy.decoding cimport Codebook
 from gamecore.endgame._storage.syzygy.indexing cimport Indexer
 
 
@@ -11,10 +11,10 @@ cdef struct Plies:
     int most
 
 
-cdef class Part:
+cdef class SubtableReader:
     cdef object header
     cdef Indexer indexer
-    cdef Code code
+    cdef Codebook code
     cdef int constant  # -1 if it is not
     cdef int block_bits, span_bits
     cdef int64_t blocks, counted_blocks, index_at, counts_at, blocks_at
@@ -22,7 +22,7 @@ cdef class Part:
 
 cdef class Lookup:
     cdef readonly object file
-    cdef list parts  # two for each section: White's and Black's, or None where one is not stored
+    cdef list readers  # two for each section: White's and Black's, or None where one is not stored
     cdef int lead_pawn  # -1 without pawns
     cdef bint symmetric
     cdef object pages
@@ -31,7 +31,7 @@ cdef class Lookup:
 
     cdef int wdl(self, const Board* board, bint swapped) except -3
     cdef int plies(self, const Board* board, bint swapped, int wdl, Plies* plies) except -1
-    cdef Part part_for(self, const Board* board, bint swapped, int* squares)
-    cdef int entry(self, Part part, int* squares) except -1
+    cdef SubtableReader reader_for(self, const Board* board, bint swapped, int* squares)
+    cdef int entry(self, SubtableReader reader, int* squares) except -1
     cdef const uint8_t* bytes_at(self, int64_t at) except NULL
     cdef inline int word_at(self, int64_t at) except -1

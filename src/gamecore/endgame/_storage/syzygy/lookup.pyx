@@ -8,7 +8,7 @@ from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport KINDS, PAWN, colour_of, kind_of
 from gamecore.endgame._chess.rules cimport Board
 from gamecore.endgame._index.score cimport FIFTY_MOVES
-from gamecore.endgame._storage.syzygy.decoding cimport BLOCK_SLACK, LARGEST_BLOCK, Code
+from gamecore.endgame._storage.syzygy.decoding cimport BLOCK_SLACK, LARGEST_BLOCK, Codebook
 from gamecore.endgame._storage.syzygy.indexing cimport MOST_MEN, Indexer, leading_pawn
 
 from itertools import count
@@ -25,7 +25,7 @@ cdef object first_keys = count(0, 1 << 32)
 
 
 @cython.final
-cdef class Part:
+cdef class SubtableReader:
     """A subtable's header in C. Its code is made when first needed."""
 
     def __cinit__(self, subtable):
@@ -33,7 +33,7 @@ cdef class Part:
         self.constant = -1 if subtable.constant is None else subtable.constant
         self.block_bits, self.span_bits = subtable.block_bits, subtable.span_bits
         self.blocks = subtable.blocks
-        self.counted_blocks = subtable.blocks + subtable.phantom_blocks
+        self.counted_blocks = subtable.blocks + subtable.padding_blocks
         self.index_at, self.counts_at = subtable.index_at, subtable.counts_at
         self.blocks_at = subtable.blocks_at
 
@@ -59,16 +59,16 @@ cdef class Lookup:
         self.first_key, self.page_number = next(first_keys), -1
         self.symmetric = file.material.white == file.material.black
         self.lead_pawn = {"P": PAWN, "p": PAWN + KINDS}.get(file.sections[0][0].men[0], -1)
-        self.parts = []
+        self.readers = []
         for section in file.sections:
-            sides = [*map(Part, section), None][:2]
+            sides = [*map(SubtableReader, section), None][:2]
             black_only = file.suffix == header.DTZ and section[0].flags & header.BLACK_STORED
-            self.parts += reversed(sides) if black_only and not self.symmetric else sides
+            self.readers += reversed(sides) if black_only and not self.symmetric else sides
 
     cdef int wdl(self, const Board* board, bint swapped) except -3:
         """From -2 to 2. The truth may be better, by a capture."""
         cdef int[MOST_MEN] squares
-        cdef int entry = self.entry(self.part_for(board, swapped, squares), squares)
+        cdef int entry = self.entry(self.reader_for(board, swapped, squares), squares)
         if entry > 4:
             raise self.file.damaged("an entry is no result")
         return entry - 2
@@ -76,19 +76,19 @@ cdef class Lookup:
     cdef int plies(self, const Board* board, bint swapped, int wdl, Plies* plies) except -1:
         """Returns 0 if the file holds only the other side to move."""
         cdef int[MOST_MEN] squares
-        cdef Part part = self.part_for(board, swapped, squares)
-        if part is None:
+        cdef SubtableReader reader = self.reader_for(board, swapped, squares)
+        if reader is None:
             return 0
-        cdef int entry = self.entry(part, squares)
+        cdef int entry = self.entry(reader, squares)
         cdef bint cursed = abs(wdl) == 1
-        if part.header.maps:
-            meanings = part.header.maps[2 * cursed + (wdl < 0)]
-            if entry >= len(meanings):
+        if reader.header.maps:
+            value_map = reader.header.maps[2 * cursed + (wdl < 0)]
+            if entry >= len(value_map):
                 raise self.file.damaged("an entry is no distance")
-            entry = meanings[entry]
+            entry = value_map[entry]
         if cursed:
             plies[0] = Plies(2 * entry + FIFTY_MOVES + 1, 2 * entry + FIFTY_MOVES + 2)
-        elif part.header.flags & (header.WINS_IN_PLIES if wdl > 0 else header.LOSSES_IN_PLIES):
+        elif reader.header.flags & (header.WINS_IN_PLIES if wdl > 0 else header.LOSSES_IN_PLIES):
             plies[0] = Plies(entry + 1, entry + 1)
         else:
             plies[0] = Plies(2 * entry + 1, 2 * entry + 2)
@@ -96,50 +96,50 @@ cdef class Lookup:
             raise self.file.damaged("a distance contradicts the result in its .rtbw file")
         return 1
 
-    cdef Part part_for(self, const Board* board, bint swapped, int* squares):
+    cdef SubtableReader reader_for(self, const Board* board, bint swapped, int* squares):
         cdef int file = 0, man = 0
         if self.symmetric:
             swapped = board.side
         if self.lead_pawn >= 0:
             man = find_men(board, swapped, self.lead_pawn, squares)
             file = leading_pawn(squares, man) & 7
-        cdef Part part = self.parts[2 * min(file, 7 - file) + (board.side ^ swapped)]
-        while part is not None and man < part.indexer.men:
-            man += find_men(board, swapped, part.indexer.piece[man], squares + man)
-        return part
+        cdef SubtableReader reader = self.readers[2 * min(file, 7 - file) + (board.side ^ swapped)]
+        while reader is not None and man < reader.indexer.men:
+            man += find_men(board, swapped, reader.indexer.piece[man], squares + man)
+        return reader
 
-    cdef int entry(self, Part part, int* squares) except -1:
-        if part.constant >= 0:
-            return part.constant
-        if part.code is None:
+    cdef int entry(self, SubtableReader reader, int* squares) except -1:
+        if reader.constant >= 0:
+            return reader.constant
+        if reader.code is None:
             with self.file.naming_faults():
-                part.code = Code(part.header)
-        cdef int64_t index = part.indexer.locate(squares), span = <int64_t>1 << part.span_bits
-        cdef int64_t at = part.index_at + 6 * (index >> part.span_bits)
+                reader.code = Codebook(reader.header)
+        cdef int64_t index = reader.indexer.locate(squares), span = <int64_t>1 << reader.span_bits
+        cdef int64_t at = reader.index_at + 6 * (index >> reader.span_bits)
         cdef int64_t block = self.word_at(at) | <int64_t>self.word_at(at + 2) << 16
         cdef int64_t offset = self.word_at(at + 4) + (index & (span - 1)) - span // 2
         cdef int entries
-        while offset < 0 and 0 < block <= part.counted_blocks:
+        while offset < 0 and 0 < block <= reader.counted_blocks:
             block -= 1
-            offset += self.word_at(part.counts_at + 2 * block) + 1
-        while block < part.blocks:
-            entries = self.word_at(part.counts_at + 2 * block) + 1
+            offset += self.word_at(reader.counts_at + 2 * block) + 1
+        while block < reader.blocks:
+            entries = self.word_at(reader.counts_at + 2 * block) + 1
             if offset < entries:
                 break
             offset -= entries
             block += 1
-        if offset < 0 or block >= part.blocks:
+        if offset < 0 or block >= reader.blocks:
             raise self.file.damaged("its index leads outside the blocks")
 
         cdef uint8_t[LARGEST_BLOCK + BLOCK_SLACK] data
-        cdef int size = 1 << part.block_bits
-        at = part.blocks_at + (block << part.block_bits)
+        cdef int size = 1 << reader.block_bits
+        at = reader.blocks_at + (block << reader.block_bits)
         cdef int head = min(size, PAGE - (at & (PAGE - 1)))
         memcpy(data, self.bytes_at(at), head)
         if head < size:
             memcpy(&data[head], self.bytes_at(at + head), size - head)
         memset(&data[size], 0, BLOCK_SLACK)
-        cdef int entry = part.code.entry(data, size, offset)
+        cdef int entry = reader.code.entry(data, size, offset)
         if entry < 0:
             raise self.file.damaged("a block does not decode")
         return entry

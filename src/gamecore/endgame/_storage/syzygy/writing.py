@@ -13,11 +13,11 @@ from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.memory import allocate
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk import entries
-from gamecore.endgame._storage.syzygy.bulk.arrays import Array, fastest_man
+from gamecore.endgame._storage.syzygy.bulk.arrays import ScoreArray, fastest_man
 from gamecore.endgame._storage.syzygy.bulk.checksum import checksum
-from gamecore.endgame._storage.syzygy.bulk.coding import Coded, compress, spool
-from gamecore.endgame._storage.syzygy.bulk.entries import LATE_ENTRIES, Meaning
-from gamecore.endgame._storage.syzygy.bulk.learning import Source
+from gamecore.endgame._storage.syzygy.bulk.coding import Metadata, compress, spool
+from gamecore.endgame._storage.syzygy.bulk.entries import CURSED_ENTRIES, Encoding
+from gamecore.endgame._storage.syzygy.bulk.learning import EntrySource
 from gamecore.endgame._storage.syzygy.bulk.orders import Order, orders_of, search
 from gamecore.endgame._storage.syzygy.header import DTZ, WDL
 from gamecore.errors import InputError
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 
 _COPIED_AT_ONCE = 1 << 24
-_CENSUS_RUNS = 521  # a prime, so that they fall on all squares
+_SAMPLE_RUNS = 521  # a prime, so that they fall on all squares
 _IN_PLIES = header.WINS_IN_PLIES | header.LOSSES_IN_PLIES
 
 
@@ -70,51 +70,62 @@ class _Writer:
         self.sides = [WHITE] if material.white == material.black else [WHITE, BLACK]
         self.sections = 4 if "P" in material.name else 1
         # By file, then by section and side: the order, the descriptor, and where the blocks are.
-        self.done: dict[str, dict[tuple[int, int], tuple[Order, Coded, range]]] = {WDL: {}, DTZ: {}}
+        self.done: dict[str, dict[tuple[int, int], tuple[Order, Metadata, range]]] = {
+            WDL: {},
+            DTZ: {},
+        }
 
     def add(self, part: ZeroingScores) -> None:
         """An array may fill most of the memory, so there is never more than one."""
         sections, threads = sections_of(part), self.workers.threads
         spare = allocate(part.layout.positions) if part.sides else None
-        plans: list[tuple[int, Order, int, Meaning]] = []
+        plans: list[tuple[int, Order, int, Encoding]] = []
         for side in self.sides:
             array = None
-            array = Array(part.layout, part.whole(side, threads), spare)
-            order = self.search(array, entries.CLASSES, sections)[1]
-            meaning = entries.distances(_some_scores(array, sections[0], order), part.deepest)
+            array = ScoreArray(part.layout, part.whole(side, threads), spare)
+            order = self.search(array, entries.WDL_ENCODING, sections)[1]
+            encoding = entries.dtz_encoding(_sample_scores(array, sections[0], order), part.deepest)
             to_beat = plans[0][0] if plans else None
-            plans.append((*self.search(array, meaning, sections, to_beat), side, meaning))
-            self.compress(WDL, side, array, entries.CLASSES, order, sections)
-        _, order, side, meaning = min(plans, key=lambda plan: plan[0])
-        if late := entries.late_values(part.deepest):
+            plans.append((*self.search(array, encoding, sections, to_beat), side, encoding))
+            self.compress(WDL, side, array, entries.WDL_ENCODING, order, sections)
+        _, order, side, encoding = min(plans, key=lambda plan: plan[0])
+        if cursed := entries.cursed_values(part.deepest):
             array = spare = None
-            array = Array(part.layout, part.entries(side, meaning.table, LATE_ENTRIES, threads))
-            meaning = Meaning(entries.SAME, max(late, meaning.values), meaning.maps)
+            array = ScoreArray(
+                part.layout, part.entries(side, encoding.table, CURSED_ENTRIES, threads)
+            )
+            encoding = Encoding(entries.IDENTITY, max(cursed, encoding.values), encoding.maps)
         elif side != self.sides[-1]:
             array = None
-            array = Array(part.layout, part.whole(side, threads), spare)
+            array = ScoreArray(part.layout, part.whole(side, threads), spare)
         assert array
-        self.compress(DTZ, side, array, meaning, order, sections)
+        self.compress(DTZ, side, array, encoding, order, sections)
 
     def search(
-        self, array: Array, meaning: Meaning, sections: range, to_beat: int | None = None
+        self, array: ScoreArray, encoding: Encoding, sections: range, to_beat: int | None = None
     ) -> tuple[int, Order]:
-        source_for = partial(_source, array, meaning, sections[len(sections) // 2])
+        source_for = partial(_source, array, encoding, sections[len(sections) // 2])
         return search(orders_of(self.material), source_for, to_beat, self.workers)
 
     def compress(
-        self, suffix: str, side: int, array: Array, meaning: Meaning, order: Order, sections: range
+        self,
+        suffix: str,
+        side: int,
+        array: ScoreArray,
+        encoding: Encoding,
+        order: Order,
+        sections: range,
     ) -> None:
         flags = _IN_PLIES | header.BLACK_STORED * side if suffix == DTZ else 0
-        flags |= header.MAPPED * bool(meaning.maps)
-        array.give_rows(fastest_man(order.subtable(0)), self.workers)
+        flags |= header.MAPPED * bool(encoding.maps)
+        array.make_last_axis(fastest_man(order.subtable(0)), self.workers)
         blocks = self.spools[suffix]
         for section in sections:
-            source, start = _source(array, meaning, section, order), blocks.tell()
-            coded = compress(
+            source, start = _source(array, encoding, section, order), blocks.tell()
+            metadata = compress(
                 source, suffix, flags, blocks, self.folder, self.workers, self.progress
             )
-            self.done[suffix][section, side] = order, coded, range(start, blocks.tell())
+            self.done[suffix][section, side] = order, metadata, range(start, blocks.tell())
 
     def progress(self, share: float) -> None:
         done = sum(map(len, self.done.values())) + share
@@ -122,15 +133,15 @@ class _Writer:
 
     def write(self, suffix: str) -> None:
         subtables = dict(sorted(self.done[suffix].items()))
-        flags = header.LOPSIDED * (len(self.sides) > 1) | header.HAS_PAWNS * (self.sections > 1)
+        flags = header.ASYMMETRIC * (len(self.sides) > 1) | header.HAS_PAWNS * (self.sections > 1)
         head = header.MAGIC[suffix] + bytes([flags | self.material.men << 4])
         for section in range(self.sections):
             orders = [subtables[key][0] for key in subtables if key[0] == section]
-            low, high = (_spell(order) for order in (orders[0], orders[-1]))
+            low, high = (_order_nibbles(order) for order in (orders[0], orders[-1]))
             head += bytes(
                 a | b << 4 if suffix == WDL else a for a, b in zip(low, high, strict=True)
             )
-        for field in zip(*(coded for _, coded, _ in subtables.values()), strict=True):
+        for field in zip(*(metadata for _, metadata, _ in subtables.values()), strict=True):
             head += bytes(len(head) % 2) + b"".join(field)
         with WholeFile(os.path.join(self.folder, header.file_name(self.material, suffix))) as file:
             file.write(head + bytes(-len(head) % header.ALIGNMENT))
@@ -145,16 +156,16 @@ class _Writer:
             file.write(digest)
 
 
-def _source(array: Array, meaning: Meaning, section: int, order: Order) -> Source:
-    walker = array.walker(order.subtable(section), section)
-    gather = partial(walker.gather, array.scores, meaning.table)
-    return Source(gather, walker.entries, meaning.values, meaning.maps)
+def _source(array: ScoreArray, encoding: Encoding, section: int, order: Order) -> EntrySource:
+    copier = array.gather_scatter(order.subtable(section), section)
+    gather = partial(copier.gather, array.scores, encoding.table)
+    return EntrySource(gather, copier.entries, encoding.values, encoding.maps)
 
 
-def _some_scores(array: Array, section: int, order: Order) -> memoryview:
-    scores = _source(array, Meaning(entries.SAME, 0), section, order)
-    return scores.gather(range(0, scores.entries - 16, scores.entries // _CENSUS_RUNS), 16)
+def _sample_scores(array: ScoreArray, section: int, order: Order) -> memoryview:
+    scores = _source(array, Encoding(entries.IDENTITY, 0), section, order)
+    return scores.gather(range(0, scores.entries - 16, scores.entries // _SAMPLE_RUNS), 16)
 
 
-def _spell(order: Order) -> list[int]:
+def _order_nibbles(order: Order) -> list[int]:
     return [*order.digits, *map(header.MEN_BY_CODE.index, order.men)]

@@ -11,14 +11,14 @@ from gamecore.endgame._chess.material import match_men
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL
 from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.bulk import walking
+from gamecore.endgame._storage.syzygy.bulk import gather_scatter
 from gamecore.endgame._storage.syzygy.header import Subtable
 
 CHUNK = 1 << 18  # entries that are moved at once; they stay in a core's own cache
 _FLIP_RANKS = 56
 
 
-class Array:
+class ScoreArray:
     """A byte for each position. Any piece can take the rows, and Black's king then has its slot.
 
     A subtable is quick to walk if the man who moves fastest in it has the rows. `swapped` says
@@ -37,7 +37,7 @@ class Array:
         self.men = (layout.men + "k").swapcase() if swapped else layout.men + "k"
         self._spare, self._flip = spare, _FLIP_RANKS * swapped
 
-    def give_rows(self, man: str, workers: Workers | None) -> None:
+    def make_last_axis(self, man: str, workers: Workers | None) -> None:
         """Without workers nothing is moved, which will do for an array that is still blank."""
         if man in "Pp" or man == self.men[-1]:
             return
@@ -45,15 +45,15 @@ class Array:
         if workers:
             source = self.scores
             self.scores = self._spare or source
-            exchange = partial(walking.exchange, self.layout, source, self.scores, slot)
-            workers.over_ranges(exchange, self.layout.blocks, BLOCKS_PER_CALL)
+            swap = partial(gather_scatter.swap_axes, self.layout, source, self.scores, slot)
+            workers.over_ranges(swap, self.layout.blocks, BLOCKS_PER_CALL)
         self.men = self.men[:slot] + self.men[-1] + self.men[slot + 1 : -1] + man
 
-    def walker(self, subtable: Subtable, file: int) -> walking.Walker:
+    def gather_scatter(self, subtable: Subtable, file: int) -> gather_scatter.GatherScatter:
         # From the end, so that the first of like men, who moves fastest, gets the rows.
         slots = [len(self.men) - 1 - at for at in match_men(subtable.men, self.men[::-1])]
         sets = _native.usable_instruction_sets()
-        return walking.Walker(
+        return gather_scatter.GatherScatter(
             self.layout, subtable, _places(subtable, file), slots, self._flip, sets
         )
 
@@ -69,7 +69,7 @@ def _places(subtable: Subtable, file: int) -> list[bytes]:
     if subtable.men[0] in "Pp":
         first = _lead_pawns(lead, file)
     else:
-        first = _lone_men() if lead == 3 else _kings()
+        first = _unique_pieces() if lead == 3 else _kings()
     return [first] + [
         _choices(size, 8, 56) if subtable.men[before] in "Pp" else _choices(size, 0, 63)
         for before, size in zip(accumulate(subtable.groups), others, strict=False)
@@ -111,7 +111,7 @@ _INNER, _INNER_DIAGONAL = [square for square in _BELOW if square & 7 < 4], _DIAG
 
 
 @cache
-def _lone_men() -> bytes:
+def _unique_pieces() -> bytes:
     board = range(64)
     places = bytearray()
     for firsts, seconds, thirds in (

@@ -11,84 +11,89 @@ from typing import IO
 
 from gamecore.endgame._storage.syzygy.bulk.packing import city_crc_256
 
-PIECE = 1 << 24
+CHUNK_BYTES = 1 << 24
 _MOST_WITHOUT_CRC = 900
 _WORD = (1 << 64) - 1
 _K0, _K1, _K3 = 0xC3A5C85C97CB3127, 0xB492B66FBE98F273, 0xC949D7C7509E6557
-_FUSE = 0x9DDFEA08EB382D69
+_K_MUL = 0x9DDFEA08EB382D69
 
 
 def checksum(file: IO[bytes], size: int) -> bytes:
     """Of the next `size` bytes."""
-    starts = range(0, size, PIECE)
-    return join_hashes(b"".join(city_crc_256(file.read(min(PIECE, size - at))) for at in starts))
+    starts = range(0, size, CHUNK_BYTES)
+    return city_crc_128(
+        b"".join(city_crc_256(file.read(min(CHUNK_BYTES, size - at))) for at in starts)
+    )
 
 
-def join_hashes(hashes: bytes) -> bytes:
+def city_crc_128(hashes: bytes) -> bytes:
     """CityHashCrc128, of a length that is a multiple of 32."""
     if len(hashes) > _MOST_WITHOUT_CRC:
         return city_crc_256(hashes)[16:]
     low, high, *words = struct.unpack(f"<{len(hashes) // 8}Q", hashes)
-    result = (_hash_short if len(words) < 16 else _hash_long)(words, low ^ _K3, high)
+    result = (_city_murmur if len(words) < 16 else _city_hash_128)(words, low ^ _K3, high)
     return struct.pack("<2Q", *(word & _WORD for word in result))
 
 
-def _turn(word: int, bits: int) -> int:
+def _rotate(word: int, bits: int) -> int:
     word &= _WORD
     return (word >> bits | word << 64 - bits) & _WORD
 
 
-def _spread(word: int, factor: int) -> int:
-    word = word * factor & _WORD
+def _shift_mix(word: int) -> int:
+    word &= _WORD
     return word ^ word >> 47
 
 
-def _fuse(low: int, high: int) -> int:
-    return _spread(high ^ _spread(low ^ high, _FUSE), _FUSE) * _FUSE & _WORD
+def _hash_len_16(low: int, high: int) -> int:
+    return _shift_mix((high ^ _shift_mix((low ^ high) * _K_MUL)) * _K_MUL) * _K_MUL & _WORD
 
 
-def _hash_short(words: list[int], low: int, high: int) -> tuple[int, int]:
+def _city_murmur(words: list[int], low: int, high: int) -> tuple[int, int]:
     if len(words) == 2:
-        low = _spread(low, _K1) * _K1
-        left = high * _K1 + (_fuse(words[0], _turn(words[1] + 16, 16)) ^ words[1])
-        right = _spread(low + words[0], 1)
+        low = _shift_mix(low * _K1) * _K1
+        left = high * _K1 + (_hash_len_16(words[0], _rotate(words[1] + 16, 16)) ^ words[1])
+        right = _shift_mix(low + words[0])
     else:
-        left = _fuse(words[-1] + _K1, low)
-        right = _fuse(high + 8 * len(words), left + words[-2])
+        left = _hash_len_16(words[-1] + _K1, low)
+        right = _hash_len_16(high + 8 * len(words), left + words[-2])
         low += right
         for even, odd in zip(words[:-2:2], words[1:-2:2], strict=True):
-            low = (low ^ _spread(even, _K1) * _K1) * _K1 & _WORD
-            left = (left ^ _spread(odd, _K1) * _K1) * _K1 & _WORD
+            low = (low ^ _shift_mix(even * _K1) * _K1) * _K1 & _WORD
+            left = (left ^ _shift_mix(odd * _K1) * _K1) * _K1 & _WORD
             high, right = high ^ low, right ^ left
-    low, high = _fuse(low, left), _fuse(right, high)
-    return low ^ high, _fuse(high, low)
+    low, high = _hash_len_16(low, left), _hash_len_16(right, high)
+    return low ^ high, _hash_len_16(high, low)
 
 
-def _stir(words: list[int], low: int, high: int) -> tuple[int, int]:
+def _weak_hash_32(words: list[int], low: int, high: int) -> tuple[int, int]:
     """Four words into a pair."""
     start, end = low + words[0], low + sum(words[:3])
-    return end + words[3] & _WORD, _turn(high + start + words[3], 21) + _turn(end, 44) + start
+    return end + words[3] & _WORD, _rotate(high + start + words[3], 21) + _rotate(end, 44) + start
 
 
-def _hash_long(words: list[int], x: int, y: int) -> tuple[int, int]:
+def _city_hash_128(words: list[int], x: int, y: int) -> tuple[int, int]:
     z = 8 * len(words) * _K1
-    first = _turn(y ^ _K1, 49) * _K1 + words[0]
-    v = first, _turn(first, 42) * _K1 + words[1]
-    w = _turn(y + z, 35) * _K1 + x, _turn(x + words[11], 53) * _K1
+    first = _rotate(y ^ _K1, 49) * _K1 + words[0]
+    v = first, _rotate(first, 42) * _K1 + words[1]
+    w = _rotate(y + z, 35) * _K1 + x, _rotate(x + words[11], 53) * _K1
     whole = len(words) // 16 * 16
     for at in range(0, whole, 8):
         eight = words[at : at + 8]
-        mixed = _turn(x + y + v[0] + eight[1], 37) * _K1 ^ w[1]
-        y = _turn(y + v[1] + eight[6], 42) * _K1 + v[0] + eight[5]
-        x, z = _turn(z + w[0], 33) * _K1, mixed
-        v, w = _stir(eight[:4], v[1] * _K1, z + w[0]), _stir(eight[4:], x + w[1], y + eight[2])
-    x += _turn(v[0] + z, 49) * _K0
-    z += _turn(w[0], 37) * _K0
+        mixed = _rotate(x + y + v[0] + eight[1], 37) * _K1 ^ w[1]
+        y = _rotate(y + v[1] + eight[6], 42) * _K1 + v[0] + eight[5]
+        x, z = _rotate(z + w[0], 33) * _K1, mixed
+        v, w = (
+            _weak_hash_32(eight[:4], v[1] * _K1, z + w[0]),
+            _weak_hash_32(eight[4:], x + w[1], y + eight[2]),
+        )
+    x += _rotate(v[0] + z, 49) * _K0
+    z += _rotate(w[0], 37) * _K0
     for stop in range(len(words), whole, -4):
         four = words[stop - 4 : stop]
-        y = _turn(x + y, 42) * _K0 + v[1]
+        y = _rotate(x + y, 42) * _K0 + v[1]
         x, z = x * _K0 + w[0] + four[2], z + w[1] + four[0]
         w = w[0] + four[2], w[1] + v[0]
-        v = _stir(four, v[0] + z, v[1])
-    x, y = _fuse(x, v[0]), _fuse(y + z, w[0])
-    return _fuse(x + v[1], w[1]) + y, _fuse(x + w[1], y + v[1])
+        v = _weak_hash_32(four, v[0] + z, v[1])
+    x, y = _hash_len_16(x, v[0]), _hash_len_16(y + z, w[0])
+    return _hash_len_16(x + v[1], w[1]) + y, _hash_len_16(x + w[1], y + v[1])

@@ -14,7 +14,7 @@ from gamecore._workers import Workers
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk.arrays import CHUNK
 from gamecore.endgame._storage.syzygy.bulk.grammar import MOST_SYMBOLS, Grammar
-from gamecore.endgame._storage.syzygy.bulk.learning import FULL, Source, learn
+from gamecore.endgame._storage.syzygy.bulk.learning import FULL, EntrySource, learn
 from gamecore.endgame._storage.syzygy.bulk.packing import Packer, sparse_index
 
 _LEAF = MOST_SYMBOLS
@@ -29,7 +29,7 @@ _RAREST = 21  # no symbol counts as rarer than one in 2^21, which keeps codes wi
 _Rules = list[tuple[int, int, int, int]]
 
 
-class Coded(NamedTuple):
+class Metadata(NamedTuple):
     """What a file holds about a subtable, but for its blocks."""
 
     descriptor: bytes
@@ -44,14 +44,14 @@ def spool(folder: str) -> IO[bytes]:
 
 
 def compress(
-    source: Source,
+    source: EntrySource,
     suffix: str,
     flags: int,
     blocks: IO[bytes],
     folder: str,
     workers: Workers,
     report: Callable[[float], object],
-) -> Coded:
+) -> Metadata:
     """The blocks are appended to `blocks`."""
     grammar = learn(source, FULL, workers)[0]
     with spool(folder) as tokens:
@@ -74,8 +74,8 @@ def compress(
         used = [listed[: max(leaves) + 1] for listed in source.maps]
         maps = b"".join(bytes([len(listed)]) + listed for listed in used)
         if len(leaves) == 1 and (suffix == header.WDL or leaves == [0]):
-            return Coded(bytes([flags | header.CONSTANT, *leaves]), maps)
-        packer = Packer(_words(rules, lengths, symbols))
+            return Metadata(bytes([flags | header.CONSTANT, *leaves]), maps)
+        packer = Packer(_codewords(rules, lengths, symbols))
         trial = b"".join(map(read, batches[len(batches) // 8 :: len(batches) // 4 + 1]))
         block_bits = _best_block_bits(packer, trial, suffix)
         counts = bytearray()
@@ -87,15 +87,15 @@ def compress(
     blocks.write(bytes(-blocks.tell() % header.ALIGNMENT))
     real = len(counts) // 2
     span_bits = (min(real, _BLOCKS_IN_SPAN) * source.entries // real).bit_length()
-    index, phantoms = sparse_index(bytes(counts), source.entries, span_bits)
+    index, padding = sparse_index(bytes(counts), source.entries, span_bits)
     longest, shortest = max(lengths.values()), min(lengths.values())
-    descriptor = header.DESCRIPTOR.pack(block_bits, span_bits, phantoms, real, longest, shortest)
-    descriptor += _spell_code(rules, lengths, symbols)
-    return Coded(bytes([flags]) + descriptor, maps, index, bytes(counts) + b"\xff\xff" * phantoms)
+    descriptor = header.DESCRIPTOR.pack(block_bits, span_bits, padding, real, longest, shortest)
+    descriptor += _codebook_bytes(rules, lengths, symbols)
+    return Metadata(bytes([flags]) + descriptor, maps, index, bytes(counts) + b"\xff\xff" * padding)
 
 
 def _parse(
-    source: Source, grammar: Grammar, workers: Workers, report: Callable[[float], object]
+    source: EntrySource, grammar: Grammar, workers: Workers, report: Callable[[float], object]
 ) -> Iterator[bytes]:
     def parse(start: int) -> bytes:
         return grammar.parse(source.gather([start], min(CHUNK, source.entries - start)))
@@ -138,7 +138,7 @@ def _in_file_order(rules: _Rules, lengths: dict[int, int]) -> list[int]:
     return sorted(sorted(needed), key=lambda symbol: -lengths.get(symbol, 0))
 
 
-def _words(
+def _codewords(
     rules: _Rules, lengths: dict[int, int], symbols: list[int]
 ) -> dict[int, tuple[int, int, int]]:
     words, code, last = {}, 0, lengths[symbols[0]]
@@ -150,7 +150,7 @@ def _words(
     return words
 
 
-def _spell_code(rules: _Rules, lengths: dict[int, int], symbols: list[int]) -> bytes:
+def _codebook_bytes(rules: _Rules, lengths: dict[int, int], symbols: list[int]) -> bytes:
     codes = Counter(lengths.values())
     firsts = [
         sum(count for length, count in codes.items() if length > own)
@@ -161,8 +161,8 @@ def _spell_code(rules: _Rules, lengths: dict[int, int], symbols: list[int]) -> b
         left | _LEAF << 12 if right == _LEAF else numbers[left] | numbers[right] << 12
         for left, right, _, _ in map(rules.__getitem__, symbols)
     ]
-    spelt = b"".join(pair.to_bytes(3, "little") for pair in pairs)
-    return struct.pack(f"<{len(firsts) + 1}H", *firsts, len(pairs)) + spelt + bytes(len(pairs) % 2)
+    packed = b"".join(pair.to_bytes(3, "little") for pair in pairs)
+    return struct.pack(f"<{len(firsts) + 1}H", *firsts, len(pairs)) + packed + bytes(len(pairs) % 2)
 
 
 def _best_block_bits(packer: Packer, tokens: bytes, suffix: str) -> int:

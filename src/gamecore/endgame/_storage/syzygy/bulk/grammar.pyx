@@ -8,31 +8,31 @@ from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport highest_bit
 from gamecore.endgame._storage.syzygy.bulk.matching cimport (
-    CAPPED, LEAF, LONGEST, NOTHING, Matcher, Parse, Symbol, parse_avx2, parse_portable,
+    CAPPED, LEAF, LONGEST, SENTINEL, Matcher, Parse, Symbol, parse_avx2, parse_portable,
     prepare,
 )
 
 cdef enum:
-    DEEPEST = 15  # levels above the leaves; shakmaty refuses more
+    MOST_DEPTH = 15  # levels above the leaves; shakmaty refuses more
     SEEDED_SHARE = 16  # a value as common as one in this many starts with runs of its own
 
 MOST_SYMBOLS = LEAF
 CAPPED_ENTRY = CAPPED
 
 
-cdef struct Tally:
+cdef struct PairCount:
     uint32_t pair, count  # the left symbol plus 4096 times the right
 
 
-cdef int by_falling_count(const void* one, const void* other) noexcept nogil:
-    cdef const Tally* first = <const Tally*>one
-    cdef const Tally* second = <const Tally*>other
+cdef int by_descending_count(const void* one, const void* other) noexcept nogil:
+    cdef const PairCount* first = <const PairCount*>one
+    cdef const PairCount* second = <const PairCount*>other
     if first.count != second.count:
         return -1 if first.count > second.count else 1
     return (first.pair < second.pair) - (first.pair > second.pair)
 
 
-cdef inline uint64_t log_of(uint64_t number) noexcept nogil:
+cdef inline uint64_t fixed_log2(uint64_t number) noexcept nogil:
     """To base 2, in 65,536ths. Floating point could order two trials otherwise on another CPU."""
     cdef int whole = highest_bit(number)
     cdef uint64_t part = number << 63 - whole >> 47 & 0xFFFF
@@ -43,7 +43,7 @@ cdef inline uint64_t log_of(uint64_t number) noexcept nogil:
 cdef class Grammar:
     cdef Symbol[LEAF] symbols
     cdef uint64_t[LEAF + 1] totals
-    cdef uint8_t* texts
+    cdef uint8_t* expansions
     cdef Matcher matcher
     cdef void* sets
     cdef Parse parse_until
@@ -55,11 +55,11 @@ cdef class Grammar:
         cdef uint32_t exact = 0
         cdef Py_ssize_t at
         cdef int value, run
-        if not 0 < values <= NOTHING:
+        if not 0 < values <= SENTINEL:
             raise ValueError("the entries have too many values")
         self.parse_until = parse_avx2 if avx2 else parse_portable
-        self.texts = <uint8_t*>malloc(LEAF * LONGEST)
-        if self.texts == NULL:
+        self.expansions = <uint8_t*>malloc(LEAF * LONGEST)
+        if self.expansions == NULL:
             raise MemoryError
         memset(seen, 0, sizeof(seen))
         for at in range(len(sample)):
@@ -67,7 +67,7 @@ cdef class Grammar:
         self.size = self.leaves = values
         for value in range(values):
             self.symbols[value] = Symbol(value, LEAF, 1, 0, seen[value], value)
-            self.texts[value] = value
+            self.expansions[value] = value
             exact += seen[value]
         cdef int commonest = max([(seen[value], -value) for value in range(values)])[1]
         for value in range(values):
@@ -75,10 +75,10 @@ cdef class Grammar:
                 run = value
                 while self.symbols[run].length < LONGEST:
                     run = self.add(run, run, 1)
-        self.sets = prepare(&self.matcher, self.symbols, self.size, self.texts, values)
+        self.sets = prepare(&self.matcher, self.symbols, self.size, self.expansions, values)
 
     def __dealloc__(self):
-        free(self.texts)
+        free(self.expansions)
         free(self.sets)
 
     def parse(self, const uint8_t[::1] entries):
@@ -95,7 +95,7 @@ cdef class Grammar:
                 end = self.parse_until(&self.matcher, &entry, first + max(0, size - LONGEST), end)
                 left = size - (entry - first)
                 if left <= LONGEST:  # a match reads so far ahead
-                    memset(tail, NOTHING, sizeof(tail))
+                    memset(tail, SENTINEL, sizeof(tail))
                     entry = <uint8_t*>memcpy(tail, entry, left)
                     end = self.parse_until(&self.matcher, &entry, entry + left, end)
                     left -= entry - <uint8_t*>tail
@@ -117,7 +117,7 @@ cdef class Grammar:
             total += uses
         for uses in self.totals[:self.size]:
             if uses:
-                bits += uses * max(log_of(total) - log_of(uses), <uint64_t>1 << 16)
+                bits += uses * max(fixed_log2(total) - fixed_log2(uses), <uint64_t>1 << 16)
         return bits >> 16
 
     def rules(self):
@@ -132,22 +132,24 @@ cdef class Grammar:
         cdef Py_ssize_t count = len(tokens) // 2
         cdef const uint16_t* symbols = <const uint16_t*><char*>tokens
         cdef int bits = highest_bit(count + LEAF) + 2
-        cdef Tally* tallies = <Tally*>calloc(<size_t>1 << bits, sizeof(Tally))
-        if tallies == NULL:
+        cdef PairCount* pairs = <PairCount*>calloc(<size_t>1 << bits, sizeof(PairCount))
+        if pairs == NULL:
             raise MemoryError
         memset(self.totals, 0, sizeof(self.totals))
         self.count(tokens)
         with nogil:
-            self.count_pairs(symbols, count, tallies, bits)
-            count = self.rank(tallies, <Py_ssize_t>1 << bits, least)
-            self.choose(tallies, count, min(room, LEAF))
-            free(tallies)
+            self.count_pairs(symbols, count, pairs, bits)
+            count = self.rank(pairs, <Py_ssize_t>1 << bits, least)
+            self.choose(pairs, count, min(room, LEAF))
+            free(pairs)
             memset(self.totals, 0, sizeof(self.totals))
             free(self.sets)
-            self.sets = prepare(&self.matcher, self.symbols, self.size, self.texts, self.leaves)
+            self.sets = prepare(
+                &self.matcher, self.symbols, self.size, self.expansions, self.leaves
+            )
 
     cdef void count_pairs(
-        self, const uint16_t* tokens, Py_ssize_t count, Tally* tallies, int bits
+        self, const uint16_t* tokens, Py_ssize_t count, PairCount* pairs, int bits
     ) noexcept nogil:
         cdef uint32_t pair, slot, mask = (1 << bits) - 1
         cdef Py_ssize_t at
@@ -157,34 +159,34 @@ cdef class Grammar:
             if max(tokens[at], tokens[at + 1]) >= self.size:
                 continue
             left, right = &self.symbols[tokens[at]], &self.symbols[tokens[at + 1]]
-            if left.length + right.length > LONGEST or max(left.depth, right.depth) >= DEEPEST:
+            if left.length + right.length > LONGEST or max(left.depth, right.depth) >= MOST_DEPTH:
                 continue
             pair = tokens[at] | <uint32_t>tokens[at + 1] << 12
             slot = pair * <uint32_t>0x9E3779B1U >> 32 - bits
-            while tallies[slot].count and tallies[slot].pair != pair:
+            while pairs[slot].count and pairs[slot].pair != pair:
                 slot = slot + 1 & mask
-            tallies[slot].pair = pair
-            tallies[slot].count += 1
+            pairs[slot].pair = pair
+            pairs[slot].count += 1
 
     cdef Py_ssize_t rank(
-        self, Tally* tallies, Py_ssize_t slots, uint32_t least
+        self, PairCount* pairs, Py_ssize_t slots, uint32_t least
     ) noexcept nogil:
         """Sort the pairs and the present symbols, which are marked as pairs with LEAF."""
         cdef Py_ssize_t count = 0, at
         for at in range(slots):
-            if tallies[at].count >= least and tallies[at].count:
-                tallies[count] = tallies[at]
+            if pairs[at].count >= least and pairs[at].count:
+                pairs[count] = pairs[at]
                 count += 1
         for at in range(self.size):
             self.symbols[at].uses = self.totals[at]
             if 2 * self.totals[at] >= least and at >= self.leaves:
-                tallies[count] = Tally(at | LEAF << 12, self.totals[at])
+                pairs[count] = PairCount(at | LEAF << 12, self.totals[at])
                 count += 1
-        qsort(tallies, count, sizeof(Tally), by_falling_count)
+        qsort(pairs, count, sizeof(PairCount), by_descending_count)
         return count
 
-    cdef void choose(self, const Tally* tallies, Py_ssize_t count, int room) noexcept nogil:
-        """Keep the best that fit, with all that they are made of."""
+    cdef void choose(self, const PairCount* pairs, Py_ssize_t count, int room) noexcept nogil:
+        """Keep the top_symbol that fit, with all that they are made of."""
         cdef uint8_t[LEAF + 1] kept
         cdef uint16_t[LEAF] renumbered
         cdef int size = self.leaves, old = self.size, number
@@ -194,17 +196,17 @@ cdef class Grammar:
         memset(kept, 1, self.leaves)
         kept[LEAF] = 1
         while chosen < count:
-            size += tallies[chosen].pair >> 12 != LEAF
-            size += self.keep(tallies[chosen].pair & LEAF, kept)
-            size += self.keep(tallies[chosen].pair >> 12, kept)
+            size += pairs[chosen].pair >> 12 != LEAF
+            size += self.keep(pairs[chosen].pair & LEAF, kept)
+            size += self.keep(pairs[chosen].pair >> 12, kept)
             if size > room:
                 break
             chosen += 1
         if chosen < count:  # the last was one too many
             memset(kept + self.leaves, 0, LEAF - self.leaves)
             for at in range(chosen):
-                self.keep(tallies[at].pair & LEAF, kept)
-                self.keep(tallies[at].pair >> 12, kept)
+                self.keep(pairs[at].pair & LEAF, kept)
+                self.keep(pairs[at].pair >> 12, kept)
         self.size = self.leaves
         for number in range(old):
             symbol = self.symbols[number]
@@ -215,10 +217,10 @@ cdef class Grammar:
                     renumbered[symbol.left], renumbered[symbol.right], symbol.uses
                 )
         for at in range(chosen):
-            if tallies[at].pair >> 12 != LEAF:
+            if pairs[at].pair >> 12 != LEAF:
                 self.add(
-                    renumbered[tallies[at].pair & LEAF], renumbered[tallies[at].pair >> 12],
-                    tallies[at].count,
+                    renumbered[pairs[at].pair & LEAF], renumbered[pairs[at].pair >> 12],
+                    pairs[at].count,
                 )
 
     cdef int keep(self, int number, uint8_t* kept) noexcept nogil:
@@ -231,10 +233,11 @@ cdef class Grammar:
 
     cdef int add(self, int left, int right, uint32_t uses) noexcept nogil:
         cdef Symbol first = self.symbols[left], second = self.symbols[right]
-        cdef uint32_t text = self.symbols[self.size - 1].text + self.symbols[self.size - 1].length
-        memcpy(self.texts + text, self.texts + first.text, first.length)
-        memcpy(self.texts + text + first.length, self.texts + second.text, second.length)
+        cdef uint32_t start = self.symbols[self.size - 1].start + self.symbols[self.size - 1].length
+        cdef uint8_t* expansion = self.expansions + start
+        memcpy(expansion, self.expansions + first.start, first.length)
+        memcpy(expansion + first.length, self.expansions + second.start, second.length)
         cdef int length = first.length + second.length, depth = max(first.depth, second.depth) + 1
-        self.symbols[self.size] = Symbol(left, right, length, depth, uses, text)
+        self.symbols[self.size] = Symbol(left, right, length, depth, uses, start)
         self.size += 1
         return self.size - 1

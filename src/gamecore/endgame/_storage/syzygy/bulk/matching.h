@@ -6,33 +6,33 @@
 #include "gamecore/_native/intrinsics.h"
 
 enum { LONGEST = 256, BAND = 512, WORDS = BAND / 64, BANDS = 8, STEP = 8 };
-enum { NOTHING = 0xF7, CAPPED = 0xF8 };
+enum { SENTINEL = 0xF7, CAPPED = 0xF8 };
 
 typedef struct {
     uint64_t *sets[BANDS]; /* for each place and kind of entry, the band's symbols that allow it */
     int longest[BANDS], bands, kinds;
     uint32_t set_of[256]; /* an entry's set among those of its place, in words */
     uint16_t symbols[BANDS * BAND], lengths[BANDS * BAND]; /* by rank */
-    uint8_t best[LONGEST]; /* the entries of the first */
+    uint8_t top_symbol[LONGEST]; /* the entries of the first */
 } Matcher;
 
 #ifdef __GNUC__
-#define COPIED static inline __attribute__((always_inline))
-typedef uint64_t Part __attribute__((vector_size(32), may_alias));
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+typedef uint64_t Vector __attribute__((vector_size(32), may_alias));
 #else
-#define COPIED static __forceinline
-typedef uint64_t Part;
+#define ALWAYS_INLINE static __forceinline
+typedef uint64_t Vector;
 #endif
 
-enum { PARTS = BAND / 8 / sizeof(Part) };
-typedef struct { Part parts[PARTS]; } Set;
-#define EACH_PART(set, operation, words) \
-    for (int at = 0; at < PARTS; at++) (set).parts[at] operation ((const Part *)(words))[at]
+enum { VECTORS = BAND / 8 / sizeof(Vector) };
+typedef struct { Vector vectors[VECTORS]; } Bitset;
+#define EACH_VECTOR(set, operation, words) \
+    for (int at = 0; at < VECTORS; at++) (set).vectors[at] operation ((const Vector *)(words))[at]
 
 /* A bit for each word that is not 0. */
-typedef unsigned UsedWords(const Set *set);
+typedef unsigned UsedWords(const Bitset *set);
 
-static inline unsigned used_words(const Set *set) {
+static inline unsigned used_words(const Bitset *set) {
     uint64_t words[WORDS], any = 0;
     unsigned used = 0;
     memcpy(words, set, sizeof words);
@@ -43,36 +43,36 @@ static inline unsigned used_words(const Set *set) {
 }
 
 /* The rank of the first symbol that fits, or -1. It reads LONGEST entries. */
-COPIED int first_fit(const Matcher *matcher, const uint8_t *entries, UsedWords *used_in) {
+ALWAYS_INLINE int first_fit(const Matcher *matcher, const uint8_t *entries, UsedWords *used_in) {
     size_t stride = matcher->kinds * WORDS, firsts[STEP];
-    Set starts[BANDS], left;
+    Bitset starts[BANDS], left;
     unsigned alive = 0;
     /* Short symbols are settled by the first step, which all bands take with no branch. */
     for (int step = 0; step < STEP; step++)
         firsts[step] = step * stride + matcher->set_of[entries[step]];
     for (int band = 0; band < matcher->bands; band++) {
-        EACH_PART(left, =, matcher->sets[band] + firsts[0]);
+        EACH_VECTOR(left, =, matcher->sets[band] + firsts[0]);
         for (int step = 1; step < STEP; step++)
-            EACH_PART(left, &=, matcher->sets[band] + firsts[step]);
-        EACH_PART(starts[band], =, left.parts);
+            EACH_VECTOR(left, &=, matcher->sets[band] + firsts[step]);
+        EACH_VECTOR(starts[band], =, left.vectors);
         alive |= (used_in(&left) != 0) << band;
     }
     for (; alive; alive &= alive - 1) {
         int band = lowest_bit(alive);
         const uint64_t *sets = matcher->sets[band] + STEP * stride;
-        EACH_PART(left, =, starts[band].parts);
+        EACH_VECTOR(left, =, starts[band].vectors);
         for (int place = STEP; place < matcher->longest[band]; place += STEP) {
-            Set unfinished; /* only symbols that have ended allow NOTHING */
-            EACH_PART(unfinished, = ~, sets + matcher->set_of[NOTHING]);
-            EACH_PART(unfinished, &=, left.parts);
+            Bitset unfinished; /* only symbols that have ended allow SENTINEL */
+            EACH_VECTOR(unfinished, = ~, sets + matcher->set_of[SENTINEL]);
+            EACH_VECTOR(unfinished, &=, left.vectors);
             if (!used_in(&unfinished)) break;
             for (int step = 0; step < STEP; step++, sets += stride)
-                EACH_PART(left, &=, sets + matcher->set_of[entries[place + step]]);
+                EACH_VECTOR(left, &=, sets + matcher->set_of[entries[place + step]]);
         }
         unsigned used = used_in(&left);
         if (used) {
             uint64_t word;
-            EACH_PART(starts[band], =, left.parts);
+            EACH_VECTOR(starts[band], =, left.vectors);
             memcpy(&word, (const char *)&starts[band] + 8 * lowest_bit(used), 8);
             return band * BAND + 64 * lowest_bit(used) + lowest_bit(word);
         }
@@ -80,23 +80,23 @@ COPIED int first_fit(const Matcher *matcher, const uint8_t *entries, UsedWords *
     return -1;
 }
 
-COPIED int best_fits(const Matcher *matcher, const uint8_t *entries) {
-    uint8_t misfits = 0;
+ALWAYS_INLINE int top_symbol_fits(const Matcher *matcher, const uint8_t *entries) {
+    uint8_t mismatches = 0;
     for (int place = 0; place < LONGEST; place++) {
-        uint8_t entry = entries[place], value = matcher->best[place];
-        misfits |= (entry != value) & (entry < (uint8_t)(value | CAPPED));
+        uint8_t entry = entries[place], value = matcher->top_symbol[place];
+        mismatches |= (entry != value) & (entry < (uint8_t)(value | CAPPED));
     }
-    return !misfits;
+    return !mismatches;
 }
 
 /* Adds tokens until `*entries` reaches `stop`, or nothing fits. Returns the end of the tokens. */
-#define PARSING \
+#define PARSE_PARAMETERS \
     const Matcher *matcher, const uint8_t **entries, const uint8_t *stop, uint16_t *tokens
 
-COPIED uint16_t *parse(PARSING, UsedWords *used_in) {
+ALWAYS_INLINE uint16_t *parse(PARSE_PARAMETERS, UsedWords *used_in) {
     const uint8_t *next = *entries;
     for (int length = 0; next < stop; next += length) {
-        int in_run = length == LONGEST && best_fits(matcher, next);
+        int in_run = length == LONGEST && top_symbol_fits(matcher, next);
         int rank = in_run ? 0 : first_fit(matcher, next, used_in);
         if (rank < 0) break;
         *tokens++ = matcher->symbols[rank];
@@ -106,18 +106,18 @@ COPIED uint16_t *parse(PARSING, UsedWords *used_in) {
     return tokens;
 }
 
-static uint16_t *parse_portable(PARSING) {
+static uint16_t *parse_portable(PARSE_PARAMETERS) {
     return parse(matcher, entries, stop, tokens, used_words);
 }
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 
-__attribute__((target("avx2,bmi"))) static inline unsigned used_words_avx2(const Set *set) {
-    unsigned low = _mm256_movemask_pd((__m256d)(set->parts[0] == 0));
-    return 255 ^ (low | _mm256_movemask_pd((__m256d)(set->parts[1] == 0)) << 4);
+__attribute__((target("avx2,bmi"))) static inline unsigned used_words_avx2(const Bitset *set) {
+    unsigned low = _mm256_movemask_pd((__m256d)(set->vectors[0] == 0));
+    return 255 ^ (low | _mm256_movemask_pd((__m256d)(set->vectors[1] == 0)) << 4);
 }
-__attribute__((target("avx2,bmi"))) static uint16_t *parse_avx2(PARSING) {
+__attribute__((target("avx2,bmi"))) static uint16_t *parse_avx2(PARSE_PARAMETERS) {
     return parse(matcher, entries, stop, tokens, used_words_avx2);
 }
 #else

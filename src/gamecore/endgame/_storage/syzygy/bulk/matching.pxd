@@ -12,7 +12,7 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/matching.h" nogil:
         LONGEST
         BAND
         STEP
-        NOTHING  # an entry that no symbol allows
+        SENTINEL  # an entry that no symbol allows
         CAPPED  # plus the greatest value allowed; plus 7, anything
 
     ctypedef struct Matcher:
@@ -22,7 +22,7 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/matching.h" nogil:
         uint32_t set_of[256]
         uint16_t symbols[4096]
         uint16_t lengths[4096]
-        uint8_t best[256]
+        uint8_t top_symbol[256]
 
     uint16_t* parse_portable(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
     uint16_t* parse_avx2(const Matcher*, const uint8_t**, const uint8_t*, uint16_t*) noexcept
@@ -41,10 +41,10 @@ cdef enum:
 cdef struct Symbol:
     uint16_t left, right, length, depth
     uint32_t uses
-    uint32_t text  # where its entries start
+    uint32_t start  # where its entries start
 
 
-cdef inline int falling(const void* one, const void* other) noexcept nogil:
+cdef inline int descending(const void* one, const void* other) noexcept nogil:
     cdef uint64_t first = (<const uint64_t*>one)[0], second = (<const uint64_t*>other)[0]
     return (first < second) - (first > second)
 
@@ -54,24 +54,25 @@ cdef inline void rank_symbols(Matcher* matcher, const Symbol* symbols, int count
     cdef int at
     for at in range(count):
         keys[at] = <uint64_t>symbols[at].length << 44 | <uint64_t>symbols[at].uses << 12 | LEAF - at
-    qsort(keys, count, sizeof(uint64_t), falling)
+    qsort(keys, count, sizeof(uint64_t), descending)
     for at in range(count):
         matcher.symbols[at], matcher.lengths[at] = ~keys[at] & LEAF, keys[at] >> 44
 
 
 cdef inline void fill_band(
-    Matcher* matcher, int band, int count, const Symbol* symbols, const uint8_t* texts, int values
+    Matcher* matcher, int band, int count, const Symbol* symbols, const uint8_t* expansions,
+    int values,
 ) noexcept nogil:
     """A place has a set for each value, then for each cap, for anything and for nothing."""
     cdef const uint16_t* ranked = matcher.symbols + BAND * band
-    cdef uint64_t[WORDS] ended, everyone
+    cdef uint64_t[WORDS] ended, all_symbols
     cdef uint64_t* sets = matcher.sets[band]
-    cdef const uint8_t* text
+    cdef const uint8_t* expansion
     cdef int rank, place, kind, word, stride = WORDS * matcher.kinds
     memset(ended, 0, sizeof(ended))
-    memset(everyone, 0, sizeof(everyone))
+    memset(all_symbols, 0, sizeof(all_symbols))
     for rank in range(count):
-        everyone[rank >> 6] |= <uint64_t>1 << (rank & 63)
+        all_symbols[rank >> 6] |= <uint64_t>1 << (rank & 63)
     rank = count
     for place in range(matcher.longest[band]):
         while rank and symbols[ranked[rank - 1]].length <= place:
@@ -79,11 +80,12 @@ cdef inline void fill_band(
             ended[rank >> 6] |= <uint64_t>1 << (rank & 63)
         for kind in range(matcher.kinds):
             memcpy(sets + place * stride + WORDS * kind, ended, sizeof(ended))
-        memcpy(sets + place * stride + WORDS * (values + CAPS), everyone, sizeof(everyone))
+        memcpy(sets + place * stride + WORDS * (values + CAPS), all_symbols, sizeof(all_symbols))
     for rank in range(count):
-        text = texts + symbols[ranked[rank]].text
+        expansion = expansions + symbols[ranked[rank]].start
         for place in range(symbols[ranked[rank]].length):
-            sets[place * stride + WORDS * text[place] + (rank >> 6)] |= <uint64_t>1 << (rank & 63)
+            word = place * stride + WORDS * expansion[place] + (rank >> 6)
+            sets[word] |= <uint64_t>1 << (rank & 63)
     for place in range(matcher.longest[band]):
         memset(ended, 0, sizeof(ended))
         for kind in range(min(CAPS, values)):
@@ -93,7 +95,7 @@ cdef inline void fill_band(
 
 
 cdef inline void* prepare(
-    Matcher* matcher, const Symbol* symbols, int count, const uint8_t* texts, int values
+    Matcher* matcher, const Symbol* symbols, int count, const uint8_t* expansions, int values
 ) noexcept nogil:
     """Returns the memory that it took, or NULL."""
     cdef int band, entry, kind, places = 0
@@ -109,10 +111,10 @@ cdef inline void* prepare(
     cdef uint64_t* sets = <uint64_t*>(<char*>memory + (-<size_t>memory & 63))
     for band in range(matcher.bands):
         matcher.sets[band] = sets
-        fill_band(matcher, band, min(BAND, count - BAND * band), symbols, texts, values)
+        fill_band(matcher, band, min(BAND, count - BAND * band), symbols, expansions, values)
         sets += matcher.longest[band] * matcher.kinds * WORDS
     for entry in range(256):
         kind = values + entry - CAPPED if entry >= CAPPED else values + CAPS + 1
         matcher.set_of[entry] = WORDS * (entry if entry < values else kind)
-    memcpy(matcher.best, texts + symbols[matcher.symbols[0]].text, matcher.lengths[0])
+    memcpy(matcher.top_symbol, expansions + symbols[matcher.symbols[0]].start, matcher.lengths[0])
     return memory

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.bulk.learning import TRIAL, Source, learn
+from gamecore.endgame._storage.syzygy.bulk.learning import TRIAL, EntrySource, learn
 
-_HOPELESS = 1.4  # the traits after the first seldom gain so much
+_GIVE_UP_RATIO = 1.4  # the features after the first seldom gain so much
 
 
 class Order(NamedTuple):
     men: str  # as the header lists them
     digits: tuple[int, ...]  # the positions of the lead group and of the second pawn group
-    traits: tuple[object, ...]  # what sets it apart from the others, the weightiest first
+    features: tuple[object, ...]  # what sets it apart from the others, the weightiest first
 
     def subtable(self, file: int) -> header.Subtable:
         radices = header.radices(self.men, file)
@@ -33,8 +33,10 @@ def orders_of(material: Material) -> list[Order]:
     groups = [man * letters.count(man) for man in sorted(set(letters), key="KkQqRrBbNnPp".index)]
     pawns = [group for group in groups if group[0] in "Pp"]
     pawns.sort(key=lambda group: group[0] != "Pp"[header.lead_colour(material)])
-    lone = [group for group in groups if len(group) == 1]
-    leads = [pawns] if pawns else [["".join(men)] for men in permutations(lone, min(3, len(lone)))]
+    unique = [group for group in groups if len(group) == 1]
+    leads = (
+        [pawns] if pawns else [["".join(men)] for men in permutations(unique, min(3, len(unique)))]
+    )
     orders = []
     for lead in leads:
         others = [group for group in groups if group[0] not in "".join(lead)]
@@ -50,32 +52,32 @@ def orders_of(material: Material) -> list[Order]:
 
 def search(
     orders: list[Order],
-    source_for: Callable[[Order], Source],
+    source_for: Callable[[Order], EntrySource],
     to_beat: int | None,
     workers: Workers,
 ) -> tuple[int, Order]:
-    """Settle one trait after another. Returns the best order, after its cost in bits."""
+    """Settle one feature after another. Returns the best order, after its cost in bits."""
     costs: dict[Order, int] = {}
     best = orders[0]
-    for trait in range(len(best.traits)):
-        rivals = {best.traits[trait]: best}
+    for feature in range(len(best.features)):
+        candidates = {best.features[feature]: best}
         for order in sorted(orders, key=lambda order: _differences(order, best)):
-            rivals.setdefault(order.traits[trait], order)
-        new = [order for order in rivals.values() if order not in costs]
+            candidates.setdefault(order.features[feature], order)
+        new = [order for order in candidates.values() if order not in costs]
         costs.update(zip(new, workers.map(lambda at: _cost(source_for(at)), new), strict=True))
-        best = min(rivals.values(), key=costs.__getitem__)
-        if to_beat is not None and costs[best] > _HOPELESS * to_beat:
+        best = min(candidates.values(), key=costs.__getitem__)
+        if to_beat is not None and costs[best] > _GIVE_UP_RATIO * to_beat:
             break
-        orders = [order for order in orders if order.traits[trait] == best.traits[trait]]
+        orders = [order for order in orders if order.features[feature] == best.features[feature]]
     return costs[best], best
 
 
 def _differences(one: Order, other: Order) -> list[bool]:
-    return [mine != theirs for mine, theirs in zip(one.traits, other.traits, strict=True)]
+    return [mine != theirs for mine, theirs in zip(one.features, other.features, strict=True)]
 
 
-def _cost(source: Source) -> int:
+def _cost(source: EntrySource) -> int:
     """By a small grammar, on a sample."""
     grammar, sample = learn(source, TRIAL, Workers(1))
     grammar.count(sample.parse(grammar, sample.size))
-    return grammar.cost() * source.entries // (sample.size * sample.piece_size)
+    return grammar.cost() * source.entries // (sample.size * sample.segment_size)

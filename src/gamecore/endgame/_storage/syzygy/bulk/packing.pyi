@@ -14,7 +14,7 @@ def sparse_index(counts: bytes, entries: int, span_bits: int) -> tuple[bytes, in
     """With the number of phantom blocks that it needs."""
 
 def count_entries(counts: bytes) -> int: ...
-def first_refused(allowed: bytes, scores: ReadableBuffer, entries: ReadableBuffer) -> int | None:
+def first_mismatch(allowed: bytes, scores: ReadableBuffer, entries: ReadableBuffer) -> int | None:
     """The first place where `allowed[256 * score + entry]` is 0."""
 
 def city_crc_256(data: bytes) -> bytes: ...

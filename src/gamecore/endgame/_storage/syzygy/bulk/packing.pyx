@@ -6,7 +6,7 @@ from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
 from libc.stdlib cimport free, malloc
 from libc.string cimport memset
 
-from gamecore.endgame._storage.syzygy.bulk.city cimport crc_256, fill_crc_tables
+from gamecore.endgame._storage.syzygy.bulk.cityhash cimport crc_256, fill_crc_tables
 
 cdef enum:
     SYMBOLS = 4096
@@ -16,7 +16,7 @@ cdef uint32_t[8 * 256] CRC_TABLES
 fill_crc_tables(CRC_TABLES)
 
 
-cdef struct Word:
+cdef struct Codeword:
     uint32_t code
     uint16_t bits, entries
 
@@ -29,13 +29,13 @@ cdef inline void put(uint8_t* to, uint64_t number, int size) noexcept nogil:
 
 @cython.final
 cdef class Packer:
-    cdef Word[SYMBOLS] words
+    cdef Codeword[SYMBOLS] words
 
     def __cinit__(self, dict words):
         for symbol, (code, bits, entries) in words.items():
             if not (0 <= symbol < SYMBOLS and 0 < bits <= 32 and 0 < entries <= 256):
                 raise ValueError("no such code")
-            self.words[symbol] = Word(code, bits, entries)
+            self.words[symbol] = Codeword(code, bits, entries)
 
     def pack(self, bytes tokens not None, int block_bits):
         cdef const uint16_t* token = <const uint16_t*><char*>tokens
@@ -69,7 +69,7 @@ cdef class Packer:
         self, const uint16_t* tokens, Py_ssize_t at, Py_ssize_t count, int block_bits, int* entries
     ) noexcept nogil:
         cdef int bits = 8 << block_bits, held = 0
-        cdef Word word
+        cdef Codeword word
         while at < count:
             word = self.words[tokens[at] % SYMBOLS]
             if word.bits > bits or held + word.entries > MOST_IN_BLOCK:
@@ -86,7 +86,7 @@ cdef class Packer:
         cdef uint64_t waiting = 0
         cdef int bits = 0, byte
         cdef Py_ssize_t at
-        cdef Word word
+        cdef Codeword word
         for at in range(count):
             word = self.words[tokens[at] % SYMBOLS]
             waiting = waiting << word.bits | word.code
@@ -126,7 +126,7 @@ def count_entries(bytes counts not None):
     return entries
 
 
-def first_refused(bytes allowed not None, const uint8_t[::1] scores, const uint8_t[::1] entries):
+def first_mismatch(bytes allowed not None, const uint8_t[::1] scores, const uint8_t[::1] entries):
     cdef const uint8_t* table = allowed
     cdef Py_ssize_t at = 0, count = min(len(scores), len(entries))
     if len(allowed) != 256 * 256:

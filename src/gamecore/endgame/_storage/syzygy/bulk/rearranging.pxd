@@ -10,12 +10,12 @@ from gamecore.endgame._index.indexing cimport Shape
 
 
 cdef enum:
-    SIDE_BY_SIDE = 4  # tiles fetched at once, since their rows lie far apart
+    TILES_AT_ONCE = 4  # tiles fetched at once, since their rows lie far apart
     ORBIT_ROWS = 8 * 10
     ORBIT_BYTES = ORBIT_ROWS * 64
 
 
-cdef inline void swap_bytes(uint64_t* rows, int distance, uint64_t low) noexcept nogil:
+cdef inline void transpose_stage(uint64_t* rows, int distance, uint64_t low) noexcept nogil:
     """One of the three stages that transpose each 8 by 8 square in eight rows."""
     cdef uint64_t differ
     cdef int row, word
@@ -27,20 +27,20 @@ cdef inline void swap_bytes(uint64_t* rows, int distance, uint64_t low) noexcept
                 rows[word] ^= differ << 8 * distance
 
 
-cdef inline void exchange_tiles(
+cdef inline void transpose_tiles(
     const uint8_t* source, uint8_t* target, Py_ssize_t stride, int tiles
 ) noexcept nogil:
     """Transpose neighbouring tiles of 64 rows, each row `stride` bytes after the last."""
-    cdef uint64_t[SIDE_BY_SIDE][64 * 8] words
+    cdef uint64_t[TILES_AT_ONCE][64 * 8] words
     cdef int row, tile, word
     for row in range(64):
         for tile in range(tiles):
             memcpy(&words[tile][8 * row], source + row * stride + 64 * tile, 64)
     for tile in range(tiles):
         for row in range(8):
-            swap_bytes(&words[tile][64 * row], 1, 0x00FF00FF00FF00FFULL)
-            swap_bytes(&words[tile][64 * row], 2, 0x0000FFFF0000FFFFULL)
-            swap_bytes(&words[tile][64 * row], 4, 0x00000000FFFFFFFFULL)
+            transpose_stage(&words[tile][64 * row], 1, 0x00FF00FF00FF00FFULL)
+            transpose_stage(&words[tile][64 * row], 2, 0x0000FFFF0000FFFFULL)
+            transpose_stage(&words[tile][64 * row], 4, 0x00000000FFFFFFFFULL)
     for row in range(64):
         for tile in range(tiles):
             for word in range(8):
@@ -65,7 +65,7 @@ cdef inline void plan_orbits(uint16_t* sources) noexcept nogil:
                 )
 
 
-cdef inline void exchange_orbit(
+cdef inline void swap_in_orbit(
     const uint8_t* source, uint8_t* target, const uint16_t* sources, int others,
     Py_ssize_t placement,
 ) noexcept nogil:
@@ -97,34 +97,34 @@ cdef inline void exchange_orbit(
             memcpy(target + rows[row] + 8 * rank, &word, 8)
 
 
-cdef inline void keep_better(uint8_t* row, uint8_t* twin) noexcept nogil:
-    cdef uint8_t[64] better
+cdef inline void keep_maximum(uint8_t* row, uint8_t* other) noexcept nogil:
+    cdef uint8_t[64] maximum
     cdef int square
     for square in range(64):
-        better[square] = max(row[square], twin[square])
-    memcpy(row, better, 64)
-    memcpy(twin, better, 64)
+        maximum[square] = max(row[square], other[square])
+    memcpy(row, maximum, 64)
+    memcpy(other, maximum, 64)
 
 
-cdef inline void exchange_men(
+cdef inline void swap_with_last_axis(
     const Shape* shape, const uint8_t* source, uint8_t* target, int slot, Py_ssize_t first,
     Py_ssize_t stop,
 ) noexcept nogil:
     cdef uint16_t[ORBIT_BYTES] sources
-    cdef int shift = 6 * (shape.men - 1 - slot), tiles = SIDE_BY_SIDE if shift else 1
+    cdef int shift = 6 * (shape.men - 1 - slot), tiles = TILES_AT_ONCE if shift else 1
     cdef Py_ssize_t unit, at
     if shape.folded and slot == 0:
         plan_orbits(sources)
         for unit in range(64 * first // 10, 64 * stop // 10):
-            exchange_orbit(source, target, sources, shape.men - 1, unit)
+            swap_in_orbit(source, target, sources, shape.men - 1, unit)
         return
     for unit in range(first, stop):
         if unit % tiles == 0:
             at = 64 * ((unit >> shift << shift + 6) + (unit & (1 << shift) - 1))
-            exchange_tiles(source + at, target + at, <Py_ssize_t>64 << shift, tiles)
+            transpose_tiles(source + at, target + at, <Py_ssize_t>64 << shift, tiles)
 
 
-cdef inline void join_orders(
+cdef inline void merge_swapped_rows(
     const Shape* shape, uint8_t* scores, int slot, Py_ssize_t first, Py_ssize_t stop
 ) noexcept nogil:
     cdef int shift = 6 * (shape.men - 2 - slot)
@@ -132,7 +132,7 @@ cdef inline void join_orders(
     for row in range(64 * first, 64 * stop):
         gap = (row >> shift & 63) - (row >> shift + 6 & 63)
         if gap > 0:
-            keep_better(scores + 64 * row, scores + 64 * (row + (63 * gap << shift)))
+            keep_maximum(scores + 64 * row, scores + 64 * (row + (63 * gap << shift)))
 
 
 cdef inline void reflect(const uint8_t* row, uint8_t* image) noexcept nogil:
@@ -142,21 +142,21 @@ cdef inline void reflect(const uint8_t* row, uint8_t* image) noexcept nogil:
             image[8 * rank + file] = row[8 * file + rank]
 
 
-cdef inline void join_images(
+cdef inline void merge_reflected_rows(
     const Shape* shape, uint8_t* scores, Py_ssize_t first, Py_ssize_t stop
 ) noexcept nogil:
     cdef uint8_t[64] image
-    cdef uint8_t* twin_row
-    cdef Py_ssize_t block, row, twin
+    cdef uint8_t* other_row
+    cdef Py_ssize_t block, row, other
     cdef int man
     for block in range(first, stop if shape.folded else first):
-        twin = 64 * block >> 6 * (shape.men - 1)
-        if not on_diagonal(TRIANGLE[twin]):
+        other = 64 * block >> 6 * (shape.men - 1)
+        if not on_diagonal(TRIANGLE[other]):
             continue
         for man in range(shape.men - 3, -1, -1):
-            twin = 64 * twin + IMAGE[TRANSPOSE][block >> 6 * man & 63]
-        for row in range(64 if twin >= block else 0):
-            twin_row = scores + 64 * (64 * twin + IMAGE[TRANSPOSE][row])
-            reflect(twin_row, image)
-            keep_better(scores + 64 * (64 * block + row), image)
-            reflect(image, twin_row)
+            other = 64 * other + IMAGE[TRANSPOSE][block >> 6 * man & 63]
+        for row in range(64 if other >= block else 0):
+            other_row = scores + 64 * (64 * other + IMAGE[TRANSPOSE][row])
+            reflect(other_row, image)
+            keep_maximum(scores + 64 * (64 * block + row), image)
+            reflect(image, other_row)

@@ -1,4 +1,4 @@
-/* The runs of walking.pyx, and how vectors copy them. */
+/* The runs of gather_scatter.pyx, and how vectors copy them. */
 #include <stdint.h>
 
 /* Consecutive entries in which one man visits `squares` and the others stand still. */
@@ -51,9 +51,9 @@ __attribute__((target("avx2,popcnt"))) static inline int gather_avx2(
     return done;
 }
 
-#define WIDE_CODE __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
+#define AVX512_CODE __attribute__((target("avx512bw,avx512vbmi,avx512vbmi2,popcnt")))
 
-WIDE_CODE static inline int gather_wide(
+AVX512_CODE static inline int gather_avx512(
     const Run *runs, int count, const uint8_t *scores, const uint8_t *table, uint8_t *entries
 ) {
     __m512i parts[4];
@@ -72,7 +72,7 @@ WIDE_CODE static inline int gather_wide(
     return done;
 }
 
-WIDE_CODE static inline int scatter_wide(
+AVX512_CODE static inline int scatter_avx512(
     const Run *runs, int count, uint8_t *scores, const uint8_t *table, const uint8_t *entries
 ) {
     __m512i values = _mm512_loadu_si512(table), absent = _mm512_set1_epi8(-1);
@@ -94,6 +94,6 @@ WIDE_CODE static inline int scatter_wide(
 #define HAS_VECTOR_RUNS 0
 #define prepare_runs()
 #define gather_avx2(...) 0
-#define gather_wide(...) 0
-#define scatter_wide(...) 0
+#define gather_avx512(...) 0
+#define scatter_avx512(...) 0
 #endif

@@ -7,7 +7,7 @@ from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._storage.syzygy.header import Subtable
 
 @final
-class Walker:
+class GatherScatter:
     """`slots` has each listed man's place in the layout, and `flip` is 56 to flip the ranks.
 
     Threads may share one.
@@ -21,7 +21,7 @@ class Walker:
         slots: list[int],
         flip: int,
         instruction_sets: Sequence[str],
-    ) -> Walker: ...
+    ) -> GatherScatter: ...
     @property
     def entries(self) -> int: ...
     def gather(
@@ -32,13 +32,15 @@ class Walker:
         """Store `table[entry]`, for entries below 64, wherever the layout has the position."""
 
 # Each of these must be called for all the layout's blocks, in ranges that threads may share out.
-def exchange(
+def swap_axes(
     layout: Layout, source: memoryview, target: memoryview, slot: int, first: int, stop: int
 ) -> None:
     """Exchange the man in a slot with the one who has the rows. The arrays may be the same."""
 
-def join_like_men(layout: Layout, scores: memoryview, slot: int, first: int, stop: int) -> None:
+def merge_identical_pieces(
+    layout: Layout, scores: memoryview, slot: int, first: int, stop: int
+) -> None:
     """Give both orders of the men in this slot and the next the greater of their scores."""
 
-def join_reflections(layout: Layout, scores: memoryview, first: int, stop: int) -> None:
+def merge_reflections(layout: Layout, scores: memoryview, first: int, stop: int) -> None:
     """The same for a position and its reflection, where a folded layout has both."""

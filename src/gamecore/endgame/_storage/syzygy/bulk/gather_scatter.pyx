@@ -9,7 +9,7 @@ from gamecore.endgame._chess.geometry cimport FLIP_RANKS, IMAGE, KING, REACH, bi
 from gamecore.endgame._index.indexing cimport Shape, check_blocks, check_size, locate
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._storage.syzygy.bulk.rearranging cimport (
-    exchange_men, join_images, join_orders,
+    swap_with_last_axis, merge_reflected_rows, merge_swapped_rows,
 )
 
 
@@ -24,8 +24,8 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
     const bint HAS_VECTOR_RUNS
     void prepare_runs()
     int gather_avx2(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
-    int gather_wide(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
-    int scatter_wide(const Run*, int, uint8_t*, const uint8_t*, const uint8_t*)
+    int gather_avx512(const Run*, int, const uint8_t*, const uint8_t*, uint8_t*)
+    int scatter_avx512(const Run*, int, uint8_t*, const uint8_t*, const uint8_t*)
 
 
 cdef enum:
@@ -34,7 +34,7 @@ cdef enum:
     SLACK = 64  # bytes after gathered entries, which a vector may overwrite
 
 cdef uint64_t DIAGONAL = 0x8040201008040201ULL, BELOW_DIAGONAL = 0x0080C0E0F0F8FCFEULL
-cdef uint8_t[64] NOWHERE  # the image for a run of one entry, which lies at the offset itself
+cdef uint8_t[64] ZERO_IMAGE  # the image for a run of one entry, which lies at the offset itself
 prepare_runs()
 
 
@@ -58,14 +58,14 @@ cdef inline int free_square(int place, uint64_t taken) noexcept nogil:
 
 
 @cython.final
-cdef class Walker:
+cdef class GatherScatter:
     cdef Layout layout
     cdef list places
     cdef Group[MOST_MEN] groups
-    cdef int[MOST_MEN] rising  # the groups, from the least significant
+    cdef int[MOST_MEN] by_stride  # the groups, from the least significant
     cdef int[MOST_MEN] slot  # of each listed man in the layout; the last is the row
-    cdef int group_count, mover, shift, flip
-    cdef bint moves_pawn, one_by_one, avx2, wide
+    cdef int group_count, fastest, shift, flip
+    cdef bint fastest_is_pawn, one_by_one, avx2, avx512
     cdef readonly Py_ssize_t entries
 
     def __cinit__(
@@ -81,38 +81,38 @@ cdef class Walker:
             if len(places[number]) < size * radix:
                 raise ValueError("a digit has no places")
             self.groups[number] = Group(first, size, radix, <bytes?>places[number])
-            self.rising[sorted(subtable.strides).index(subtable.strides[number])] = number
+            self.by_stride[sorted(subtable.strides).index(subtable.strides[number])] = number
             first += size
         for number in range(first):
             self.slot[number] = slots[number]
-        number = self.rising[0]
-        self.mover = self.slot[self.groups[number].first if number else self.groups[0].size - 1]
-        self.shift = 6 * (shape.men - self.mover)
-        self.moves_pawn = self.mover < shape.pawns
-        self.one_by_one = self.moves_pawn or shape.folded and self.mover == 0
+        number = self.by_stride[0]
+        self.fastest = self.slot[self.groups[number].first if number else self.groups[0].size - 1]
+        self.shift = 6 * (shape.men - self.fastest)
+        self.fastest_is_pawn = self.fastest < shape.pawns
+        self.one_by_one = self.fastest_is_pawn or shape.folded and self.fastest == 0
         self.avx2 = HAS_VECTOR_RUNS and "avx2" in instruction_sets and not self.shift
-        self.wide = self.avx2 and "avx512" in instruction_sets
+        self.avx512 = self.avx2 and "avx512" in instruction_sets
 
     def gather(self, const uint8_t[::1] scores, bytes table not None, starts, Py_ssize_t count):
         cdef Batch batch
         cdef bytes result = PyBytes_FromStringAndSize(NULL, len(starts) * count + SLACK)
         cdef uint8_t* entries = <uint8_t*><char*>result
-        cdef const uint8_t* values = self.checked(len(scores), table)
-        cdef bint is_there = True
+        cdef const uint8_t* values = self.checked_table(len(scores), table)
+        cdef bint in_layout = True
         for start in starts:
             self.begin(&batch, start, count)
             with nogil:
-                while batch.left and is_there:
-                    is_there = self.plan(&batch, &scores[0])
-                    if is_there:
+                while batch.left and in_layout:
+                    in_layout = self.plan(&batch, &scores[0])
+                    if in_layout:
                         entries += self.gather_runs(&batch, &scores[0], values, entries)
-        if not is_there:
+        if not in_layout:
             raise ValueError("the layout lacks positions of the subtable")
         return memoryview(result)[:len(result) - SLACK]
 
     def scatter(self, uint8_t[::1] scores, bytes table not None, start, const uint8_t[::1] source):
         cdef Batch batch
-        cdef const uint8_t* values = self.checked(len(scores), table)
+        cdef const uint8_t* values = self.checked_table(len(scores), table)
         cdef Py_ssize_t done = 0
         self.begin(&batch, start, len(source))
         with nogil:
@@ -120,7 +120,7 @@ cdef class Walker:
                 self.plan(&batch, &scores[0])
                 done += self.scatter_runs(&batch, &scores[0], values, &source[done])
 
-    cdef const uint8_t* checked(self, Py_ssize_t size, bytes table) except NULL:
+    cdef const uint8_t* checked_table(self, Py_ssize_t size, bytes table) except NULL:
         check_size(&self.layout.shape, size)
         if len(table) != 256:
             raise ValueError("the table needs 256 bytes")
@@ -131,7 +131,7 @@ cdef class Walker:
         if not 0 <= start <= start + count <= self.entries:
             raise ValueError("the entries lie outside the subtable")
         batch.left = count
-        for group in self.rising[:self.group_count]:
+        for group in self.by_stride[:self.group_count]:
             batch.digits[group] = start % self.groups[group].radix
             start //= self.groups[group].radix
         return 0
@@ -139,25 +139,25 @@ cdef class Walker:
     cdef bint plan(self, Batch* batch, const uint8_t* scores) noexcept nogil:
         """The next runs. Returns False if the layout leaves any of them out."""
         cdef int digit, group, step, first
-        cdef bint is_there = True
+        cdef bint in_layout = True
         batch.count = 0
         while batch.left and batch.count < RUNS_AHEAD:
             first = batch.count
             step = self.plan_row(batch, scores)
-            is_there &= batch.runs[first].offset >= 0
+            in_layout &= batch.runs[first].offset >= 0
             batch.left -= step
             for digit in range(self.group_count):
-                group = self.rising[digit]
+                group = self.by_stride[digit]
                 batch.digits[group] += step
                 if batch.digits[group] < self.groups[group].radix:
                     break
                 batch.digits[group], step = 0, 1
-        return is_there
+        return in_layout
 
     cdef inline int plan_row(self, Batch* batch, const uint8_t* scores) noexcept nogil:
-        """Add the runs in which only the mover's place rises. Returns their entries.
+        """Add the runs in which only the fastest's place rises. Returns their entries.
 
-        Each man listed after the mover drops to the free square below his own as it passes him.
+        Each man listed after the fastest drops to the free square below his own as it passes him.
         """
         cdef int[MOST_MEN] squares
         cdef uint8_t[64] slot_on
@@ -176,14 +176,14 @@ cdef class Walker:
                 else:
                     taken |= bit(square)
                 squares[self.slot[group.first + man]] = square ^ self.flip
-            if number == self.rising[0]:
+            if number == self.by_stride[0]:
                 visits = self.visits_of(group, squares, taken)
-                if self.moves_pawn:
+                if self.fastest_is_pawn:
                     visits = 0
                 else:
-                    earlier = taken = taken ^ bit(squares[self.mover] ^ self.flip)
-        if self.moves_pawn:
-            self.add_run(batch, scores, squares, bit(squares[self.mover] ^ self.flip))
+                    earlier = taken = taken ^ bit(squares[self.fastest] ^ self.flip)
+        if self.fastest_is_pawn:
+            self.add_run(batch, scores, squares, bit(squares[self.fastest] ^ self.flip))
             return 1
         count = count_bits(visits)
         while count > batch.left:
@@ -193,7 +193,7 @@ cdef class Walker:
             part = visits & (drops ^ (drops - 1))
             visits ^= part
             while part and self.one_by_one:
-                squares[self.mover] = lowest_bit(part) ^ self.flip
+                squares[self.fastest] = lowest_bit(part) ^ self.flip
                 self.add_run(batch, scores, squares, part & -part)
                 part &= part - 1
             if part:
@@ -207,8 +207,8 @@ cdef class Walker:
     cdef inline uint64_t visits_of(
         self, const Group* group, const int* squares, uint64_t taken
     ) noexcept nogil:
-        """The mover's squares, from his own to the end of the row."""
-        cdef uint64_t own = bit(squares[self.mover] ^ self.flip), visits = (~taken | own) & -own
+        """The fastest's squares, from his own to the end of the row."""
+        cdef uint64_t own = bit(squares[self.fastest] ^ self.flip), visits = (~taken | own) & -own
         if group.first:
             if group.size > 1:
                 visits &= bit(squares[self.slot[group.first + 1]] ^ self.flip) - 1
@@ -234,17 +234,17 @@ cdef class Walker:
             run.offset += IMAGE[symmetry][squares[shape.men]]
         prefetch(scores + run.offset)
         if self.one_by_one:
-            run.image = NOWHERE
+            run.image = ZERO_IMAGE
         elif self.shift:
-            run.offset -= <int64_t>IMAGE[symmetry][squares[self.mover]] << self.shift
+            run.offset -= <int64_t>IMAGE[symmetry][squares[self.fastest]] << self.shift
 
     cdef int gather_runs(
         self, const Batch* batch, const uint8_t* scores, const uint8_t* values, uint8_t* entries
     ) noexcept nogil:
         cdef int number, done = 0, shift = self.shift
         cdef Run run
-        if self.wide:
-            return gather_wide(batch.runs, batch.count, scores, values, entries)
+        if self.avx512:
+            return gather_avx512(batch.runs, batch.count, scores, values, entries)
         if self.avx2:
             return gather_avx2(batch.runs, batch.count, scores, values, entries)
         for number in range(batch.count):
@@ -260,8 +260,8 @@ cdef class Walker:
     ) noexcept nogil:
         cdef int number, done = 0, shift = self.shift
         cdef Run run
-        if self.wide:
-            return scatter_wide(batch.runs, batch.count, scores, values, entries)
+        if self.avx512:
+            return scatter_avx512(batch.runs, batch.count, scores, values, entries)
         for number in range(batch.count):
             run = batch.runs[number]
             while run.squares:
@@ -284,28 +284,28 @@ cdef inline int check_pass(
     return check_size(shape, size) + check_blocks(shape, first, stop)
 
 
-def exchange(
+def swap_axes(
     Layout layout not None, const uint8_t[::1] source, uint8_t[::1] target, int slot,
     Py_ssize_t first, Py_ssize_t stop,
 ):
     check_size(&layout.shape, len(source))
     check_pass(&layout.shape, len(target), slot, first, stop)
     with nogil:
-        exchange_men(&layout.shape, &source[0], &target[0], slot, first, stop)
+        swap_with_last_axis(&layout.shape, &source[0], &target[0], slot, first, stop)
 
 
-def join_like_men(
+def merge_identical_pieces(
     Layout layout not None, uint8_t[::1] scores, int slot, Py_ssize_t first, Py_ssize_t stop
 ):
     check_pass(&layout.shape, len(scores), slot - 1, first, stop)
     check_pass(&layout.shape, len(scores), slot + 1, first, stop)
     with nogil:
-        join_orders(&layout.shape, &scores[0], slot, first, stop)
+        merge_swapped_rows(&layout.shape, &scores[0], slot, first, stop)
 
 
-def join_reflections(
+def merge_reflections(
     Layout layout not None, uint8_t[::1] scores, Py_ssize_t first, Py_ssize_t stop
 ):
     check_pass(&layout.shape, len(scores), layout.shape.pawns, first, stop)
     with nogil:
-        join_images(&layout.shape, &scores[0], first, stop)
+        merge_reflected_rows(&layout.shape, &scores[0], first, stop)
