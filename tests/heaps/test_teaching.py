@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamecore import InputError, Outcome
+from gamecore.graph import solve
 from gamecore.heaps import custom, dawson, grundys_game, kayles, nim, subtraction
 from tests.oracles import heaps as oracle
 from tests.support import ROOT
@@ -125,3 +126,23 @@ def test_a_huge_heap_is_explained():
 
 def test_rare_losses_give_no_chance_pattern():
     assert grundys_game().pattern() is None
+
+
+@pytest.mark.parametrize(
+    "game", [subtraction([1, 2, 3]), solve(20, lambda n: range(max(0, n - 3), n))], ids=type
+)
+def test_a_function_s_result_is_not_guessed_at(game):
+    for unclear in (
+        lambda n: n % 4,
+        lambda n: "First" if n % 4 else "Second",
+        lambda n: 1 if n % 4 else -1,
+        lambda n: -1 if n % 4 else 1,
+        lambda n: None,
+    ):
+        with pytest.raises(InputError, match="must return True or 1 for a lost position"):
+            game.check(unclear)
+    for kind in bool, int, np.bool_, np.int8:
+        assert game.check(lambda n, kind=kind: kind(n % 4 == 0))
+        assert game.check(lambda n, kind=kind: kind(n % 2 == 0)).counterexample == 2
+    assert game.check(lambda n: n % 4 == 0 or None)
+    assert game.check([1, 0, 1].__getitem__).counterexample == 2

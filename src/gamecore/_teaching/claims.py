@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Number
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from gamecore._checks import brief
 from gamecore._teaching.formula import Formula
@@ -94,16 +98,57 @@ def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
     """
     if claim.uses_grundy:
         return _check_grundy(claim, labelled)
+    if not isinstance(claim.condition, Formula):
+        return _check_function(claim.condition, labelled)
     position, claimed = None, claim.outcome and claim.outcome.value
     for position, outcome in labelled:
-        said = claim.condition(position)
-        if (
-            said.value != outcome
-            if isinstance(said, Outcome)
-            else bool(said) != (outcome == claimed)
-        ):
+        if claim.condition(position) != (outcome == claimed):
             return Verdict(False, True, None, position, Outcome(outcome))
     return Verdict(True, False, position)
+
+
+def _check_function(
+    function: Callable[..., object], labelled: Iterable[tuple[Any, int]]
+) -> Verdict:
+    """Test a function that says whether a position is lost, or gives its `Outcome`.
+
+    Any other result, such as 3 or "First", may not mean "lost" just because Python counts it as
+    true. Such results are refused, unless their truth tells the lost positions from the others
+    without a single miss, which leaves no doubt about what they mean.
+    """
+    position, refusal, readings, loss = None, None, set(), Outcome.LOSS.value
+    remaining = iter(labelled)
+    for position, outcome in remaining:
+        said = function(position)
+        if isinstance(said, Outcome):
+            agrees = said.value == outcome
+        else:
+            if type(said) is not bool:
+                refusal = refusal or _unclear_result(position, said)
+            readings.add(is_lost := bool(said))
+            agrees = is_lost == (outcome == loss)
+        if not agrees:
+            if refusal is None and not isinstance(said, bool | np.bool_ | Outcome):
+                # A 0 or a 1 may be the first of other numbers, as with n % 4, so look further.
+                # An error out there does not undo the counterexample.
+                with suppress(Exception):
+                    later = (_unclear_result(other, function(other)) for other, _ in remaining)
+                    refusal = next(filter(None, later), None)
+            if refusal:
+                raise refusal
+            return Verdict(False, True, None, position, Outcome(outcome))
+    if refusal and len(readings) < 2:
+        raise refusal
+    return Verdict(True, False, position)
+
+
+def _unclear_result(position: object, said: object) -> InputError | None:
+    if isinstance(said, Outcome) or (isinstance(said, Number | np.bool_) and said in (0, 1)):
+        return None
+    return InputError(
+        f"the claim's function gave {brief(said)} at {brief(position)}; it must return True or 1 "
+        "for a lost position and False or 0 for any other, or else an Outcome"
+    )
 
 
 def _check_grundy(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
