@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamecore import InputError, LimitError, Outcome, heaps
-from gamecore.heaps import Period, Position, _evaluators, _quotient, octal
+from gamecore.heaps import Period, Position, _evaluators, _game, _quotient, octal
 from tests.heaps.test_tables import codes
 from tests.oracles import heaps as oracle
 from tests.support import needs_memory_cap, run_capped
@@ -111,7 +111,7 @@ def test_taking_up_to_k_is_misere_nim_on_remainders(most, sizes):
 
 @pytest.fixture
 def little_work(monkeypatch):
-    for module in _quotient, _evaluators:
+    for module in _quotient, _evaluators, _game:
         monkeypatch.setattr(module, "FULL_WORK", 300_000)
         monkeypatch.setattr(module, "QUICK_WORK", 1)
 
@@ -139,6 +139,20 @@ def test_a_heap_with_no_move_may_be_the_largest(code):
 def test_the_limit_on_heaps():
     with pytest.raises(LimitError, match="no period by heap 2,000"):
         heaps.subtraction([1, 5000]).misere_quotient()
+    for game in heaps.nim(), heaps.grundys_game(), heaps.custom(pytest.fail):
+        for last in 2001, 10**12:
+            with pytest.raises(LimitError, match="past the limit of 2,000"):
+                game.misere_quotient(last)
+    assert octal("0.75").misere_quotient(10**12).order == 8
+
+
+def test_a_misere_pattern_does_not_depend_on_an_earlier_quotient(monkeypatch):
+    monkeypatch.setattr(_game, "QUICK_WORK", 1)
+    game = octal("0.51")
+    before = game.pattern(up_to=12, misere=True)
+    assert game.misere_quotient().period
+    assert game.pattern(up_to=12, misere=True) == before
+    assert not before.proved
 
 
 def test_mixed_games_need_no_search():

@@ -108,6 +108,28 @@ def test_a_period_waits_for_the_theorem():
     assert subtraction([1, 1000]).period() == Period(0, 1001)
 
 
+def test_a_period_does_not_depend_on_earlier_calls():
+    for make in heaps.kayles, lambda: subtraction([2, 5, 7]):
+        used = make()
+        used.table(1000)
+        for last in 0, 10, 28, 29, 30, 166, 167, 5000:
+            assert used.period(last) == make().period(last)
+    used = subtraction([1, 15_000])
+    before = used.check("n >= 0 or n < 0"), used.pattern(), used.formula(up_to=20)
+    assert used.period()
+    assert (used.check("n >= 0 or n < 0"), used.pattern(), used.formula(up_to=20)) == before
+
+
+def test_the_default_search_ends_at_the_same_heap_after_any_calls(monkeypatch):
+    monkeypatch.setattr(_table, "SEARCH_WORK", 300_000)
+    fresh, used = octal("0.156"), octal("0.156")
+    for last in range(0, 9000, 37):
+        used.period(last)
+    assert used.period(9000) == Period(3479, 349)
+    assert (fresh.period(), used.period()) == (None, None)
+    assert fresh._table._search_size == used._table._search_size
+
+
 @settings(max_examples=40)
 @given(amount_sets)
 def test_subtraction_games_and_their_periods(amounts):

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from gamecore._checks import whole_number
 from gamecore._teaching.formula import Cycle
 from gamecore._teaching.heap_games import HeapLessons
-from gamecore.errors import InputError
+from gamecore.errors import InputError, LimitError
 from gamecore.heaps._evaluators import all_sums, by_own_quotient, misere_evaluator
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position
-from gamecore.heaps._quotient import QUICK_WORK, MisereQuotient, quotients
+from gamecore.heaps._quotient import FULL_WORK, MAX_HEAPS, QUICK_WORK, MisereQuotient, quotients
 from gamecore.heaps._ruleset import Ruleset
 from gamecore.heaps._search import DEFAULT_LIMIT, Search
 from gamecore.heaps._table import MAX_TABLE_HEAP
@@ -62,14 +62,22 @@ class Game(Ruleset, HeapLessons):
             raise InputError(
                 f"no theorem can prove a period for {self}, so give the largest heap to look at"
             )
-        return quotients(self).exactly(
-            self, None if up_to is None else whole_number(up_to, "up_to")
+        # Only a period can end the work before `up_to`.
+        most = None if self._periodic_rules else MAX_HEAPS
+        last = None if up_to is None else whole_number(up_to, "the quotient's last heap", 0, most)
+        found = quotients(self).exactly(self, last, FULL_WORK)
+        if isinstance(found, MisereQuotient):
+            return found
+        if found > MAX_HEAPS:
+            raise LimitError(f"the misere quotient has no period by heap {MAX_HEAPS:,}, the limit")
+        raise LimitError(
+            f"the misere quotient grows past the limit of work at heap {found:,}; it may be infinite"
         )
 
     def _misere_period(self) -> Period | None:
         """The period of the quotient, if that is quickly found."""
-        quotient = self._periodic_rules and quotients(self).covering(self, None, QUICK_WORK)
-        return quotient.period if quotient else None
+        found = self._periodic_rules and quotients(self).exactly(self, None, QUICK_WORK)
+        return found.period if isinstance(found, MisereQuotient) else None
 
     def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
         """How the outcome of a lone heap is proved to repeat."""

@@ -43,6 +43,7 @@ class Table:
         self._provable = not rules.unequal and rules.reach < MAX_TABLE_HEAP
         self._period: Period | None = None
         self._next_proof = _LEAST_STEP
+        self._search_size = SEARCH_HEAPS
         self._locks: dict[int, threading.Lock] = {}
 
     def __reduce__(self) -> tuple[type["Table"], tuple[Rules, bool]]:
@@ -95,38 +96,48 @@ class Table:
         return self._period
 
     def period(self, last: int | None = None) -> Period | None:
-        if self._provable and self._period is None:
-            if last is None:
-                self._grow(SEARCH_HEAPS, SEARCH_WORK)
-            else:
-                self._grow(last + 1)
-            with self._lock():
-                self._try_proof()
-        return self._period
+        """Return the period if heaps 0 to `last` prove it, however far the table has grown."""
+        if not self._provable:
+            return None
+        self._grow(None if last is None else last + 1)
+        size = self._search_size if last is None else last + 1
+        with self._lock():
+            if size < self._size:
+                return prove_period(self._mirror[-size:], self._rules)
+            self._try_proof()
+            return self._period
 
     def _lock(self) -> threading.Lock:
         # One for each process: a fork may copy a lock that another thread holds.
         return self._locks.setdefault(os.getpid(), threading.Lock())
 
-    def _grow(self, size: int, most_work: float = float("inf")) -> None:
+    def _grow(self, size: int | None) -> None:
+        """Grow to `size` heaps, or to the end of the default search, unless a period comes first.
+
+        Proofs are tried and rare values are chosen at sizes that depend on the rules alone. So the
+        work, and with it the end of the search, is the same in whatever steps the table is grown.
+        """
         with self._lock(), METER.get()("heaps") as show:
-            while self._size < size and self._period is None and self._work < most_work:
-                self._fill_slice(min(size, self._next_proof))
+            while self._size < (end := size or self._search_size) and self._period is None:
+                self._fill_slice(min(end, self._next_proof))
                 show(self._size)
                 if self._size >= self._next_proof:
                     self._try_proof()
+                    if self._rarity_is_stale():
+                        self._choose_rarity()
+                    self._next_proof = self._size + max(_LEAST_STEP, self._size // 8)
 
     def _try_proof(self) -> None:
         if self._provable and self._period is None:
             self._period = prove_period(self._mirror[-self._size :], self._rules)
-        self._next_proof = self._size + max(_LEAST_STEP, self._size // 8)
 
     def _fill_slice(self, end: int) -> None:
         if end > min(len(self._values), len(self._mirror)):
             self._make_room(min(2 * end, MAX_TABLE_HEAP + 1))
-        if self._rarity_is_stale():
-            self._choose_rarity()
         rarity = self._rarity
+        if self._values[self._size - 1] >= rarity.width or self._rare_count == len(rarity.heaps):
+            self._choose_rarity()
+        rarity, search_left = self._rarity, SEARCH_WORK - self._work
         self._size, self._rare_count, work = kernel("gamecore.heaps._mex.fill").fill(
             self._values,
             self._mirror,
@@ -145,9 +156,11 @@ class Table:
             rarity.sparse,
             np.empty(rarity.width + 1, np.uint8),
             np.empty(rarity.width + 1, np.uint16),
-            _SLICE_WORK,
+            search_left if 0 < search_left < _SLICE_WORK else _SLICE_WORK,
         )
         self._work += work
+        if self._work >= SEARCH_WORK:
+            self._search_size = min(self._search_size, self._size)
 
     def _make_room(self, capacity: int) -> None:
         values, mirror = np.empty(capacity, np.uint16), np.empty(capacity, np.uint16)
@@ -156,10 +169,7 @@ class Table:
         self._values, self._mirror = values, mirror
 
     def _rarity_is_stale(self) -> bool:
-        rarity = self._rarity
-        if self._values[self._size - 1] >= rarity.width or self._rare_count == len(rarity.heaps):
-            return True
-        settled = rarity.sparse and self._rare_count == rarity.count
+        settled = self._rarity.sparse and self._rare_count == self._rarity.count
         return bool(self._rules.splits) and not settled and self._size >= 2 * self._chosen_at
 
     def _choose_rarity(self) -> None:

@@ -79,31 +79,36 @@ class Quotients:
     def __init__(self) -> None:
         self._largest: MisereQuotient | None = None
         self._stuck_at: dict[int, int] = {}
+        self._of_all_heaps: dict[int, MisereQuotient | int] = {}
 
-    def covering(self, game: Ruleset, last: int | None, work: int) -> MisereQuotient | None:
-        """Any quotient that answers for heap `last`, or for all heaps."""
-        known, end = self._largest, inf if last is None else last
-        if known is not None and (known.period is not None or known.up_to >= end):
+    def covering(self, game: Ruleset, last: int, work: int) -> MisereQuotient | None:
+        """Return any quotient that covers heap `last`. All of them give the same outcomes."""
+        known = self._largest
+        if known is not None and (known.period is not None or known.up_to >= last):
             return known
-        if work not in self._stuck_at or end < self._stuck_at[work]:
-            found = _build(game, last, work)
-            if isinstance(found, MisereQuotient):
-                self._largest = found
-                return found
-            self._stuck_at[work] = found
-        return None
+        if last >= self._stuck_at.get(work, inf):
+            return None
+        found = self.exactly(game, last, work)
+        return found if isinstance(found, MisereQuotient) else None
 
-    def exactly(self, game: Ruleset, last: int | None) -> MisereQuotient:
-        found = self.covering(game, last, FULL_WORK)
-        if found is not None and last is not None and found.up_to > last:
-            return Quotients().exactly(game, last)
-        if found is not None:
-            return found
-        if (heap := self._stuck_at[FULL_WORK]) > MAX_HEAPS:
-            raise LimitError(f"the misere quotient has no period by heap {MAX_HEAPS:,}, the limit")
-        raise LimitError(
-            f"the misere quotient grows past the limit of work at heap {heap:,}; it may be infinite"
-        )
+    def exactly(self, game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
+        """Return what `_build` would, whatever was asked before."""
+        known = self._largest
+        if last is None and work in self._of_all_heaps:
+            return self._of_all_heaps[work]
+        # What any amount of work has found, the full amount would find again.
+        if known is not None and work == FULL_WORK:
+            end = inf if last is None else last
+            if known.up_to == end or (known.period is not None and known.up_to < end):
+                return known
+        found = _build(game, last, work)
+        if last is None:
+            self._of_all_heaps[work] = found
+        if isinstance(found, int):
+            self._stuck_at[work] = found
+        elif known is None or found.up_to > known.up_to:
+            self._largest = found
+        return found
 
 
 _QUOTIENTS: WeakKeyDictionary[Ruleset, Quotients] = WeakKeyDictionary()
@@ -117,6 +122,8 @@ def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
     """Up to heap `last`, or less if a period is proved sooner; or the heap that was too much."""
     builder, period, size = _Builder(work), None, 0
     rules = game._periodic_rules
+    if rules is not None and rules.reach >= MAX_HEAPS and (last is None or last > MAX_HEAPS):
+        return MAX_HEAPS + 1  # A proof of a period needs more heaps than the largest move takes.
     try:
         with METER.get()("heaps") as show:
             while period is None and size != last:
