@@ -75,6 +75,8 @@ def test_the_lesson_s_kinds_of_question(heaps, line, first, last):
         ("pattern --game nim --heaps 2", 0, "lost when a == b"),
         ("pattern --take 1,3,4", 0, "lost when n % 7 in (0, 2) (proved for every position)"),
         ("pattern --take 1-3 --race 30", 0, "lost when n % 4 == 2 (proved"),
+        ("pattern --take 1-3 --race 30 --up-to 20", 0, "lost when n % 4 == 2 (checked up to 20"),
+        ("check --take 1-3 --race 30 --up-to 5 'n == 2'", 0, "No counterexample: checked up to 5"),
         ("check --take 1-3 'lost when n % 4 == 0'", 0, "True: proved for every position."),
         ("check --take 1-3 --race 30 'n % 4 == 0'", 1, "False: the smallest counterexample is 0"),
         (

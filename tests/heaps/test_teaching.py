@@ -101,6 +101,8 @@ def test_charts():
     assert np.array_equal(np.array(rows) == "L", np.eye(4, 5))
     assert kayles().chart(1, 1, misere=True).text() == "  0 1\n0 W L\n1 L W"
     assert nim().chart(1, 2, grundy=True).text().endswith("grundy\n  0 1 2\n0 0 1 2\n1 1 0 3")
+    plain = subtraction([1, 2, 4]).chart(12, grundy=False)
+    assert not any("grundy" in text for text in (plain.text(), plain.csv(), plain.svg()))
     assert nim().chart(1, 2).csv().splitlines()[-1] == '"(1, 2)",W,3'
     picture = (ROOT / "docs/pictures/heaps.svg").read_text("utf-8")
     assert subtraction([1, 3, 4]).chart(20)._repr_svg_() == picture

@@ -60,24 +60,26 @@ class HeapLessons(ABC):
         second: int | None = None,
         *,
         misere: bool = False,
-        grundy: bool = False,
+        grundy: bool | None = None,
         lang: str = "en",
     ) -> Chart:
         """The labels of heaps 0 to `n`, or with `second` a grid of two heaps.
 
-        A strip always shows the Grundy values of normal play; a grid does with `grundy`.
+        By default a strip of normal play shows the Grundy values, and a grid does not.
         """
         words = words_for(lang)
         lasts = [whole_number(size, "a heap") for size in ([n] if second is None else [n, second])]
         require_chart_size((lasts[0] + 1) * (1 if second is None else lasts[1] + 1))
         columns = {}
-        if grundy or not misere:
+        if grundy or (grundy is None and not misere):
             columns["grundy"] = self._labels(lasts, misere, grundy=True).tolist()
         outcomes = self._labels(lasts, misere, grundy=False).tolist()
         ranges = [range(last + 1) for last in lasts]
         positions = ranges[0] if second is None else list(product(*ranges))
         axes = words("heap_number", 1), words("heap_number", 2)
-        return Chart(positions, outcomes, columns, (), None, lang, axes=axes, grundy_in_grid=grundy)
+        return Chart(
+            positions, outcomes, columns, (), None, lang, axes=axes, grundy_in_grid=bool(grundy)
+        )
 
     def check(
         self,

@@ -61,8 +61,8 @@ class Question:
             raise InputError("give the size of at least one heap")
         return position
 
-    def race(self) -> Race:
-        return Race(self.game, self.target or 0, self.misere)
+    def race(self, up_to: int | None = None) -> Race:
+        return Race(self.game, self.target or 0, self.misere, up_to)
 
     def can_split(self, position: Position) -> bool:
         return any(game._can_split for game, _ in position._heaps)

@@ -165,7 +165,7 @@ def _table(question: Question, arguments: argparse.Namespace) -> int:
         )
     elif question.target is None and len(lasts) in (1, 2):
         chart = question.game.chart(
-            *lasts, misere=question.misere, grundy=arguments.grundy, lang=arguments.lang
+            *lasts, misere=question.misere, grundy=arguments.grundy or None, lang=arguments.lang
         )
     else:
         raise InputError("a table takes the largest size of one heap or two, or else --race")
@@ -238,7 +238,7 @@ def _subject(
         return question.game, bounds
     if arguments.heaps != 1:
         raise InputError("a race has one total, n, so --heaps does not apply")
-    return question.race(), {}
+    return question.race(arguments.up_to), {}
 
 
 def _check(question: Question, arguments: argparse.Namespace) -> int:

@@ -21,12 +21,12 @@ _SLICE_MOVES = 30_000_000
 
 
 class Race(Solved[int]):
-    """Every total from 0 to the target. A total is the heap that is left, read backwards.
+    """The totals from 0 to the target, or to `up_to`. A total is the heap that is left, read backwards.
 
     There are no other positions, so checking them all is a proof.
     """
 
-    def __init__(self, game: Game, target: int, misere: bool) -> None:
+    def __init__(self, game: Game, target: int, misere: bool, up_to: int | None) -> None:
         rules = game._periodic_rules
         if rules is None or rules.splits or rules.takes != rules.clears:
             raise InputError(f"a race needs the amounts that a move may add, not {game}")
@@ -34,12 +34,13 @@ class Race(Solved[int]):
             raise LimitError(f"a table of a race is limited to a target of {MAX_TARGET:,}")
         self._amounts = np.array([amount for amount in rules.takes if amount <= target], np.int32)
         self._game, self._target, self._misere = game, target, misere
+        self._last = target if up_to is None else min(up_to, target)
 
     def __iter__(self) -> Iterator[int]:
         return iter(range(len(self)))
 
     def __len__(self) -> int:
-        return self._target + 1
+        return self._last + 1
 
     def __contains__(self, total: object) -> bool:
         return total in range(len(self))
@@ -47,13 +48,13 @@ class Race(Solved[int]):
     @property
     def outcomes(self) -> NDArray[np.int8]:
         lost = self._game._losses([self._target], self._misere)
-        return np.where(lost[::-1], -1, 1).astype(np.int8)
+        return np.where(lost[::-1][: len(self)], -1, 1).astype(np.int8)
 
     @property
     def grundy_values(self) -> NDArray[np.int32]:
         if self._misere:
             raise InputError("Grundy values do not decide misere play")
-        return self._game.table(self._target)[::-1]
+        return self._game.table(self._target)[::-1][: len(self)]
 
     def chart(self, *, grundy: bool = False, lang: str = "en") -> Chart:
         plies, best = self._best_play()
@@ -64,11 +65,14 @@ class Race(Solved[int]):
         return Chart(range(len(self)), self.outcomes.tolist(), columns, (), None, lang)
 
     def check(self, claim: str | Callable[[int], object]) -> Verdict:
-        return replace(super().check(claim), proved=True, bound=None)
+        verdict = super().check(claim)
+        return verdict if self._last < self._target else replace(verdict, proved=True, bound=None)
 
     def pattern(self) -> Pattern | None:
         pattern = super().pattern()
-        return pattern and replace(pattern, proved=True, bound=None)
+        if pattern is None or self._last < self._target:
+            return pattern
+        return replace(pattern, proved=True, bound=None)
 
     def _best_play(self) -> tuple[list[int], list[int]]:
         if (len(self) - self._amounts).sum(dtype=np.int64) > MAX_MOVES:
