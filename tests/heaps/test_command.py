@@ -207,3 +207,22 @@ def test_a_thousand_misere_heaps():
     sizes = "\n".join(map(str, range(1, 1001)))
     result = run_gamecore("heaps", "solve", "--take", "1-3", "--last-loses", "-", stdin=sizes)
     assert result.stdout == "The second player wins.\n"
+
+
+def test_the_rules_and_heaps_that_were_read_are_named(heaps):
+    read = "Rules: --take 1. Heaps: 2, 4, 25."
+    assert heaps("solve --take 1 2 4 25")[1].splitlines()[1] == read
+    assert "Rules: kayles. Heaps: 9. Rules: 1,2. Heaps: 5." in heaps("solve kayles:9 1,2:5")[1]
+    for line, note in {
+        "solve --take 1 2 4 25 --json": read,
+        "play --take 1 2 4 25": read,
+        "table --take 1 2 9": "Rules: --take 1. Heaps: 2, 9.",
+        "solve --take 1 2 --race 30": "Rules: --take 1 --race 30. Total so far: 2.",
+    }.items():
+        status, _, errors = heaps(line)
+        assert (status, note in errors, "--take 1,2,4" in errors) == (0, True, True)
+
+
+def test_a_position_is_read_as_it_is_printed(heaps):
+    for heaps_given in "'(2, 2)'", "(2, 2)", "(2,2)":
+        assert heaps(f"solve --game nim {heaps_given}") == heaps("solve --game nim 2 2")

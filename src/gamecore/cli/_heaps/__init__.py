@@ -19,6 +19,8 @@ from gamecore.cli._heaps.question import (
     read_position,
     read_question,
     read_size,
+    say_what_was_read,
+    warn_of_spaced_amounts,
 )
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
@@ -134,10 +136,14 @@ def _solve(question: Question, arguments: argparse.Namespace) -> int:
     if texts == ["-"]:
         texts = read_text("-", _MOST_INPUT_BYTES).split()
     position = read_position(question, texts, arguments.limit)
+    warn_of_spaced_amounts(question, arguments, arguments.heaps)
     if arguments.json:
         print_json(_solution_fields(question, position))
     else:
-        print(question.answer(position))
+        lines = question.answer(position).split("\n")
+        if arguments.heaps != ["-"]:
+            lines.insert(1, say_what_was_read(question, arguments, texts))
+        print(*lines, sep="\n")
     return OK
 
 
@@ -169,6 +175,7 @@ def _table(question: Question, arguments: argparse.Namespace) -> int:
         )
     else:
         raise InputError("a table takes the largest size of one heap or two, or else --race")
+    warn_of_spaced_amounts(question, arguments, arguments.lasts)
     if write_chart_files(chart, arguments):
         return OK
     if arguments.json:
@@ -255,5 +262,6 @@ def _play(question: Question, arguments: argparse.Namespace) -> int:
     if sys.stdin is None:
         raise InputError("standard input is closed")
     position = read_position(question, arguments.heaps, arguments.limit)
+    warn_of_spaced_amounts(question, arguments, arguments.heaps)
     play(question, position, not arguments.second)
     return OK

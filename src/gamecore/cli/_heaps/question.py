@@ -4,9 +4,12 @@ import argparse
 import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 
 from gamecore import heaps
 from gamecore._checks import brief
+from gamecore._teaching.words import Phrases, position_name
+from gamecore.cli._exit import report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps import Game, Position
@@ -19,6 +22,15 @@ _NAMED = {
     "grundy": heaps.grundys_game,
 }
 _MOST_DIGITS = 1000
+
+_PHRASES: Phrases = {
+    "read_heaps": ("Rules: {0}. Heaps: {1}.", "Reguli: {0}. Grămezi: {1}."),
+    "read_race": ("Rules: {0}. Total so far: {1}.", "Reguli: {0}. Totalul de până acum: {1}."),
+    "commas": (
+        "Several amounts need commas, as in --take 1,2,4.",
+        "Mai multe cantități se despart prin virgule, ca în --take 1,2,4.",
+    ),
+}
 
 
 def add_rules(parser: Parser, *, race: bool = True) -> None:
@@ -75,8 +87,42 @@ def read_question(arguments: argparse.Namespace) -> Question:
     return Question.about(game, arguments.lang, misere=arguments.misere, target=arguments.race)
 
 
+def say_what_was_read(
+    question: Question, arguments: argparse.Namespace, texts: Sequence[str]
+) -> str:
+    """Name the rules and the heaps, since `--take 1 2 4 25` may not mean three heaps."""
+    words = question.words.including(_PHRASES)
+    given = {flag: getattr(arguments, flag) for flag in ("take", "octal", "game", "race")}
+    flags = " ".join(f"--{flag} {value}" for flag, value in given.items() if value is not None)
+    flags += " --last-loses" * question.misere
+    phrase = "read_heaps" if question.target is None else "read_race"
+    parts = (text.rpartition(":") for text in _split_tuples(texts or ["0"]))
+    sentences = (
+        words(phrase, rules or flags, words.listing(size for _, _, size in group))
+        for rules, group in groupby(parts, lambda part: part[0])
+    )
+    return position_name(" ".join(sentences))
+
+
+def warn_of_spaced_amounts(
+    question: Question, arguments: argparse.Namespace, texts: Sequence[str]
+) -> None:
+    """Say on standard error what was read, if the heaps may be the rest of --take's amounts."""
+    spare_words = len(texts) > (1 if question.target is None else 0)
+    if spare_words and re.fullmatch(r"[0-9]+|.*,", arguments.take or "") and texts[0].isdecimal():
+        advice = question.words.including(_PHRASES)("commas")
+        report(f"{say_what_was_read(question, arguments, texts)} {advice}")
+
+
+def _split_tuples(texts: Sequence[str]) -> Sequence[str]:
+    """Take apart a position that is written as we print it, such as (2, 2), quoted or not."""
+    if texts and texts[0].startswith("(") and texts[-1].endswith(")") and ":" not in "".join(texts):
+        return " ".join(texts)[1:-1].replace(",", " ").split()
+    return texts
+
+
 def read_position(question: Question, texts: Sequence[str], limit: int) -> Position:
-    game_of, parts = cache(_game_of), (text.rpartition(":") for text in texts)
+    game_of, parts = cache(_game_of), (text.rpartition(":") for text in _split_tuples(texts))
     listed = ((game_of(rules) if rules else None, read_size(size)) for rules, _, size in parts)
     return question.position(listed, limit)
 
