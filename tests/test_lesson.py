@@ -67,6 +67,10 @@ def test_the_command_needs_no_checkout_and_labels_its_pictures(lesson, tmp_path)
         assert all(f">{label}<" in picture for label in wanted)
 
 
+def test_a_problem_is_named_as_its_title_is_printed(lesson):
+    assert lesson("Tema 1", "homework", "3", "E1") == lesson("H1", "H3", "E1")
+
+
 def test_an_unknown_problem_is_refused(capsys):
     assert main(["E9"]) == 2
     assert "no problem is named 'E9'" in capsys.readouterr().err

@@ -5,8 +5,11 @@ import sys
 
 import pytest
 
+from gamecore._teaching.words import plain_letters
 from gamecore.cli import main
 from gamecore.graph import solve
+from gamecore.heaps import grundys_game, kayles, subtraction
+from gamecore.heaps._internal import Question
 from tests.support import run_gamecore
 
 
@@ -226,3 +229,30 @@ def test_the_rules_and_heaps_that_were_read_are_named(heaps):
 def test_a_position_is_read_as_it_is_printed(heaps):
     for heaps_given in "'(2, 2)'", "(2, 2)", "(2,2)":
         assert heaps(f"solve --game nim {heaps_given}") == heaps("solve --game nim 2 2")
+
+
+@pytest.mark.parametrize("lang", ["en", "ro"])
+@pytest.mark.parametrize(
+    ("game", "sizes", "target"),
+    [
+        (kayles(), [5], None),
+        (kayles(), [4, 0, 4], None),
+        (grundys_game(), [5, 3], None),
+        (subtraction([1, 2]), [3], 9),
+    ],
+)
+def test_every_move_is_read_as_it_is_printed(game, sizes, target, lang):
+    question = Question.about(game, lang, target=target)
+    position = question.position((None, size) for size in sizes)
+    for move in position.moves():
+        text, after = question.describe(position, move), position.play(move)
+        for typed in text, f"{text.upper()}.", plain_letters(text), f"to {question.name(after)}":
+            assert position.play(question.read_move(position, typed)) == after
+    for typed in "take 99", "to 99", "take 1 from heap 1, leaving 1 + 9", "()", "(1, 1, 1, 1, 1)":
+        assert question.read_move(position, typed) is None
+
+
+def test_playing_in_romanian(heaps):
+    output = heaps("play --take 1,2 --lang ro 8", "ia 2\ngata\n1\n")[1]
+    assert "Poziția: 6" in output
+    assert ("nu este permisă" in output, output.count("Mutarea ta")) == (False, 2)

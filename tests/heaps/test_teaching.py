@@ -148,3 +148,12 @@ def test_a_function_s_result_is_not_guessed_at(game):
         assert game.check(lambda n, kind=kind: kind(n % 2 == 0)).counterexample == 2
     assert game.check(lambda n: n % 4 == 0 or None)
     assert game.check([1, 0, 1].__getitem__).counterexample == 2
+
+
+@pytest.mark.parametrize("lang", ["en", "ro"])
+def test_a_printed_rule_is_accepted_as_a_claim(lang):
+    for game in kayles(), dawson(), subtraction([1, 3, 4]):
+        assert game.check(game.pattern().text(lang)).proved
+        assert game.check(game.pattern().text(lang))
+    assert nim().check(nim().formula(heaps=2, up_to=9).text(lang), heaps=2)
+    assert kayles().check(dawson().pattern().text(lang)).counterexample == 4

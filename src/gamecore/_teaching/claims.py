@@ -84,11 +84,21 @@ def read_claim(claim: str | Callable[[Any], object]) -> Claim:
         return Claim(Outcome.LOSS, claim)
     if not isinstance(claim, str):
         raise InputError(f"a claim is text or a function, not {brief(claim)}")
+    claim = _from_printed_rule(claim)
     for outcome, subject in _SUBJECTS.items():
         if opening := re.match(rf"\s*(?:{subject})\s+(?:{_LINKS})\b", claim, re.IGNORECASE):
             return Claim(outcome, Formula(claim[opening.end() :].strip()))
     formula = Formula(claim)
     return Claim(None if formula.uses_grundy else Outcome.LOSS, formula)
+
+
+def _from_printed_rule(text: str) -> str:
+    """Rewrite a rule as `Pattern` and `Fit` print it, so that it can be checked as a claim."""
+    text = re.split(r" \((?:proved|checked|demonstrat|verificat) ", text)[0]
+    text = re.sub(r"^(?:never lost|niciodat[ăa] P)", "lost when False", text)
+    text = re.sub(r"^(?:always lost|mereu P)", "lost when True", text)
+    exceptions = r"^(lost when|P c[âa]nd) (.*), (?:except for|[îi]n afar[ăa] de) n = ([0-9, ]+)$"
+    return re.sub(exceptions, r"\1 (\2) != (n in (\3,))", text)
 
 
 def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:

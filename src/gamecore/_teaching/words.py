@@ -128,6 +128,11 @@ def words_for(lang: str) -> Words:
     return Words(LANGUAGES.index(lang), _PHRASES)
 
 
+def plain_letters(text: str) -> str:
+    """Lower the case and drop the Romanian accents, which many keyboards lack."""
+    return text.lower().translate(str.maketrans("ăâîșşțţ", "aaisstt"))
+
+
 class _Abridged(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         try:

@@ -1,6 +1,7 @@
 """gamecore lesson, which is also scripts/lesson.py."""
 
 import argparse
+import re
 from pathlib import Path
 
 from gamecore._lesson import NAMES, work_out
@@ -33,7 +34,9 @@ def main(argv: list[str] | None = None) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    names = arguments.names or NAMES
+    # A problem may be named as its title is printed, as "Tema 1" or "Homework 1".
+    given = re.sub(r"\b(?:TEMA|HOMEWORK)\s*(?=[0-9])", "H", " ".join(arguments.names))
+    names = (given.split() or [given]) if arguments.names else NAMES
     if unknown := [name for name in names if name not in NAMES]:
         raise InputError(f"no problem is named {unknown[0]!r}; choose from {', '.join(NAMES)}")
     pictures = {}

@@ -106,14 +106,17 @@ class Position:
 
     def play(self, move: Move) -> Position:
         """The position after `move`. An emptied heap keeps its place, with size 0."""
-        if not (
+        if not self._is_legal(move):
+            raise InputError(f"{brief(move)} is not a legal move here")
+        return self._after(move)
+
+    def _is_legal(self, move: Move) -> bool:
+        return (
             isinstance(move, Move)
             and move.heap in range(len(self._heaps))
             and move.size == self._heaps[move.heap][1]
             and self._heaps[move.heap][0]._allows(move.size, _as_option(move.leaves))
-        ):
-            raise InputError(f"{brief(move)} is not a legal move here")
-        return self._after(move)
+        )
 
     def explain(self, *, lang: str = "en") -> str:
         """Why the position is won or lost, by the lesson's three rules."""

@@ -1,10 +1,11 @@
 """A question about a heap game, and how to speak of its positions and moves."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from gamecore._teaching.words import Phrases, Words, words_for
+from gamecore._teaching.words import Phrases, Words, plain_letters, words_for
 from gamecore.errors import InputError
 from gamecore.heaps._game import Game
 from gamecore.heaps._position import Move, Position
@@ -23,6 +24,22 @@ _PHRASES: Phrases = {
     "winning": ("Winning moves: {0}.", "Mutări câștigătoare: {0}."),
     "others": ("and others", "și altele"),
 }
+
+# What a player may type, after `plain_letters`: our own phrases in either language, or the short
+# forms "3", "2 3" (heap and amount) and "1 4+2" (heap and parts).
+_NUMBER = "[0-9]{1,1000}"
+_AMOUNT, _HEAP = f"(?P<amount>{_NUMBER})", f"(?P<heap>{_NUMBER})"
+_PARTS = rf"(?P<parts>{_NUMBER} ?\+ ?{_NUMBER})"
+_MOVE_FORMS = (
+    rf"(?:{_HEAP}[ ,:]+)?(?:{_AMOUNT}|{_PARTS})",
+    rf"(?:take|ia|add|adauga) {_AMOUNT}(?: (?:from heap|din gramada) {_HEAP})?"
+    rf"(?:,? (?:leaving|si lasa) {_PARTS})?",
+    rf"(?:split heap|imparte gramada) {_HEAP} (?:into|in) {_PARTS}",
+)
+# Explanations name a move by the position that it leaves: "the move to 3", or just "(2, 2)".
+_TARGET_FORM = (
+    rf"(?:(?:(?:the )?move )?to |(?:mutarea )?la |(?=\())\(? ?({_NUMBER}(?:[ ,]+{_NUMBER})*) ?\)?"
+)
 
 
 @dataclass(frozen=True)
@@ -79,6 +96,32 @@ class Question:
             return words("split", move.heap + 1, parts)
         text = words("take" if len(position.sizes) == 1 else "take_from", taken, move.heap + 1)
         return words("take_and_split", text, parts) if len(move.leaves) > 1 else text
+
+    def read_move(self, position: Position, line: str) -> Move | None:
+        """Return the legal move that a player typed, or None."""
+        text = " ".join(plain_letters(line).split()).rstrip(".;")
+        moves = (move for move in self._readings(position.sizes, text) if min(move.leaves) >= 0)
+        return next(filter(position._is_legal, moves), None)
+
+    def _readings(self, sizes: tuple[int, ...], text: str) -> Iterator[Move]:
+        """Yield the moves, legal or not, that the text can mean."""
+        if found := re.fullmatch(_TARGET_FORM, text):
+            after = tuple(map(int, re.findall(_NUMBER, found[1])))
+            if self.target is not None:
+                after = tuple(self.target - total for total in after)
+            count = len(after) - len(sizes) + 1
+            for heap, size in enumerate(sizes):
+                leaves = after[heap : heap + count]
+                if count > 0 and (*sizes[:heap], *leaves, *sizes[heap + 1 :]) == after:
+                    yield Move(heap, size, leaves)
+        for found in filter(None, (re.fullmatch(form, text) for form in _MOVE_FORMS)):
+            number, amount, parts = map(found.groupdict().get, ("heap", "amount", "parts"))
+            heaps = [int(number) - 1] if number else [i for i, size in enumerate(sizes) if size]
+            if len(heaps) == 1 and 0 <= (heap := heaps[0]) < len(sizes):
+                left = sizes[heap] - int(amount or 0)
+                leaves = tuple(map(int, parts.split("+"))) if parts else (left,)
+                if amount is None or sum(leaves) == left:
+                    yield Move(heap, sizes[heap], leaves)
 
     def answer(self, position: Position) -> str:
         """Who wins, why, and by which moves."""

@@ -1,11 +1,8 @@
 """Plays a heap game against the user."""
 
-import re
-
 from gamecore._teaching.words import Phrases
 from gamecore.cli._output import ask
-from gamecore.errors import InputError
-from gamecore.heaps import Move, Position
+from gamecore.heaps import Position
 from gamecore.heaps._internal import Question
 from gamecore.value import Outcome
 
@@ -26,7 +23,7 @@ _PHRASES: Phrases = {
         "To split a heap, type its number and the two parts left, as in '1 4+2'.",
         "Ca să împarți o grămadă, scrie numărul ei și cele două părți rămase, de exemplu '1 4+2'.",
     ),
-    "how_else": ("'hint' explains; 'quit' stops.", "'indiciu' explică; 'quit' oprește jocul."),
+    "how_else": ("'hint' explains; 'quit' stops.", "'indiciu' explică; 'gata' oprește jocul."),
 }
 
 
@@ -41,15 +38,14 @@ def play(question: Question, position: Position, users_turn: bool) -> None:
             move = next(position.winning_moves(), first)
             print(words("mine", question.describe(position, move)))
             position, users_turn = position.play(move), True
-        elif (line := ask(words("prompt"))) is None:
+        elif (line := ask(words("prompt"))) is None or line.lower() == "gata":
             return
         elif line.lower() in ("hint", "indiciu", "?"):
             print(question.answer(position).partition("\n")[2])
+        elif typed := question.read_move(position, line):
+            position, users_turn = position.play(typed), False
         else:
-            try:
-                position, users_turn = position.play(_read_move(line, position)), False
-            except InputError:
-                print(words("illegal"), *map(words, _instructions(question, position)))
+            print(words("illegal"), *map(words, _instructions(question, position)))
     print(words("now", question.name(position)))
     print(words("you_win" if (position.outcome is Outcome.WIN) == users_turn else "i_win"))
 
@@ -59,16 +55,3 @@ def _instructions(question: Question, position: Position) -> list[str]:
         return ["how_race", "how_else"]
     taking = "how_one" if len(position.sizes) == 1 else "how_many"
     return [taking, *["how_split"] * question.can_split(position), "how_else"]
-
-
-def _read_move(line: str, position: Position) -> Move:
-    number = "([0-9]{1,1000})"
-    typed = re.fullmatch(rf"(?:{number}[\s,:]+)?{number}(?:\s*\+\s*{number})?", line)
-    sizes = position.sizes
-    standing = [index for index, size in enumerate(sizes) if size]
-    if typed is None or (typed[1] is None and len(standing) != 1):
-        raise InputError("not a move")
-    heap = int(typed[1]) - 1 if typed[1] else standing[0]
-    size = sizes[heap] if 0 <= heap < len(sizes) else 0
-    leaves = (int(typed[2]), int(typed[3])) if typed[3] else (size - int(typed[2]),)
-    return Move(heap, size, leaves)
