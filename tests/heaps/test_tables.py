@@ -166,6 +166,11 @@ def test_a_custom_rule_is_asked_only_about_heaps_within_reach():
     assert custom(lambda n: [np.int64(n - 1)]).grundy(5001) == 1
 
 
+def test_earlier_calls_do_not_use_up_a_custom_game_s_limit():
+    game = custom(lambda n: [n // 2], limit=50)
+    assert [game.grundy(odd << 30) for odd in (1, 3, 5)] == [1, 0, 1]
+
+
 @pytest.mark.parametrize("spelling", [".77", " 0.770\n", "0,77", "\u00b777"])
 def test_spellings_of_an_octal_code(spelling):
     assert octal(spelling) == heaps.kayles()

@@ -1,6 +1,6 @@
 """The kinds of heap game."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -162,15 +162,27 @@ class _Custom(Game):
         self._known = {0: 0}
 
     def _grundy(self, heap: int) -> int:
-        if heap not in self._known:
-            self._reader().solve(self._known, [heap])
-        return self._known[heap]
+        value = self._known.get(heap)
+        return self._solve([heap])[heap] if value is None else value
 
     def _values(self, last: int) -> NDArray[Any]:
         if last > self._limit:
             raise _too_many_heaps(self._limit)
-        self._reader().solve(self._known, range(last + 1))
-        return np.fromiter(map(self._known.__getitem__, range(last + 1)), np.int32)
+        heaps = range(last + 1)
+        return np.fromiter(map(self._solve(heaps).__getitem__, heaps), np.int32)
+
+    def _solve(self, heaps: Sequence[int]) -> dict[int, int]:
+        """Return the known Grundy values, which then include those of `heaps`."""
+        known, was_used = self._known, len(self._known) > 1
+        try:
+            self._reader().solve(known, heaps)
+        except LimitError:
+            if not was_used:
+                raise
+            # The heaps of earlier calls must not use up the limit of this one.
+            self._known = {0: 0}
+            return self._solve(heaps)
+        return known
 
     def _options(self, heap: int) -> Iterator[Option]:
         # Not a generator, which would turn the rule's own StopIteration into another error.
