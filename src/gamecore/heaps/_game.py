@@ -71,7 +71,8 @@ class Game(Ruleset, HeapLessons):
         if found > MAX_HEAPS:
             raise LimitError(f"the misere quotient has no period by heap {MAX_HEAPS:,}, the limit")
         raise LimitError(
-            f"the misere quotient grows past the limit of work at heap {found:,}; it may be infinite"
+            f"the misere quotient grows past the limit of work at heap {found:,}; "
+            "it may be infinite"
         )
 
     def _misere_period(self) -> Period | None:

@@ -123,7 +123,7 @@ class Table:
                 show(self._size)
                 if self._size >= self._next_proof:
                     self._try_proof()
-                    if self._rarity_is_stale():
+                    if self._period is None and self._rarity_is_stale():
                         self._choose_rarity()
                     self._next_proof = self._size + max(_LEAST_STEP, self._size // 8)
 

@@ -21,7 +21,7 @@ _SLICE_MOVES = 30_000_000
 
 
 class Race(Solved[int]):
-    """The totals from 0 to the target, or to `up_to`. A total is the heap that is left, read backwards.
+    """The totals from 0 to the target, or to `up_to`. What is left to add is one heap.
 
     There are no other positions, so checking them all is a proof.
     """
