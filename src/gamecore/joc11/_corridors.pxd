@@ -1,5 +1,17 @@
-# While every cell of both layers is in a straight corridor, the layers keep their order and the
-# sets stay as they are. Then all can move a stride at a time, with no layer to build.
+# A shortcut for long straight corridors, where building a layer for every step would cost far
+# more than visiting its few cells.
+#
+# Layout. A skip moves every run of a layer four cells ahead, in place. The marks in the grid repeat
+# with period 4, so one SkipPattern of four bytes to expect and four to write serves for any number
+# of skips in a row. The same code serves the BFS and the trace back; only the pattern differs.
+#
+# Invariant. A cell with a wall on each side has one neighbour in the next layer. If that holds for
+# all cells, each keeps its slot, so the order of the layer and the sets of _arcs.pxd stay valid as
+# they are. The two layers must also stay in step. So a skip is all or nothing: unless every cell of
+# both layers can go four steps, the grid and the layers are put back as they were.
+#
+# Loop. Move the runs of one layer, then those of the other, and repeat. At the first run that
+# cannot move, undo the part of the skip that has been made, and stop.
 
 from libc.stdint cimport uint8_t
 
@@ -7,16 +19,17 @@ from gamecore.joc11._layers cimport ON_PATH, OPEN, WALL, Grid, Layer, Run
 
 
 cdef enum:
-    SKIP = 4  # the period of the marks
+    SKIP = 4  # the cells in one skip, which is the period of the marks
 
 
 cdef struct SkipPattern:
-    # What each cell of a stride must hold, and what it is marked with.
+    # For each cell of a skip, the byte that it must hold and the byte that it is then given.
     uint8_t wanted[SKIP]
     uint8_t marks[SKIP]
 
 
 cdef inline SkipPattern search_pattern(uint8_t side, int depth) noexcept nogil:
+    """Return the pattern for a BFS layer at `depth`: open cells get the next four distances."""
     cdef SkipPattern pattern
     cdef int step
     for step in range(SKIP):
@@ -26,6 +39,7 @@ cdef inline SkipPattern search_pattern(uint8_t side, int depth) noexcept nogil:
 
 
 cdef inline SkipPattern trace_pattern(uint8_t side, int depth) noexcept nogil:
+    """Return the pattern for tracing back from `depth`: the distances fall, and gain ON_PATH."""
     cdef SkipPattern pattern
     cdef int step
     for step in range(SKIP):
@@ -35,14 +49,18 @@ cdef inline SkipPattern trace_pattern(uint8_t side, int depth) noexcept nogil:
 
 
 cdef inline int layers_until_retry(int steps) noexcept nogil:
-    """The layers to leave before the next try: enough to turn a corner, or more after a miss."""
+    """Return how many layers to build in the usual way before trying to skip again.
+
+    After a skip of `steps` > 0 the corridor ends within four cells, and five layers get round the
+    corner. After a failure the wait is longer, so that boards without corridors lose little time.
+    """
     return SKIP + 1 if steps else 4 * SKIP
 
 
 cdef inline Py_ssize_t _skip_runs(
     const Grid* grid, Layer* layer, SkipPattern pattern
 ) noexcept nogil:
-    """Move runs forward until one is not in a corridor, and count them."""
+    """Move each run four cells ahead, up to the first that cannot go. Return how many moved."""
     cdef Run* runs = <Run*>layer.runs.items
     cdef uint8_t* cell
     cdef Py_ssize_t index, ahead, right
@@ -65,6 +83,7 @@ cdef inline Py_ssize_t _skip_runs(
 cdef inline void _undo_skip(
     const Grid* grid, Layer* layer, SkipPattern pattern, Py_ssize_t count
 ) noexcept nogil:
+    """Move the first `count` runs four cells back, and restore the bytes that they overwrote."""
     cdef Run* runs = <Run*>layer.runs.items
     cdef Py_ssize_t index
     cdef int step
@@ -77,12 +96,14 @@ cdef inline void _undo_skip(
 cdef inline int skip_corridors(
     const Grid* grid, Layer* one, SkipPattern one_pattern, Layer* other, SkipPattern other_pattern
 ) noexcept nogil:
-    """Move both layers by as many whole strides as all their cells can go. Returns the steps.
+    """Move both layers by as many whole skips as all their cells can make, and return the steps.
 
-    Two that meet head on cannot cross, as the later finds the marks of the earlier.
+    Two cells that approach each other in one corridor cannot pass: the one that moves second
+    finds the other's marks instead of the bytes that it expects, and the skip is undone.
     """
     cdef int steps = 0
     cdef Py_ssize_t moved
+    # Cells in corridors are runs of length 1, so a longer run rules a skip out at once.
     if one.width != one.run_count or other.width != other.run_count:
         return 0
     while True:

@@ -1,4 +1,28 @@
-"""Decides a Joc11 board. docs/joc11.md gives the method and why it is right."""
+"""Decides who wins a Joc11 board. docs/joc11.md proves the method.
+
+A moves first and so wins a plain race. B wins only if the distance between the starts is even and
+B can make sure of stepping onto A in the middle of the way, which earns a jump. So the kernel
+needs the distance and, if that is even, the sets W of _arcs.pxd: for each cell on A's half of the
+shortest paths, the cells from which B catches A. A wins if any of these sets is empty.
+
+Layout. The caller's grid, with a byte for each cell, also serves as the table of visited cells
+(see _layers.pxd). Beside it there are only two current layers, `a_layer` and `b_layer`, and a set
+for each slot of `a_layer`. Each of these has a spare, into which its next value is built before
+the two are swapped. Only `keep_strategy` adds a record for every cell (see _strategy.pxd).
+
+Invariant. `a_layer` is `a_depth` steps from A's start, and `b_layer` is `b_depth` steps from B's.
+The two always move together. While tracing, they hold only cells of shortest paths, and at an
+even distance the depths are equal and `sets[i]` is W of slot i of `a_layer`.
+
+Loop. There are two stages.
+
+1. SEARCHING is a bidirectional BFS, which marks cells until the two searches touch. That gives
+   the distance, and the middle layer of the shortest paths.
+2. TRACING starts with both layers on the middle one, and follows the marks outwards to the two
+   starts, one step on each side at a time. Each step derives the new sets from the old ones.
+
+`advance` does a few milliseconds of this at a time, so that Python can notice Ctrl-C.
+"""
 
 cimport cython
 from libc.stdint cimport uint8_t
@@ -20,7 +44,7 @@ from gamecore.joc11._strategy cimport CellInfo, Strategy, catches, make_move
 
 
 cdef enum:
-    CHUNK_CELLS = 1 << 21  # a few milliseconds, after which Python can see Ctrl-C
+    CHUNK_CELLS = 1 << 21  # about how many cells each stage visits in one call of `advance`
 
 
 cdef enum Stage:
@@ -30,6 +54,10 @@ cdef enum Stage:
 
 
 cdef inline int heading_to_b(const Grid* grid, Py_ssize_t cell, int first_choice) noexcept nogil:
+    """Return a direction in which `cell` has a neighbour that B's search has marked, or NOT_FOUND.
+
+    The directions are tried clockwise from `first_choice`; `& 3` takes them modulo 4.
+    """
     cdef int turns
     for turns in range(first_choice, first_choice + 4):
         if grid.cells[cell + grid.steps[turns & 3]] & FROM_B:
@@ -39,15 +67,17 @@ cdef inline int heading_to_b(const Grid* grid, Py_ssize_t cell, int first_choice
 
 @cython.final
 cdef class ShortestPaths:
-    """The search of one board. It marks the open cells of `cells`, a grid from `copy_rows`.
+    """The shortest paths between the starts `a` and `b`, found by calling `advance` until the end.
 
-    With `keep_strategy` it goes on after the winner is known, and keeps what a strategy needs.
+    `cells` is a grid from `copy_rows`, whose open cells are overwritten with marks. The search
+    stops as soon as the winner is known, unless `keep_strategy` is set. Then it traces all the
+    paths and records them, which `layer`, `catches` and `play` need.
     """
 
     cdef readonly int distance  # 0 if no path joins the starts
-    cdef readonly int middle_width
-    cdef readonly int escape_cell  # a cell from which A cannot be caught, or -1
-    cdef bytearray cells
+    cdef readonly int middle_width  # the number of cells in the middle layer
+    cdef readonly int escape_cell  # a cell whose set W is empty, so that A wins; or -1
+    cdef bytearray cells  # keeps alive the memory to which `grid` points
     cdef Grid grid
     cdef Stage stage
     cdef Layer a_layer, b_layer, spare_layer
@@ -68,8 +98,9 @@ cdef class ShortestPaths:
                 raise MemoryError
         self._start_layer(&self.a_layer, a, FROM_A)
         self._start_layer(&self.b_layer, b, FROM_B)
-        # B's flood is the one that notices the meeting. At an even distance A's runs a step
-        # ahead, so that it then stands on the middle layer.
+        # Every step changes the parity of row + column, so the coordinates give the parity of the
+        # distance. The searches meet when B's layer sees a mark of A's, at a distance of
+        # a_depth + b_depth + 1. If that is to be even, A's search must stay one step ahead.
         if (a // stride + a % stride + b // stride + b % stride) % 2 == 0:
             self.a_depth = 1
             expand(&self.grid, &self.a_layer, &self.spare_layer, FROM_A | 1)
@@ -89,7 +120,7 @@ cdef class ShortestPaths:
         free(self.strategy.cell_info)
 
     def advance(self):
-        """Do one slice of the work, and tell whether any is left."""
+        """Do the next chunk of the work, and return whether any is left."""
         with nogil:
             if self.stage == SEARCHING:
                 self._search_chunk()
@@ -98,19 +129,20 @@ cdef class ShortestPaths:
         return self.stage != FINISHED
 
     def layer(self, Py_ssize_t cell):
-        """The distance from A of a cell on a shortest path, or -1 for any other cell."""
+        """Return the distance from A's start of a cell on a shortest path, or -1 for any other."""
         return self._info_of(cell).layer - 1
 
     def catches(self, Py_ssize_t a, Py_ssize_t b):
-        """Whether B, on `b`, can make sure of stepping onto A, who is on `a` and to move."""
+        """Return whether B, on `b`, can make sure of stepping onto A, who is on `a` and to move."""
         self._info_of(a)
         self._info_of(b)
         return catches(&self.strategy, a, b)
 
     def play(self, Py_ssize_t a, Py_ssize_t b, int player, int maximum):
-        """The codes of the strategy's next moves (see `make_move`), and where A and B then stand.
+        """Play up to `maximum` plies of the strategy from the cells `a` and `b`, `player` first.
 
-        There are `maximum`, unless a player reaches the goal or is off the shortest paths.
+        The game stops sooner if a player has reached the goal, or if the one to move is off the
+        shortest paths. Returns the moves' codes (see `make_move`) and the final cells of A and B.
         """
         self._info_of(a)
         self._info_of(b)
@@ -120,6 +152,7 @@ cdef class ShortestPaths:
         cdef int code, count = 0
         cdef const CellInfo* cell_info = self.strategy.cell_info
         with nogil:
+            # Layers are stored plus one, so A's goal has `distance + 1`, and B's has 1.
             while count < maximum and cell_info[pieces[0]].layer <= self.distance:
                 if cell_info[pieces[1]].layer == 1:
                     break
@@ -131,22 +164,25 @@ cdef class ShortestPaths:
         return codes[:count], pieces[0], pieces[1]
 
     cdef CellInfo* _info_of(self, Py_ssize_t cell) except NULL:
+        """Return a cell's record. This also checks that records exist and that the cell does."""
         if self.strategy.cell_info == NULL or not 0 <= cell < len(self.cells):
             raise IndexError(cell)
         return self.strategy.cell_info + cell
 
     cdef int _start_layer(self, Layer* layer, int start, uint8_t mark) except -1 nogil:
-        # A run never looks behind it, so the start faces both north and south.
+        """Mark a player's start, and make it the only cell of `layer`."""
         self.grid.cells[start] = mark
         cdef LayerBuilder builder
         begin(&builder, layer, 2)
+        # A run looks left, ahead and right, but never behind. To reach all four neighbours, the
+        # start is listed twice, heading north and heading south.
         append(&builder, start, 0, 1, 0)
         append(&builder, start, 2, 1, 0)
         finish(&builder, layer)
         return 0
 
     cdef int _search_chunk(self) except -1 nogil:
-        """Flood from both starts in step, until the floods meet or one runs dry."""
+        """Expand the two BFS layers in turn, until they touch or one of them is empty."""
         cdef Grid grid = self.grid
         cdef Py_ssize_t work = 0
         cdef int seen, steps, retry_in = 1
@@ -176,7 +212,10 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _begin_tracing(self) except -1 nogil:
-        """Make both layers the middle one, each facing its own start."""
+        """Note the distance, put both layers on the middle one, and give each cell W(a) = {a}.
+
+        At an odd distance the "middle" is the last layer that is nearer to A's start than to B's.
+        """
         self.b_depth += 1
         self.distance = self.strategy.distance = self.a_depth + self.b_depth
         self._select_middle()
@@ -184,6 +223,7 @@ cdef class ShortestPaths:
         self.middle_width = <int>self.b_layer.width
         reserve(&self.sets, self.middle_width * sizeof(Interval))
         cdef int index, slot
+        # A cell's set is its own slot in `b_layer`, whose order is the reverse of `a_layer`'s.
         for index in range(self.middle_width):
             slot = self.middle_width - 1 - index
             (<Interval*>self.sets.items)[index] = Interval(slot, slot)
@@ -192,6 +232,10 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _select_middle(self) except -1 nogil:
+        """Make `b_layer` the cells of `a_layer` that touch B's search: the middle layer.
+
+        They keep the order and the headings of A's search, which lead on towards B's start.
+        """
         cdef Grid grid = self.grid
         cdef LayerBuilder middle
         cdef Run run
@@ -203,9 +247,11 @@ cdef class ShortestPaths:
             for offset in range(run.length):
                 cell = run.cell + offset * diagonal(&grid, run.heading)
                 heading = heading_to_b(&grid, cell, run.heading)
+                # The mark MIDDLE keeps A's start, which is listed twice, from being taken twice.
                 if heading != NOT_FOUND and grid.cells[cell] != MIDDLE:
                     grid.cells[cell] = MIDDLE
-                    # When B is next to it, A's start is the middle, and was never entered.
+                    # If the starts are neighbours, the middle is A's start. No step entered that,
+                    # so it keeps the heading towards B.
                     if self.a_depth:
                         heading = run.heading
                     append(&middle, cell, heading, 1, diagonal(&grid, heading))
@@ -213,6 +259,11 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _reverse_middle(self) except -1 nogil:
+        """Make `a_layer` the same middle layer, turned round to lead towards A's start.
+
+        Each cell is treated as if it had been entered from B's side. For someone who walks that
+        way, left and right are exchanged, so the clockwise order is the reverse of `b_layer`'s.
+        """
         # Seen from B, clockwise is the other way round.
         cdef Grid grid = self.grid
         cdef LayerBuilder middle
@@ -224,13 +275,14 @@ cdef class ShortestPaths:
             run = (<Run*>self.b_layer.runs.items)[index]
             for offset in reversed(range(run.length)):
                 cell = run.cell + offset * diagonal(&grid, run.heading)
+                # XOR with 2 gives the opposite direction.
                 heading = heading_to_b(&grid, cell, run.heading) ^ 2
                 append(&middle, cell, heading, 1, diagonal(&grid, heading))
         finish(&middle, &self.a_layer)
         return 0
 
     cdef int _trace_chunk(self) except -1 nogil:
-        """Follow the shortest paths from the middle towards both starts."""
+        """Follow the shortest paths outwards from the middle, towards both starts."""
         cdef Py_ssize_t work = 0
         cdef int steps, retry_in = 1
         while work < CHUNK_CELLS:
@@ -239,6 +291,7 @@ cdef class ShortestPaths:
                 break
             self._step_back()
             steps, retry_in = 0, retry_in - 1
+            # A strategy needs a record of every layer, so it cannot skip any.
             if retry_in == 0 and self.strategy.cell_info == NULL:
                 steps = skip_corridors(
                     &self.grid,
@@ -252,16 +305,20 @@ cdef class ShortestPaths:
         return 0
 
     cdef bint _decided(self) noexcept nogil:
+        """Return whether the winner is known, so that the rest of the trace can be left out."""
         if self.distance % 2 or self.escape_cell != NOT_FOUND:
             return True
-        # Behind a layer of one cell the sets are all alike, so none can come out empty.
+        # Once either layer is a single cell, all the cells on A's side have the same set, and so
+        # have those of each later layer. No intersection can then be empty, and B wins.
         return self.a_layer.width == 1 or self.b_layer.width == 1
 
     cdef int _step_back(self) except -1 nogil:
+        """Move each layer one step towards its start, and bring the sets along."""
         cdef int old_a_width = <int>self.a_layer.width
         self.b_depth -= 1
         self._trace(&self.b_layer, &self.b_links, FROM_B, self.b_depth)
         self._record_layer(&self.b_layer, self.distance - self.b_depth, False)
+        # At an odd distance A's side is one layer shorter, and needs no sets.
         if self.a_depth:
             self.a_depth -= 1
             self._trace(&self.a_layer, &self.a_links, FROM_A, self.a_depth)
@@ -271,12 +328,14 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _trace(self, Layer* layer, Buffer* links, uint8_t side, int depth) except -1 nogil:
+        """Replace `layer` by its neighbours at `depth` from the start of `side`."""
         cdef Grid grid = self.grid
         trace_back(&grid, layer, &self.spare_layer, links, side, depth)
         swap(layer, &self.spare_layer)
         return 0
 
     cdef int _propagate_sets(self, int old_a_width) except -1 nogil:
+        """Compute the sets of the new `a_layer`, and note the first cell found with an empty one."""
         self.sets, self.spare_sets = self.spare_sets, self.sets
         self.pool, self.spare_pool = self.spare_pool, self.pool
         self.pool.count = 0
@@ -295,6 +354,7 @@ cdef class ShortestPaths:
         )
         cdef const Run* run = <Run*>self.a_layer.runs.items
         if slot != NOT_FOUND and self.escape_cell == NOT_FOUND:
+            # Find the run that holds this slot, and from it the cell.
             while slot >= run.length:
                 slot -= run.length
                 run += 1
@@ -302,6 +362,10 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _record_layer(self, const Layer* layer, int number, bint with_sets) except -1 nogil:
+        """Record for the strategy that the cells of `layer` are `number` steps from A's start.
+
+        Each cell also gets its set if `with_sets`, and otherwise its slot.
+        """
         cdef Run run
         cdef CellInfo* info
         cdef Py_ssize_t index, offset
@@ -322,12 +386,12 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _record_set(self, const Interval* catchers) except -1 nogil:
-        """Copy a set out of the pool, which is reused, and return where it went."""
+        """Copy a set into the strategy's pool, since ours is reused, and return its offset there."""
         cdef int count = interval_count(catchers)
-        memcpy(
-            open_list(&self.strategy.sets, count), intervals_of(catchers, &self.pool), count * sizeof(Interval)
-        )
+        cdef Interval* copy = open_list(&self.strategy.sets, count)
+        memcpy(copy, intervals_of(catchers, &self.pool), count * sizeof(Interval))
         cdef Interval kept = close_list(&self.strategy.sets, count)
+        # The set's own Interval goes into the pool too, after its list if it has one.
         open_list(&self.strategy.sets, 1)[0] = kept
         self.strategy.sets.count += 1
         return self.strategy.sets.count - 1

@@ -1,9 +1,32 @@
-# Layers of cells in clockwise order, and the growth of one layer from another.
+# BFS layers whose cells are kept in clockwise order, and the two ways to make one from another.
 #
-# The grid has a byte a cell and a wall all round. On open ground a layer is a few diagonals, so
-# it is stored as runs. The cells of a run were all entered with one heading, and each lies ahead
-# and to the right of the one before. So a cell's left is what lies ahead of the one before, its
-# right is what lies behind the one after, and inside a run only the cells ahead need a look.
+# Layout. The grid (see _scan.pyx) has a byte for each cell. The search overwrites each open cell
+# that it visits with a mark, which says from which start it came and how far away that is, modulo
+# 4. That is enough to walk back, because the distances of two neighbours always differ by exactly
+# 1, and d - 1 and d + 1 differ modulo 4.
+#
+# A cell's heading is the direction of the step that entered it, and "ahead", "left" and "right"
+# are meant from that heading. On open ground a BFS layer is a diamond, so a layer is stored as a
+# list of diagonal runs. The cells of a run share one heading, and each lies one step ahead and one
+# to the right of the one before. In a maze most runs are a single cell. This run has the cells 1,
+# 2 and 3 and heads north:
+#
+#             . c .
+#           . b 3 r        The next layer is, in clockwise order, the cell left of the first (l),
+#         . a 2 x          the cell ahead of each (a, b, c), and the cell right of the last (r).
+#         l 1 x            The cells x are those from which 2 and 3 were entered.
+#
+# So inside a run only the cell ahead needs a test: the left of 2 is the cell ahead of 1, and the
+# right of 2 is the cell behind 3, which belongs to the previous layer.
+#
+# Invariant. A layer lists its cells in the cyclic order in which a curve round the visited region
+# meets them, clockwise for someone who looks along the headings. A cell's position in that list is
+# its slot. docs/joc11.md proves that on the shortest paths the neighbours of consecutive slots are
+# consecutive in the next layer, which lets _arcs.pxd store a set of cells as an interval of slots.
+#
+# Loop. `expand` and `trace_back` both go through the old runs in order, and look left, ahead and
+# right, which keeps the order. `expand` takes the open cells: it is a step of BFS. `trace_back`
+# takes the cells that are one step nearer to a start, and notes which old cell touches which.
 
 from libc.stdint cimport uint8_t
 
@@ -13,11 +36,12 @@ from gamecore.joc11._buffer cimport Buffer, reserve
 cdef enum:
     WALL = 0x23  # "#"
     OPEN = 0x2E  # "."
-    # A flood's mark is its side plus the distance from its start modulo 4.
+    # A visited cell holds `FROM_A | distance & 3`, or the same with FROM_B. WALL and OPEN have
+    # neither of these two bits, so a test of one bit tells whether a search has been there.
     FROM_A = 0x40
     FROM_B = 0x80
-    ON_PATH = 0x10  # added to that mark on the way back
-    MIDDLE = 0x08
+    ON_PATH = 0x10  # This bit is added to the mark of a cell that `trace_back` has taken.
+    MIDDLE = 0x08  # This value replaces the mark of a cell in the middle layer.
 
 
 cdef enum:
@@ -26,38 +50,42 @@ cdef enum:
 
 cdef struct Grid:
     uint8_t* cells
-    Py_ssize_t steps[5]  # north, east, south, west, and north again as the right of west
+    # What a step north, east, south or west adds to a cell's number; a heading is an index here.
+    # North comes again at the end, so that `steps[heading + 1]` is always the step to the right.
+    Py_ssize_t steps[5]
 
 
 cdef struct Run:
-    int cell
+    int cell  # the first one
     short heading
-    short length  # no diagonal is longer than a side
+    short length  # No diagonal is longer than a side of the board, so 15 bits are enough.
 
 
 cdef struct Layer:
     Buffer runs
     Py_ssize_t run_count
-    Py_ssize_t width  # in cells
+    Py_ssize_t width  # the number of cells
 
 
 cdef struct Interval:
-    # Places in a layer, both ends included.
+    # A range of slots in a layer, with both ends included.
     int first
     int last
 
 
 cdef struct LayerBuilder:
-    # A layer in the making. It is a local, which the compiler can keep in registers.
+    # A layer under construction. Each user declares one as a local variable, so that the compiler
+    # can keep its fields in registers, and `finish` copies the totals into the Layer.
     uint8_t* cells
-    uint8_t wanted
-    uint8_t mark
-    Run* end
+    uint8_t wanted  # the byte that a cell must hold to join the layer
+    uint8_t mark  # the byte that it is then given
+    Run* end  # where the next run will be written
     Py_ssize_t width
     Py_ssize_t next_cell  # the cell that would continue the last run
 
 
 cdef inline Py_ssize_t diagonal(const Grid* grid, int heading) noexcept nogil:
+    """Return the step from one cell of a run to the next: one ahead and one to the right."""
     return grid.steps[heading] + grid.steps[heading + 1]
 
 
@@ -66,6 +94,7 @@ cdef inline void swap(Layer* one, Layer* other) noexcept nogil:
 
 
 cdef inline int begin(LayerBuilder* builder, Layer* layer, Py_ssize_t max_runs) except -1 nogil:
+    """Start to overwrite `layer`, with room for `max_runs` runs."""
     reserve(&layer.runs, max_runs * sizeof(Run))
     builder.end, builder.width, builder.next_cell = <Run*>layer.runs.items, 0, NOT_FOUND
     return 0
@@ -85,7 +114,7 @@ cdef inline void _add_run(
 cdef inline void append(
     LayerBuilder* builder, Py_ssize_t cell, int heading, Py_ssize_t length, Py_ssize_t step
 ) noexcept nogil:
-    """Add a run whose cells are `step` apart, as part of the last one if it continues it."""
+    """Add a run whose cells are `step` apart, or lengthen the last run if this one continues it."""
     if cell == builder.next_cell and (builder.end - 1).heading == heading:
         (builder.end - 1).length += <short>length
         builder.width += length
@@ -102,6 +131,7 @@ cdef inline void finish(const LayerBuilder* builder, Layer* layer) noexcept nogi
 cdef inline void _visit_cell(
     LayerBuilder* builder, Py_ssize_t cell, int heading, Py_ssize_t step
 ) noexcept nogil:
+    """Mark one cell and add it as a new run. `heading` is taken modulo 4."""
     builder.cells[cell] = builder.mark
     _add_run(builder, cell, heading & 3, 1, step)
 
@@ -109,7 +139,10 @@ cdef inline void _visit_cell(
 cdef inline Py_ssize_t _visit_run(
     LayerBuilder* builder, Py_ssize_t cell, int heading, Py_ssize_t maximum, Py_ssize_t step
 ) noexcept nogil:
-    """Mark and add a wanted cell and the wanted ones after it, up to `maximum`, and count them."""
+    """Mark and add `cell` and the wanted cells that follow it on its diagonal, `maximum` at most.
+
+    The caller has checked that `cell` is wanted. Returns the number of cells added.
+    """
     cdef uint8_t* following = builder.cells + cell
     cdef Py_ssize_t count = 0
     while True:
@@ -125,7 +158,11 @@ cdef inline Py_ssize_t _visit_run(
 cdef inline int expand(
     const Grid* grid, const Layer* old, Layer* new, uint8_t mark
 ) except -1 nogil:
-    """Mark the open cells beside `old` and make them `new`. Returns the bits of all that it saw."""
+    """Do one step of BFS: give `mark` to the open neighbours of `old`, and make them `new`.
+
+    Returns the OR of the bytes of all the neighbours that were tested. If that has the other
+    start's bit, FROM_A or FROM_B, the two searches have met.
+    """
     cdef uint8_t* cells = grid.cells
     cdef LayerBuilder builder
     builder.cells, builder.wanted, builder.mark = cells, OPEN, mark
@@ -138,16 +175,18 @@ cdef inline int expand(
         cell, heading, rest = run.cell, run.heading, run.length
         ahead, right = grid.steps[heading], grid.steps[heading + 1]
         run += 1
+        # The cell left of the first. Adding 3 to a heading is a left turn, modulo 4.
         seen |= cells[cell - right]
         if cells[cell - right] == OPEN:
             _visit_cell(&builder, cell - right, heading + 3, ahead - right)
         if rest == 1:
-            # In mazes and corridors nearly every run is one cell.
+            # The cell ahead. In a maze nearly every run is one cell, which needs no inner loop.
             seen |= cells[cell + ahead]
             if cells[cell + ahead] == OPEN:
                 _visit_run(&builder, cell + ahead, heading, 1, ahead + right)
             cell += right
         else:
+            # The cells ahead, which form a parallel diagonal. Each open stretch of it is one run.
             cell += ahead
             while rest:
                 seen |= cells[cell]
@@ -157,6 +196,7 @@ cdef inline int expand(
                 cell += passed * (ahead + right)
                 rest -= passed
             cell -= 2 * ahead
+        # Both branches leave `cell` on the right of the run's last cell.
         seen |= cells[cell]
         if cells[cell] == OPEN:
             _visit_cell(&builder, cell, heading + 1, right - ahead)
@@ -167,20 +207,23 @@ cdef inline int expand(
 cdef inline int _known_slot(
     const LayerBuilder* builder, Py_ssize_t cell, Py_ssize_t newest
 ) noexcept nogil:
-    """The place of a cell that is already in the growing layer, or NOWHERE."""
+    """Return the slot of `cell` if it is already in the layer being built, or else NOT_FOUND."""
     if builder.cells[cell] != builder.mark:
         return NOT_FOUND
-    # Edges do not cross, so a cell met again is the newest or, once round the ring, the first.
+    # Edges do not cross, so a cell that is met again is either the newest, in slot width - 1, or
+    # the very first, reached after a full turn round the ring. That one is reported as `width`.
     return <int>builder.width - (cell == newest)
 
 
 cdef inline int trace_back(
     const Grid* grid, const Layer* old, Layer* new, Buffer* links, uint8_t side, int distance
 ) except -1 nogil:
-    """Make `new` the cells beside `old` that the flood of `side` found at `distance`.
+    """Make `new` the neighbours of `old` that the BFS of `side` marked with `distance`.
 
-    `links` gets, for each old cell, the span of new cells that it touches. The place `new.width`
-    stands for place 0, reached round the ring.
+    If `old` lies on shortest paths between the starts, so does `new`, one step nearer to the
+    start of `side`. For each slot of `old`, `links` gets the interval of the slots of `new` that
+    it touches. There the slot `new.width` stands for slot 0, reached by wrapping round the ring,
+    so that `first <= last` holds in every link.
     """
     cdef uint8_t* cells = grid.cells
     cdef uint8_t wanted = side | distance & 3
@@ -197,6 +240,8 @@ cdef inline int trace_back(
         cell, heading, rest = run.cell, run.heading, run.length
         ahead, right = grid.steps[heading], grid.steps[heading + 1]
         run += 1
+        # The cell left of the first. `left_slot` is always the slot of the current old cell's left
+        # neighbour, or NOT_FOUND if that neighbour is not in the new layer.
         if cells[cell - right] == wanted:
             newest = cell - right
             _visit_cell(&builder, newest, heading + 3, ahead - right)
@@ -204,6 +249,8 @@ cdef inline int trace_back(
         cell += ahead
         while rest:
             if cells[cell] == wanted:
+                # A stretch of new cells. Each old cell behind it touches the one ahead of it and,
+                # on its left, the one before that. The first link is corrected below.
                 slot = <int>builder.width
                 passed = _visit_run(&builder, cell, heading, rest, ahead + right)
                 newest = cell + (passed - 1) * (ahead + right)
@@ -211,6 +258,7 @@ cdef inline int trace_back(
                     link[offset].first = slot + offset - 1
                     link[offset].last = slot + offset
             else:
+                # The cell ahead is not new: it is in the layer already, or does not belong there.
                 slot, passed = _known_slot(&builder, cell, newest), 1
                 link.last = left_slot if slot == NOT_FOUND else slot
             link.first = slot if left_slot == NOT_FOUND else left_slot
@@ -218,6 +266,7 @@ cdef inline int trace_back(
             link += passed
             rest -= passed
             cell += passed * (ahead + right)
+        # The cell right of the last one extends that last cell's link.
         cell -= 2 * ahead
         if cells[cell] == wanted:
             newest = cell
