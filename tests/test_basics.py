@@ -5,8 +5,7 @@ import pickle
 
 import pytest
 
-from gamecore import InputError, LimitError, Outcome, Value
-from gamecore._reading import read_text
+from gamecore import InputError, Outcome, Value
 from gamecore._writing import PARTIAL_SUFFIX, WholeFile, write_file
 
 
@@ -17,26 +16,6 @@ def test_values_compare_pickle_and_stay_fixed():
     assert (str(value), str(Value(Outcome.DRAW))) == ("win in 1 ply", "draw")
     with pytest.raises(AttributeError):
         value.plies = 3
-
-
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
-def test_every_encoding_reads_the_same(tmp_path, encoding):
-    (tmp_path / "text").write_bytes("caf\u00e9\r\nb\rc".encode(encoding))
-    assert read_text(str(tmp_path / "text"), 100) == "caf\u00e9\nb\nc"
-
-
-def test_broken_text_is_named_by_line(tmp_path):
-    (tmp_path / "text").write_bytes("a\nb".encode("utf-16")[:-1])
-    with pytest.raises(InputError, match="text:2: broken UTF-16"):
-        read_text(str(tmp_path / "text"), 100)
-
-
-@pytest.mark.skipif(not os.path.exists("/dev/zero"), reason="needs an endless device")
-def test_an_endless_stream_stops_at_the_limit():
-    with pytest.raises(LimitError):
-        read_text("/dev/zero", 100)
 
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path):

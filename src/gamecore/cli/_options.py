@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 
+from gamecore._reading import checked_encoding
 from gamecore._writing import check_files
 from gamecore.cli._exit import BAD_INPUT
+from gamecore.errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -43,6 +45,11 @@ class Parser(argparse.ArgumentParser):
     def add_json(self) -> None:
         self.add_argument("--json", action="store_true", help="print JSON instead of text")
 
+    def add_encoding(self) -> None:
+        """The flag of commands that write a file's words back, where a wrong guess would show."""
+        text = "the encoding of the input, such as cp1250 (default: guessed)"
+        self.add_argument("--encoding", type=_encoding, metavar="NAME", help=text)
+
     def add_input(self, *names: str, metavar: str = "FILE", **options: Any) -> None:
         """An argument, of one word or many, that may name files which the command reads."""
         self._inputs.append(self.add_argument(*names, metavar=metavar, **options).dest)
@@ -75,6 +82,13 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         self.exit(BAD_INPUT, f"gamecore: {message} (see '{self.prog} --help')\n")
+
+
+def _encoding(name: str) -> str:
+    try:
+        return checked_encoding(name)
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def whole_number(least: int) -> Callable[[str], int]:

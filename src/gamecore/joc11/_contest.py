@@ -48,7 +48,7 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
     text = to_utf8(data, name)
     if strict:
         if text != data:
-            raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and UTF-32")
+            raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and code pages")
         _check_strict_layout(SourceText(text, label))
     if not text.isascii():
         for blank in _UNICODE_BLANKS:
