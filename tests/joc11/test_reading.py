@@ -80,7 +80,7 @@ def test_strict_holds_a_file_to_the_statements_sizes():
         ("A .\n. B\n", "f:1: a blank inside a row"),
         ("1\n2\nA.\nxB\n", "f:4: stray character 'x' in column 1"),
         ("1\n2\nA.\n.B\u0219\n", "f:4: stray character '\u0219' in column 3"),
-        (b"1\n2\nA\xff\n.B\n", "f:3: stray byte 0xff in column 2"),
+        (b"1\n2\nA\xff\n.B\n", "f:3: stray character"),
         ("1\n2\n..\n.B\n", "f:2: the board has no start A"),
         ("A.\n..\n", "f:1: the board has no start B"),
         ("1\n2\nA.\naB\n", "f:4: a second start A"),

@@ -45,7 +45,10 @@ def read_file(path: str, strict: bool = False) -> Iterator[Board]:
 
 def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Iterator[Board]:
     """The boards of a text. A fault is raised when it is reached, so read to the end."""
-    text = to_utf8(data, name)
+    # A board has too few letters for a detector to see UTF-16 in it. But it is all ASCII, so
+    # every second byte is then a zero.
+    wide = data[:4].count(0) == 2 and data.count(0) * 2 == len(data)
+    text = to_utf8(data.replace(b"\0", b"") if wide else data, name)
     if strict:
         if text != data:
             raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and code pages")
@@ -178,8 +181,8 @@ def _row_error(source: SourceText, at: int, width: int, a: int, b: int) -> Input
 def _bad_character(source: SourceText, at: int) -> InputError:
     column = at - max(source.data.rfind(b"\n", 0, at), source.data.rfind(b"\r", 0, at))
     character = source.data[at : at + 4].decode(errors="replace")[0]
-    shown = f"byte {source.data[at]:#x}" if character == "\ufffd" else f"character {character!r}"
-    return source.error_at(at, f"stray {shown} in column {column}; a cell is '.', '#', 'A' or 'B'")
+    cause = f"stray character {character!r} in column {column}; a cell is '.', '#', 'A' or 'B'"
+    return source.error_at(at, cause)
 
 
 def _check_strict_layout(source: SourceText) -> None:
