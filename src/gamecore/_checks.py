@@ -1,11 +1,8 @@
-"""The input checks and the wording of errors that graph and heaps share."""
+"""The checks of arguments, and the wording of errors, that the solvers share."""
 
 import operator
 import reprlib
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from gamecore.errors import InputError, LimitError
 
@@ -30,7 +27,7 @@ class _Brief(reprlib.Repr):
 
 
 def brief(thing: object) -> str:
-    """A repr that fits a one-line message."""
+    """Return a repr that fits a one-line message."""
     printer = _Brief()
     printer.maxtuple = printer.maxlist = 12
     printer.maxstring = printer.maxother = 60
@@ -38,6 +35,11 @@ def brief(thing: object) -> str:
 
 
 def whole_number(number: Any, what: str, least: int = 0, most: int | None = None) -> int:
+    """Return the argument `number` as an int. Messages call it `what`.
+
+    One below `least` is a mistake, and raises InputError. One above `most` is more than we can
+    handle, and raises LimitError.
+    """
     try:
         whole = operator.index(number)
     except TypeError:
@@ -70,7 +72,10 @@ def too_many_moves() -> LimitError:
 
 
 def moves_allowed(limit: int) -> int:
-    """From one position. Moves may repeat, so even a tiny limit of positions allows many."""
+    """Return how many moves one position may have, under a limit on the positions.
+
+    Several moves may lead to the same position, so even a tiny limit allows many.
+    """
     return max(limit, 1 << 20)
 
 
@@ -88,25 +93,3 @@ def unhashable(position: object) -> InputError:
     return InputError(
         f"position {brief(position)} is unhashable; use tuples, strings or frozensets"
     )
-
-
-def plain_array(data: object, what: str) -> NDArray[Any]:
-    """`data` as an array, unless that would lose something."""
-    if hasattr(data, "mask") and np.ma.is_masked(data):
-        raise InputError(f"{what} has masked entries")
-    try:
-        return np.asarray(data)
-    except ValueError:
-        raise InputError(f"{what} must be a flat array, not {brief(data)}") from None
-
-
-def integer_array(data: object, what: str) -> NDArray[Any]:
-    """A flat array of integers, of whichever integer type it came in."""
-    array = plain_array(data, what)
-    if array.ndim != 1:
-        raise InputError(f"{what} must be a flat array, not one of shape {array.shape}")
-    if not array.size:
-        return np.empty(0, np.int64)
-    if array.dtype.kind not in "iu":
-        raise InputError(f"{what} must hold integers of up to 64 bits, not {array.dtype}")
-    return array

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from gamecore._workers import MOST_THREADS
+from gamecore.errors import LimitError
 
 _PROCESS = "/proc/self"
 
@@ -25,6 +26,19 @@ def free_memory() -> int:
     for group in _control_groups("memory"):
         bounds += _memory_left(group)
     return int(max(0, min(bounds)))
+
+
+def require_memory(size: int, what: object) -> None:
+    """Raise LimitError unless `size` more bytes are free for `what`, which the message names.
+
+    Waiting for a MemoryError is not enough: the system may promise memory that it does not have,
+    and then kill the process that uses it.
+    """
+    if size > (free := free_memory()):
+        raise LimitError(
+            f"not enough memory: {what} needs about {size / 1e6:,.0f} MB "
+            f"and {free / 1e6:,.0f} MB is free"
+        )
 
 
 def usable_cores() -> int:

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore import _checks
-from gamecore._checks import brief, integer_array, plain_array, require_function
+from gamecore._checks import brief, require_function
 from gamecore.errors import InputError, LimitError
+from gamecore.graph._arrays import integer_array, plain_array
 from gamecore.graph._core.digraph import OPEN, Digraph, Nodes, Rows, group, slices
 from gamecore.graph._core.names import KeyNames
 from gamecore.graph._explored import Symmetry

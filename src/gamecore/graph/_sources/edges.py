@@ -10,12 +10,11 @@ from gamecore._checks import (
     MAX_MOVES,
     MAX_POSITIONS,
     brief,
-    integer_array,
-    plain_array,
     too_many_moves,
     whole_number,
 )
 from gamecore.errors import InputError
+from gamecore.graph._arrays import integer_array, plain_array
 from gamecore.graph._core.digraph import OPEN, Digraph, Nodes
 from gamecore.graph._core.names import Names, ObjectNames, RangeNames
 from gamecore.graph._core.walk import Numbering, ending_of
