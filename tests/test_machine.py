@@ -1,6 +1,5 @@
 """Limits on memory, cores and threads."""
 
-import _thread
 import os
 import sys
 import threading
@@ -10,7 +9,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from gamecore import _machine, _workers
+from gamecore import _machine
 from gamecore._workers import Workers
 from tests.support import needs_memory_cap, run_capped
 
@@ -104,20 +103,14 @@ def test_a_cap_on_address_space_limits_memory():
     assert 45 * MB < int(run_capped(50 * MB, setup, "print(free_memory())").stdout) <= 50 * MB
 
 
-def refuse(*_):
+def refuse(_):
     raise RuntimeError("can't start new thread")
 
 
-def die_at_once(*_):
-    return 0
-
-
 @pytest.mark.parametrize("allowed", [0, 1])
-@pytest.mark.parametrize("failure", [refuse, die_at_once])
-def test_the_threads_that_start_do_all_the_work(allowed, failure, monkeypatch):
-    starts = iter([_thread.start_new_thread] * allowed + [failure])
-    monkeypatch.setattr(_thread, "start_new_thread", lambda *call: next(starts)(*call))
-    monkeypatch.setattr(_workers, "_SECONDS_TO_START", 0.05)
+def test_the_threads_that_start_do_all_the_work(allowed, monkeypatch):
+    starts = iter([threading.Thread.start] * allowed + [refuse])
+    monkeypatch.setattr(threading.Thread, "start", lambda thread: next(starts)(thread))
     with Workers(8) as workers:
         for _ in range(3):
             assert workers.map(abs, range(-99, 0)) == list(range(99, 0, -1))
@@ -134,6 +127,14 @@ threading.stack_size(1 << 28)
     code = "print(checksums(['KRK', 'KPK'], threads=8).items() <= PINNED.items())"
     result = run_capped(100 * MB, setup, code, cwd=os.path.dirname(os.path.dirname(__file__)))
     assert (result.stdout, result.stderr) == ("True\n", "")
+
+
+@needs_memory_cap
+def test_no_thread_starts_with_room_for_its_stack_alone():
+    """Such a thread would die before it had told Thread.start that it runs."""
+    setup = "import threading\nfrom gamecore._workers import Workers"
+    code = "with Workers(2) as w: print(w.map(lambda _: threading.active_count(), range(2)))"
+    assert run_capped(9 * MB, setup, code).stdout == "[1, 1]\n"
 
 
 def test_another_threads_error_reaches_the_caller():

@@ -1,61 +1,58 @@
-"""The one place where threads are started."""
+"""The thread pool: the one place where solving threads are started."""
 
 from __future__ import annotations
 
-import _thread
-import operator
+import mmap
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable
+from queue import SimpleQueue
 from typing import TypeVar
 
-from gamecore.errors import InputError, LimitError
+from gamecore._checks import whole_number
 
 MOST_THREADS = 256
 _PIECES_PER_THREAD = 4
-_LEAST_PIECE = 64  # anything shorter is done before another thread has woken
-_SECONDS_TO_START = 2
+_LEAST_PIECE = 64  # Anything shorter is done before another thread has woken.
+_ROOM_FOR_A_THREAD = 32 << 20  # This covers the default stack on every system, and then some.
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
 def checked_threads(threads: int) -> int:
-    try:
-        count = operator.index(threads)
-    except TypeError:
-        raise InputError(f"threads must be a whole number, not {threads!r}") from None
-    if count < 1:
-        raise InputError(f"threads must be at least 1, not {count}")
-    if count > MOST_THREADS:
-        raise LimitError(f"{count} threads are more than the limit of {MOST_THREADS}")
-    return count
+    """Return a caller's `threads` argument, if it is a whole number within the limit."""
+    return whole_number(threads, "threads", 1, MOST_THREADS)
 
 
 class Workers:
-    """Runs bounded pieces of work. The threads last for one `with` block, so a fork finds none.
+    """Runs bounded pieces of work on `threads` threads, of which the caller's is one.
 
-    If the system refuses some of them, the others do the work, so no piece may wait for one that
-    has not begun.
+    The other threads last for one `with` block, so a fork finds none. If the system refuses some
+    of them, the rest do the work, so no piece may wait for one that has not begun. That is why
+    this is no ThreadPoolExecutor, which loses track of a task when it cannot start a thread.
     """
 
     def __init__(self, threads: int) -> None:
         self.threads = checked_threads(threads)
-        self._crew: _Crew | None = None
+        self._tasks: SimpleQueue[_Task | None] = SimpleQueue()
+        self._pool: list[threading.Thread] = []
+        self._most_in_pool = 0
 
     def __enter__(self) -> Workers:
-        if self.threads > 1:
-            self._crew = _Crew()
+        self._tasks, self._most_in_pool = SimpleQueue(), self.threads - 1
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._crew is not None:
-            self._crew.dismiss()
-            self._crew = None
+        self._most_in_pool = 0
+        self._tasks.put(None)
+        while self._pool:
+            self._pool.pop().join()
 
     def map(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list[_Result]:
-        """Each thread takes the next item until none is left.
+        """Return `work(item)` for each item, in order.
 
-        The caller is one of them: pieces last about a millisecond, and waking a thread for each
-        would cost a good part of that.
+        Each thread takes the next item until none is left. An item lasts about a millisecond, and
+        waking a thread for each would cost a good part of that.
         """
         waiting = deque(enumerate(items))
         results: dict[int, _Result] = {}
@@ -65,15 +62,19 @@ class Workers:
                 while item := _next_of(take):
                     results[item[0]] = work(item[1])
             finally:
-                waiting.clear()  # after an error or Ctrl-C, the others stop too
+                waiting.clear()  # After an error or Ctrl-C, the other threads stop too.
 
-        spare = min(self.threads, len(waiting)) - 1
-        # From opposite ends, or two threads would each clear the same fresh page of memory.
-        offers = self._crew.offer(lambda: take_items(waiting.pop), spare) if self._crew else []
+        # The caller and the pool take from opposite ends. Neighbouring items often share a fresh
+        # page of memory, which two threads would otherwise both have the system clear.
+        tasks = [
+            _Task(lambda: take_items(waiting.pop)) for _ in range(self._grow(len(waiting) - 1))
+        ]
         try:
+            for task in tasks:
+                self._tasks.put(task)
             take_items(waiting.popleft)
         finally:
-            errors = [error for offer in offers if (error := offer.withdraw())]
+            errors = [error for task in tasks if (error := task.cancel_or_wait())]
         if errors:
             raise errors[0]
         return [results[index] for index in range(len(results))]
@@ -85,78 +86,49 @@ class Workers:
         step = min(most, max(_LEAST_PIECE, -(-count // pieces)))
         self.map(lambda first: work(first, min(first + step, count)), range(0, count, step))
 
+    def _grow(self, wanted: int) -> int:
+        """Start threads until the pool has `wanted`, and return how many of those there are."""
+        while len(self._pool) < min(wanted, self._most_in_pool):
+            try:
+                # Under a cap on memory, a thread may get its stack and then die before its first
+                # call, and Thread.start would wait for it for ever. So ask for the room first.
+                mmap.mmap(-1, _ROOM_FOR_A_THREAD).close()
+                thread = threading.Thread(target=_serve, args=(self._tasks,), daemon=True)
+                thread.start()
+                self._pool.append(thread)
+            except (RuntimeError, MemoryError, OSError):
+                self._most_in_pool = len(self._pool)
+        return min(wanted, len(self._pool))
 
-class _Offer:
-    """Work that another thread may take up, until it is withdrawn."""
+
+class _Task:
+    """Work for a thread of the pool. Whoever takes the lock first runs it, or cancels it."""
 
     def __init__(self, work: Callable[[], None]) -> None:
         self._work = work
-        self._taken = _thread.allocate_lock()
+        self._claimed = threading.Lock()
         self._error: BaseException | None = None
 
-    def take_up(self) -> None:
-        if self._taken.acquire(blocking=False):
+    def run(self) -> None:
+        if self._claimed.acquire(blocking=False):
             try:
                 self._work()
             except BaseException as error:
                 self._error = error
             finally:
-                self._taken.release()
+                self._claimed.release()
 
-    def withdraw(self) -> BaseException | None:
-        """Waits if the work has begun. Returns what it raised."""
-        self._taken.acquire()
+    def cancel_or_wait(self) -> BaseException | None:
+        """Wait for the work if it has begun, and return what it raised."""
+        self._claimed.acquire()
         return self._error
 
 
-class _Crew:
-    """Threads that take up offers.
-
-    A ThreadPoolExecutor loses track of the work for which it cannot start a thread, and
-    Thread.start waits for ever if the new thread has no memory for its first call.
-    """
-
-    def __init__(self) -> None:
-        from queue import SimpleQueue
-
-        self._offers: SimpleQueue[_Offer | None] = SimpleQueue()
-        self._shifts: list[_thread.LockType] = []  # each is held while its thread lives
-        self._refused = False
-
-    def offer(self, work: Callable[[], None], count: int) -> list[_Offer]:
-        """To that many threads, or to as many as will start."""
-        while len(self._shifts) < count and not self._refused:
-            self._refused = not self._start_thread()
-        offers = [_Offer(work) for _ in self._shifts[: max(0, count)]]
-        for offer in offers:
-            self._offers.put(offer)
-        return offers
-
-    def dismiss(self) -> None:
-        self._offers.put(None)
-        for shift in self._shifts:
-            shift.acquire()
-
-    def _start_thread(self) -> bool:
-        try:
-            started, shift = _thread.allocate_lock(), _thread.allocate_lock()
-            started.acquire()
-            _thread.start_new_thread(self._serve, (started, shift))
-        except (RuntimeError, MemoryError):
-            return False
-        self._shifts.append(shift)
-        return started.acquire(timeout=_SECONDS_TO_START)
-
-    def _serve(self, started: _thread.LockType, shift: _thread.LockType) -> None:
-        if shift.acquire(blocking=False):
-            try:
-                started.release()
-                while offer := self._offers.get():
-                    offer.take_up()
-                    del offer  # it may hold a whole table
-                self._offers.put(None)
-            finally:
-                shift.release()
+def _serve(tasks: SimpleQueue[_Task | None]) -> None:
+    while task := tasks.get():
+        task.run()
+        del task  # It may hold a whole table, which an idle thread must not keep alive.
+    tasks.put(None)  # One None ends the pool, since each thread passes it on.
 
 
 def _next_of(take: Callable[[], _Item]) -> _Item | None:
