@@ -2,7 +2,7 @@
 # The jobs of .ci/run. The suite runs on three Pythons, with two compilers.
 
 BIN=$PWD/build/venv-3.11/bin
-HASTY=$PWD/.ci/hasty
+UNOPTIMISED=$PWD/.ci/unoptimised
 
 readme_commands() {
     local python answer
@@ -98,7 +98,7 @@ arm() {
         return
     fi
     copy_checkout arm
-    build_for_arm arm "$HASTY"
+    build_for_arm arm "$UNOPTIMISED"
     arm_python -m tests.verify.kernels
 }
 
