@@ -27,7 +27,7 @@ def run_python(*arguments, stdin="", timeout=120, **options):
 
 
 def run_gamecore(*arguments, **options):
-    return run_python("-X", "utf8", "-m", "gamecore", *arguments, **options)
+    return run_python("-m", "gamecore", *arguments, **options)
 
 
 def run_capped(spare_bytes, setup, code, **options):

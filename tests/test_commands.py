@@ -1,5 +1,6 @@
 """What all the commands have in common."""
 
+import io
 import os
 import re
 import subprocess
@@ -7,8 +8,9 @@ import sys
 
 import pytest
 
-from gamecore import __version__
+from gamecore import __version__, sah
 from gamecore.cli import main
+from gamecore.cli._exit import run_guarded
 from tests.support import ROOT, needs_memory_cap, run_capped, run_gamecore, run_python
 
 INTERACTIVE_OR_PLAIN = ("play", "uci", "include")
@@ -50,6 +52,65 @@ def test_bad_flags_take_one_line(arguments):
 def test_a_closed_standard_input_is_empty(command):
     code = f"import sys; sys.stdin = None; from gamecore import cli; sys.exit(cli.main({command}))"
     assert run_python("-c", code).stderr == ""
+
+
+@pytest.fixture
+def code_page(monkeypatch):
+    """Gives the commands' pipes the encoding that they have on Windows in western Europe."""
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+
+
+def test_redirected_output_and_errors_are_utf8(code_page, tmp_path):
+    assert "Pe masă" in run_gamecore("lesson", "--lang", "ro").stdout
+    missing = tmp_path / "Ștefan.in"
+    result = run_python(ROOT / "scripts/joc11.py", missing)
+    assert result.stderr.startswith(f"gamecore: {missing}: ")
+
+
+@pytest.mark.parametrize(
+    "start", [b"", b"\xef\xbb\xbf", b"\xff\n"], ids=["plain", "BOM", "damaged"]
+)
+def test_piped_moves_are_utf8(start, code_page, tmp_path):
+    rules = "start = 'Cluj'\nmoves = lambda town: ['Iași', 'Arad'] if town == start else []\n"
+    (tmp_path / "rules.py").write_text(rules, "utf-8")
+    command = [sys.executable, "-m", "gamecore", "graph", tmp_path / "rules.py", "--play"]
+    result = subprocess.run(command, input=start + "Iași\n".encode(), capture_output=True)
+    assert "you win" in result.stdout.decode().lower()
+
+
+def test_a_console_keeps_its_encoding(monkeypatch):
+    console = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    console.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdout", console)
+    run_guarded(lambda: print("é ă", end=""))
+    assert console.buffer.getvalue() == b"\xe9 \\u0103"
+
+
+def test_a_caller_may_have_begun_to_read_standard_input():
+    code = "from gamecore import cli; input(); cli.main(['sah', 'include']); print(input())"
+    assert run_python("-c", code, stdin="one\ntwo\n").stdout.endswith("\ntwo\n")
+
+
+def test_a_judged_python_program_may_print_any_letter(code_page, tmp_path):
+    (tmp_path / "player.py").write_text("print('Ștefan')", "utf-8")
+    (result,) = sah.judge(tmp_path / "player.py", time_limit=60)
+    assert result.output.strip() == "Ștefan"
+
+
+@pytest.mark.parametrize("contest", ["joc11", "sah"])
+@pytest.mark.parametrize(
+    ("name", "mode", "cause"),
+    [
+        ("main.cpp", 0o644, "it is source code; compile it"),
+        ("MAIN.PAS", 0o755, "it is source code; compile it"),
+        ("notes.exe", 0o755, "it is no program for this system"),
+    ],
+)
+def test_a_judge_says_why_a_file_is_no_program(contest, name, mode, cause, tmp_path, capsys):
+    (tmp_path / name).write_text("int main() {}\n")
+    (tmp_path / name).chmod(mode)
+    assert main([contest, "judge", "--", str(tmp_path / name)]) == 2
+    assert f"{name}: cannot run: {cause}" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", READERS, ids=" ".join)
@@ -127,7 +188,6 @@ def test_a_five_man_build_is_refused_under_a_memory_cap(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.skipif(os.name != "posix", reason="Windows reports a closed pipe in other ways")
 @pytest.mark.parametrize(
     "arguments",
     [["endgame", "stats", "KQK"], ["uci"], ["sah", "include"], ["--help"]],
@@ -142,3 +202,9 @@ def test_a_closed_pipe_ends_a_command_quietly(arguments):
     )
     os.close(writing)
     assert (result.returncode in (0, 141), result.stderr) == (True, b"")
+
+
+def test_another_invalid_argument_is_reported(tmp_path):
+    code = "from gamecore.cli._exit import run_guarded as run; exit(run(lambda: open('?' * 300)))"
+    result = run_python("-c", code, cwd=tmp_path)
+    assert (result.returncode, result.stderr[:13]) == (2, "gamecore: ???")

@@ -51,7 +51,7 @@ def test_only_the_wrong_hints_are_corrected(lesson):
 
 def test_the_script_speaks_romanian_and_draws(tmp_path):
     script = ROOT / "scripts/lesson.py"
-    result = run_python("-X", "utf8", script, "--lang", "ro", "--pictures", tmp_path / "out")
+    result = run_python(script, "--lang", "ro", "--pictures", tmp_path / "out")
     assert (result.returncode, result.stderr) == (0, "")
     assert "rezultat P C C P C C P C C P" in result.stdout
     assert "ia 3 din grămada 1" in result.stdout

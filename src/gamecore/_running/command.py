@@ -11,6 +11,10 @@ from gamecore.errors import InputError, LimitError
 Word = str | os.PathLike[str]
 
 _LONGEST_TIME_LIMIT = 86_400
+_SOURCE_SUFFIXES = (
+    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".h", ".hpp", ".pas", ".pp", ".dpr", ".lpr"),
+    *(".cs", ".go", ".hs", ".java", ".kt", ".rs"),
+)
 
 
 def check_time_limit(seconds: float) -> None:
@@ -37,6 +41,13 @@ def command_line(command: Word | Sequence[Word]) -> list[str]:
     if os.path.isfile(name) and not os.path.dirname(name) and which(name) is None:
         return [os.path.join(os.curdir, name), *words[1:]]
     return words
+
+
+def describe_refusal(name: str, cause: str) -> str:
+    """Say why the system would not start the program `name`, given the system's own `cause`."""
+    if name.lower().endswith(_SOURCE_SUFFIXES) and os.path.isfile(name):
+        cause = "it is source code; compile it, and judge the program that the compiler makes"
+    return f"{name}: cannot run: {cause}"
 
 
 def describe_crash(status: int) -> str:

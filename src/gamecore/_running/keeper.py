@@ -15,6 +15,7 @@ prints to our standard error.
 """
 
 import ctypes
+import errno
 import os
 import signal
 import subprocess
@@ -152,7 +153,9 @@ def _keep(command: list[str], home: str) -> bool:
     try:
         family = _Family(command, home)
     except OSError as error:
-        _notify(f"refused {error.strerror}")
+        # Windows' own words for this are a template, with "%1" in place of the name.
+        foreign = error.errno == errno.ENOEXEC
+        _notify(f"refused {'it is no program for this system' if foreign else error.strerror}")
         return False
     watcher = threading.Thread(target=lambda: _notify("exited {} {} {}".format(*family.wait())))
     try:

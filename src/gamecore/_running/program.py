@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
+from gamecore._running.command import describe_refusal
 from gamecore._running.pipes import readable, send
 from gamecore._running.usage import Usage, usage_so_far
 from gamecore.errors import InputError
@@ -50,7 +51,9 @@ class Program:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=os.environ | (variables or {}),
+                # We read the output as UTF-8. A Python program would write to our pipe in Windows'
+                # code page, and crash on a letter that it prints to a console without trouble.
+                env=os.environ | {"PYTHONIOENCODING": "utf-8"} | (variables or {}),
                 # Ctrl-C must reach only the judge, which then stops the keeper in good order.
                 start_new_session=True,
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
@@ -154,7 +157,7 @@ class Program:
         notice = self._unread.popleft()
         word, _, detail = notice.partition(" ")
         if word == "refused":
-            raise InputError(f"{self._name}: cannot run: {detail}")
+            raise InputError(describe_refusal(self._name, detail))
         if word == "exited":
             _, seconds, kilobytes = detail.split()
             self._note(Usage(float(seconds), int(kilobytes)))
