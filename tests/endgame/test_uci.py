@@ -121,7 +121,7 @@ def test_a_path_with_accents(tmp_path, encoding):
     folder = tmp_path / "t\u00e2bles d'\u00e9checs"
     folder.mkdir()
     script = f"setoption name Tables value {folder}\nposition fen {KQK}\ngo\nquit\n"
-    command = [sys.executable, "-X", "utf8", "-m", "gamecore", "uci"]
+    command = [sys.executable, "-m", "gamecore", "uci"]
     subprocess.run(command, input=script.encode(encoding), check=True, timeout=60)
     assert (os.listdir(tmp_path), os.listdir(folder)) == ([folder.name], ["KQK.gct"])
 
