@@ -1,4 +1,7 @@
-"""Joc11: two pieces race across a board to each other's start, and may jump over each other."""
+"""Joc11: two pieces race across a board to each other's start, and may jump over each other.
+
+`winner` says who wins a board. `solve` also gives the reason, a strategy and a picture.
+"""
 
 __all__ = ["Position", "Solution", "solve", "winner"]
 
@@ -7,7 +10,8 @@ if TYPE_CHECKING:
     from gamecore.joc11._position import Position
     from gamecore.joc11._solver import Solution, solve, winner
 else:
-    # Loaded on first use: imports are most of the time of the contest program, which needs none.
+    # The public names are imported on first use. The contest program uses none of them, and
+    # imports take most of its time.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from gamecore.errors import InputError
 
-MAX_SIDE = 20_000  # the kernel numbers cells in 31 bits and measures diagonals in 15
+# The kernel keeps a cell's number in 31 bits, and the length of a diagonal in 15.
+MAX_SIDE = 20_000
 WALL = ord("#")
+# A table for `translate` that turns the search's marks back into open cells.
 _UNMARKED = bytes(WALL if byte == WALL else ord(".") for byte in range(256))
 
 
 class SourceText:
-    """Text that can name the place of a fault: `label` goes before the number of its line."""
+    """The text of some boards, kept so that an error can name its line.
+
+    `label` goes before the line's number in a message, as "joc11.in:" or "row " do.
+    """
 
     __slots__ = ("data", "label")
 
@@ -19,18 +24,21 @@ class SourceText:
         self.label = label
 
     def error_at(self, at: int, cause: str, kind: type[InputError] = InputError) -> InputError:
+        """Make the error for the byte at offset `at`, or for the last line if that is the end."""
         if at >= len(self.data):
             at = len(self.data.rstrip())
         count = self.data.count
+        # A line may end with LF, CR or CRLF, and the last of these must count only once.
         line = 1 + count(b"\n", 0, at) + count(b"\r", 0, at) - count(b"\r\n", 0, at)
         return kind(f"{self.label}{line}: {cause}")
 
 
 class Board:
-    """A grid with a wall all round, whose cells are numbered row by row.
+    """A grid with a border of walls, in the layout that _scan.pyx describes.
 
-    The search writes its marks over the open cells, so a board is searched once, and any byte
-    but a wall is an open cell.
+    `a` and `b` are the cell numbers of the two starts, and `offset` is where the board begins in
+    `source`. The search writes its marks over the open cells, so a board can be searched only
+    once, and any byte other than a wall stands for an open cell.
     """
 
     __slots__ = ("a", "b", "cells", "height", "offset", "source", "stride", "width")
@@ -54,10 +62,6 @@ class Board:
         self.source = source
         self.offset = offset
 
-    def copy(self) -> Board:
-        shape = (self.height, self.width, self.a, self.b)
-        return Board(self.cells.copy(), *shape, self.source, self.offset)
-
     def cell(self, row: int, column: int) -> int:
         return (row + 1) * self.stride + column + 1
 
@@ -69,7 +73,7 @@ class Board:
         return f"row {row + 1}, column {column + 1}"
 
     def steps(self, cell: int) -> list[tuple[str, int]]:
-        """The open neighbours of a cell, each with its compass letter."""
+        """Return the open neighbours of a cell, each after its compass letter."""
         around = zip("NESW", (-self.stride, 1, self.stride, -1), strict=True)
         return [
             (direction, cell + step)
@@ -78,7 +82,7 @@ class Board:
         ]
 
     def rows(self, letters: dict[int, str] | None = None) -> list[str]:
-        """The board as text, with `letters` on some cells; by default those are the starts."""
+        """Return the board as text, with `letters` on some cells; by default on the two starts."""
         cells = self.cells.translate(_UNMARKED)
         for cell, letter in ({self.a: "A", self.b: "B"} if letters is None else letters).items():
             cells[cell] = ord(letter)

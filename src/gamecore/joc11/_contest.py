@@ -1,4 +1,7 @@
-"""Reads the contest's file: a count, then each board as its side and its rows."""
+"""Reads the contest's file: the number of boards, then each board as its side and its rows.
+
+Functions pass along `at`, the offset of the next byte to read that is not white space.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +22,8 @@ STATEMENT_BOARDS = 6
 STATEMENT_SIDE = 300
 
 _LONGEST_WORD = 24
-# Blanks that come with text copied from a web page, and the mark of a file joined to another.
+# These count as white space. The first three come with text that is copied from a web page, and
+# the last is the byte-order mark that stays in the middle when two files are joined.
 _UNICODE_BLANKS = [blank.encode() for blank in "\u00a0\u200b\u2028\ufeff"]
 _FORBIDDEN_BY_STRICT = {
     b"\r": "a carriage return; lines end with a line feed alone",
@@ -37,14 +41,18 @@ _FORBIDDEN_BY_STRICT = {
 
 
 def read_file(path: str, strict: bool = False) -> Iterator[Board]:
-    """The boards of a file, or of standard input for "-"."""
+    """Yield the boards of a file, or of standard input for "-"."""
     name = display_name(path)
     data = read_bytes(path, MAX_FILE_BYTES)
     return read_boards(data, name, f"{name}:", strict)
 
 
 def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Iterator[Board]:
-    """The boards of a text. A fault is raised when it is reached, so read to the end."""
+    """Yield the boards of a text. An error is raised only when it is reached, so read to the end.
+
+    In a message, `name` stands for the whole text and `label` goes before a line number. With
+    `strict`, the text must keep to the statement's layout and limits.
+    """
     # A board has too few letters for a detector to see UTF-16 in it. But it is all ASCII, so
     # every second byte is then a zero.
     wide = data[:4].count(0) == 2 and data.count(0) * 2 == len(data)
@@ -60,6 +68,8 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
     at = skip_blanks(source.data, 0)
     if at == len(source.data):
         raise source.error_at(at, "there is no board")
+    # The first two words tell which of four forms the text has: rows alone; the contest's form,
+    # a count and then a side; a count of 1 and then rows; or one side and then rows.
     first = _word(source, at)
     second = skip_blanks(source.data, at + len(first))
     if not strict and not first[:1].isdigit():
@@ -75,7 +85,7 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
 
 
 def read_bare_board(source: SourceText, at: int) -> Board:
-    """The rest of the text as one board, as wide as its first row."""
+    """Read the rest of the text as one board without numbers, as wide as its first row."""
     data = source.data
     width = skip_cells(data, at) - at
     if width > MAX_SIDE:
@@ -84,7 +94,8 @@ def read_bare_board(source: SourceText, at: int) -> Board:
         )
     if width == 0:
         raise _bad_character(source, at)
-    # With a row to a line, a blank between cells is a slip that must not start a new row.
+    # Rows may be separated by spaces if the board is all on one line. If it has several lines, a
+    # space between cells is a typing mistake, and must not be read as the start of a new row.
     line_ends = [end for end in (data.find(b"\n", at), data.find(b"\r", at)) if end >= 0]
     row_per_line = skip_blanks(data, min(line_ends, default=len(data))) < len(data)
     cells, height, a, b, end = copy_rows(data, at, width, MAX_SIDE, row_per_line)
@@ -96,6 +107,7 @@ def read_bare_board(source: SourceText, at: int) -> Board:
 
 
 def _read_counted(source: SourceText, at: int, strict: bool) -> Iterator[Board]:
+    """Read the number of boards, and then yield that many."""
     maximum = STATEMENT_BOARDS if strict else MAX_BOARDS
     count, at = _read_number(source, at, "the number of boards", 1, maximum, strict)
     for done in range(count):
@@ -110,6 +122,7 @@ def _read_counted(source: SourceText, at: int, strict: bool) -> Iterator[Board]:
 
 
 def _read_sized(source: SourceText, start: int, strict: bool) -> tuple[Board, int]:
+    """Read a side and the square board after it. Return the board and the next offset."""
     maximum = STATEMENT_SIDE if strict else MAX_SIDE
     side, at = _read_number(source, start, "the side of a board", 2, maximum, strict)
     cells, height, a, b, at = copy_rows(source.data, at, side, side, False)
@@ -125,6 +138,7 @@ def _read_sized(source: SourceText, start: int, strict: bool) -> tuple[Board, in
 def _read_number(
     source: SourceText, at: int, meaning: str, minimum: int, maximum: int, strict: bool
 ) -> tuple[int, int]:
+    """Read a number within bounds, called `meaning` in errors. Return it and the next offset."""
     word = _word(source, at)
     if not word.isdigit():
         raise source.error_at(at, f"expected {meaning}, found {_quoted(word)}")
@@ -160,7 +174,7 @@ def _check_end(source: SourceText, at: int, what: str) -> None:
 
 
 def _row_error(source: SourceText, at: int, width: int, a: int, b: int) -> InputError:
-    """Why `copy_rows` stopped at this row."""
+    """Work out why `copy_rows` stopped at this row. `a` and `b` are the starts found before it."""
     data = source.data
     end = skip_cells(data, at)
     following = skip_blanks(data, end)
@@ -186,7 +200,8 @@ def _bad_character(source: SourceText, at: int) -> InputError:
 
 
 def _check_strict_layout(source: SourceText) -> None:
-    # The line feed in front makes the first line like the others.
+    """Raise an error for the first place at which the text has something that --strict forbids."""
+    # With a line feed in front, the patterns that start with one also match on the first line.
     text = b"\n" + source.data
     violations = [
         (at - 1 + pattern.startswith(b"\n"), cause)

@@ -1,33 +1,32 @@
-"""Turns whatever the caller has, text, rows or an array, into a checked board."""
+"""Turns whatever the caller has, be it text, rows or an array, into a checked board.
 
-from __future__ import annotations
+Every form is turned into text, so that one reader checks them all. numpy is imported only when
+the caller passes an array, because the import takes longer than solving a board.
+"""
 
 import copyreg
 import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from gamecore.errors import InputError, LimitError
 from gamecore.joc11._board import MAX_SIDE, Board, SourceText
 from gamecore.joc11._contest import read_bare_board, read_boards
 from gamecore.joc11._scan import skip_cells
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any, TypeAlias
-
     from numpy.typing import NDArray
 
-    Text: TypeAlias = str | bytes | bytearray | memoryview
-    BoardLike: TypeAlias = Text | Sequence[Text | Sequence[str | bytes]] | NDArray[Any]
+Text: TypeAlias = str | bytes | bytearray | memoryview
+BoardLike: TypeAlias = Union[Text, Sequence[Text | Sequence[str | bytes]], "NDArray[Any]"]
 
-_TEXT = (str, bytes, bytearray, memoryview)
 _BLOCK_CELLS = 1 << 20
 
 
 def to_board(board: BoardLike) -> Board:
     if isinstance(board, memoryview) and board.ndim > 1:
         raise InputError("a memoryview of a board has one dimension; pass the array itself")
-    if isinstance(board, _TEXT):
+    if isinstance(board, Text):
         boards = read_boards(_to_bytes(board), "board", "line ")
         first = next(boards)
         for second in boards:
@@ -40,12 +39,13 @@ def to_board(board: BoardLike) -> Board:
     raise InputError(f"a board is text, bytes, a list of rows or an array, not {_kind(board)}")
 
 
-# A position's board is pickled as its rows, without the file that it came from.
+# A position's board is pickled as its rows, without the text that it came from. Stored pickles
+# therefore name `to_board`, which has to stay in this module.
 copyreg.pickle(Board, lambda board: (to_board, (board.rows(),)))
 
 
 def _is_array(value: object) -> bool:
-    # Whoever has an array has imported numpy.
+    # If numpy has not been imported, the value cannot be an array.
     return "numpy" in sys.modules and isinstance(value, sys.modules["numpy"].ndarray)
 
 
@@ -74,7 +74,7 @@ def _from_rows(rows: Sequence[Any]) -> Board:
 
 
 def _row_text(row: Any, number: int) -> bytes:
-    if isinstance(row, _TEXT):
+    if isinstance(row, Text):
         text = _to_bytes(row).removeprefix(b"\xef\xbb\xbf").strip()
         _check_size(len(text), "columns")
         if len(text.split(None, 1)) > 1:
@@ -97,6 +97,7 @@ def _bad_cell(row: int, column: int, shown: str) -> InputError:
 def _from_array(array: Any) -> Board:
     import numpy as np
 
+    # The kinds are bytes (S), str (U and T), objects (O) and integers (i and u).
     kind = array.dtype.kind
     if not (array.ndim == 1 and kind in "SUOT") and not (array.ndim == 2 and kind in "SUOTiu"):
         raise InputError(
@@ -109,6 +110,7 @@ def _from_array(array: Any) -> Board:
         raise InputError("the array has masked cells; fill them first")
     array = np.asarray(array)
     if kind in "SU" and array.ndim == 2 and array.itemsize == (1 if kind == "S" else 4):
+        # An array of single characters can be read as their integer codes without a copy.
         codes = array.view(f"{array.dtype.byteorder}u{array.itemsize}")
     elif kind in "iu":
         codes = array
@@ -120,6 +122,7 @@ def _from_array(array: Any) -> Board:
 
 
 def _codes_text(codes: Any) -> bytes:
+    """Turn a grid of character codes into lines of text, in blocks that keep temporaries small."""
     import numpy as np
 
     height, width = codes.shape
@@ -127,7 +130,8 @@ def _codes_text(codes: Any) -> bytes:
     rows_at_once = _BLOCK_CELLS // width
     for top in range(0, height, rows_at_once):
         block = codes[top : top + rows_at_once]
-        # These would be taken for blanks or wrap into a cell; the reader finds any other stray.
+        # A small code would be read as white space, and a large one could wrap round to a valid
+        # cell when it is cut to a byte. The reader of text reports every other bad code.
         if block.min() <= ord(" ") or block.max() > ord("~"):
             row, column = np.argwhere((block <= ord(" ")) | (block > ord("~")))[0]
             raise _bad_cell(top + row + 1, column + 1, f"the code {block[row, column]}")

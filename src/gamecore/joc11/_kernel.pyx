@@ -335,7 +335,7 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _propagate_sets(self, int old_a_width) except -1 nogil:
-        """Compute the sets of the new `a_layer`, and note the first cell found with an empty one."""
+        """Compute the sets of the new `a_layer`, and note a cell whose set is empty."""
         self.sets, self.spare_sets = self.spare_sets, self.sets
         self.pool, self.spare_pool = self.spare_pool, self.pool
         self.pool.count = 0
@@ -386,7 +386,7 @@ cdef class ShortestPaths:
         return 0
 
     cdef int _record_set(self, const Interval* catchers) except -1 nogil:
-        """Copy a set into the strategy's pool, since ours is reused, and return its offset there."""
+        """Copy a set into the strategy's pool, as ours is reused, and return its offset there."""
         cdef int count = interval_count(catchers)
         cdef Interval* copy = open_list(&self.strategy.sets, count)
         memcpy(copy, intervals_of(catchers, &self.pool), count * sizeof(Interval))

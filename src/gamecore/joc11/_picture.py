@@ -31,7 +31,7 @@ def draw(board: Board, paths: ShortestPaths, moves: Iterable[str], title: str, l
     width, height = board.width * scale, board.height * scale
     baseline = height + _MARGIN + 20
     parts = [
-        # Inside this group a cell is one unit.
+        # Inside this group a cell is one unit wide.
         f'<g transform="translate({_MARGIN} {_MARGIN}) scale({scale})">',
         _cells(_path_rows(board, paths), _PATH),
         _cells(board.rows(), _WALL),
@@ -46,13 +46,14 @@ def draw(board: Board, paths: ShortestPaths, moves: Iterable[str], title: str, l
 
 
 def _path_rows(board: Board, paths: ShortestPaths) -> Iterator[str]:
+    """Yield rows in which "#" marks the cells of shortest paths."""
     for row in range(board.height):
         cells = range(board.cell(row, 0), board.cell(row, board.width))
         yield "".join(["#" if paths.layer(cell) >= 0 else "." for cell in cells])
 
 
 def _cells(rows: Iterable[str], colour: str) -> str:
-    """The "#" cells of `rows`, as one shape."""
+    """Draw the "#" cells of `rows` as one SVG path, with a rectangle for each stretch of them."""
     outline = "".join(
         f"M{run.start()} {row}h{len(run[0])}v1h-{len(run[0])}z"
         for row, text in enumerate(rows)
@@ -62,6 +63,7 @@ def _cells(rows: Iterable[str], colour: str) -> str:
 
 
 def _lines(board: Board, scale: int) -> Iterator[str]:
+    """Draw the frame, and the grid lines if the cells are large enough for them."""
     pen = {"fill": "none", "stroke": _WALL, "stroke_width": 1 / scale}
     if scale >= 8:
         across = (f"M0 {row}h{board.width}" for row in range(1, board.height))
@@ -71,11 +73,14 @@ def _lines(board: Board, scale: int) -> Iterator[str]:
 
 
 def _game(board: Board, moves: list[str], unit: float) -> Iterator[str]:
-    """The two routes. `unit` is the size of a marker, which stays legible on a large board."""
+    """Draw the two routes, the jump and the starts.
+
+    `unit` is the size of a marker in cells. It grows with the board, so that markers stay legible.
+    """
     starts = {"A": board.coordinates(board.a), "B": board.coordinates(board.b)}
     for player, own, centre in (("A", moves[::2], 0.39), ("B", moves[1::2], 0.61)):
         start, directions, colour = starts[player], "".join(own), _COLOURS[player]
-        # Each keeps to its own side of the cells, so that both show in a corridor.
+        # Each route is drawn a little off the centre of its cells, so that both show in a corridor.
         points = " ".join(
             f"{x + centre:.2f},{y + centre:.2f}" for y, x in _turning_points(start, directions)
         )
@@ -90,13 +95,14 @@ def _game(board: Board, moves: list[str], unit: float) -> Iterator[str]:
         yield _circle(cell, 0.4 * unit, fill="none", stroke=colour, stroke_width=unit / 12)
     for player, (row, column) in starts.items():
         yield _circle((row, column), 0.42 * unit, fill=_COLOURS[player])
-        # Drawn large and scaled down, as browsers round tiny fonts up.
+        # The letter is drawn large and then scaled down, because browsers round tiny fonts up.
         place = f"translate({column + 0.5} {row + 0.5}) scale({unit / 20:g})"
         font = {"font_size": 12, "font_weight": "bold", "text_anchor": "middle", "fill": "white"}
         yield element("text", player, y=4.3, transform=place, **font)
 
 
 def _turning_points(cell: tuple[int, int], directions: str) -> Iterator[tuple[int, int]]:
+    """Yield the corners of the route that follows `directions` from `cell`, and both its ends."""
     yield cell
     for run in re.finditer("N+|E+|S+|W+", directions):
         yield (cell := _cell_after(cell, run[0]))

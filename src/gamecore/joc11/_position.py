@@ -1,4 +1,4 @@
-"""The rules of the game."""
+"""The rules of the game: positions and their legal moves."""
 
 from __future__ import annotations
 
@@ -7,9 +7,22 @@ from gamecore.joc11._board import Board
 
 
 class Position:
-    """Where the pieces stand and whose turn it is. The first one is `solve(board).start`.
+    """Where the two pieces stand, and whose turn it is.
 
-    A move is a compass letter, or two for a jump: "ES" steps east onto the other piece, then south.
+    Get the first position from `Solution.start` and later ones from `after`, not from the
+    constructor. Positions are immutable, and can be hashed and pickled. `str` draws the board,
+    with the pieces as `A` and `B` and their empty starts as `a` and `b`.
+
+    Examples
+    --------
+    >>> from gamecore import joc11
+    >>> position = joc11.solve(["A..", ".#.", "..B"]).start.after("E")
+    >>> position.a, position.b, position.turn
+    ((0, 1), (2, 2), 'B')
+    >>> print(position)
+    aA.
+    .#.
+    ..B
     """
 
     __slots__ = ("_a", "_b", "_board", "_turn")
@@ -32,22 +45,57 @@ class Position:
 
     @property
     def turn(self) -> str:
-        """The player to move, "A" or "B"."""
+        """The player to move, `"A"` or `"B"`."""
         return self._turn
 
     @property
     def winner(self) -> str | None:
-        """The player who has reached the other's start, or None while the game goes on."""
+        """The player who has reached the other's start, or `None` while the game goes on."""
         if self._a == self._board.b:
             return "A"
         return "B" if self._b == self._board.a else None
 
     def moves(self) -> list[str]:
-        """Every legal move; none once the game is over."""
+        """Return the legal moves of the player whose turn it is.
+
+        Returns
+        -------
+        list of str
+            Each is a compass letter, or two for a jump: `"ES"` steps east onto the other piece,
+            then south. The list is empty once the game is over.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> joc11.solve(["A.B", "..."]).start.after("E").moves()
+        ['S', 'WE', 'WS', 'WW']
+        """
         return list(self._destinations())
 
     def after(self, move: str) -> Position:
-        """The position that `move` leads to."""
+        """Return the position that a move leads to.
+
+        Parameters
+        ----------
+        move
+            One of `moves()`, in either case.
+
+        Returns
+        -------
+        Position
+            A new position, with the other player to move.
+
+        Raises
+        ------
+        InputError
+            If the move is not legal. The message lists those that are.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> joc11.solve("A.B").start.after("E").after("WW")
+        <Position: A on (0, 1), B on (0, 0), B has won>
+        """
         destinations = self._destinations()
         cell = destinations.get(move.upper()) if isinstance(move, str) else None
         if cell is None:
@@ -60,6 +108,7 @@ class Position:
         return Position(self._board, self._a, cell, "A")
 
     def _destinations(self) -> dict[str, int]:
+        """Map each legal move to the cell on which it ends."""
         if self.winner:
             return {}
         board = self._board
@@ -67,6 +116,7 @@ class Position:
         goal = board.b if self._turn == "A" else board.a
         destinations = {}
         for direction, cell in board.steps(own):
+            # A step onto the other piece must go on as a jump, unless it has reached the goal.
             if cell == other != goal:
                 destinations.update(
                     {direction + second: beyond for second, beyond in board.steps(cell)}
@@ -87,6 +137,7 @@ class Position:
         return hash(self._key())
 
     def __reduce__(self) -> tuple[type[Position], tuple[Board, int, int, str]]:
+        # This is a stored format: the board (see _convert.py), two cell numbers and the turn.
         return Position, (self._board, *self._key())
 
     def __repr__(self) -> str:
@@ -94,8 +145,8 @@ class Position:
         return f"<Position: A on {self.a}, B on {self.b}, {state}>"
 
     def __str__(self) -> str:
-        """The board, with the pieces as A and B and their empty starts as a and b."""
+        """Draw the board, with the pieces as A and B and their empty starts as a and b."""
         letters = {self._board.a: "a", self._board.b: "b", self._a: "A", self._b: "B"}
-        if self.winner == "A":
+        if self.winner == "A":  # If both pieces are on B's start, show the winner's.
             letters[self._a] = "A"
         return "\n".join(self._board.rows(letters))

@@ -1,41 +1,101 @@
 """Who wins a board, why, and by which moves."""
 
-from __future__ import annotations
+from collections.abc import Iterator
 
 from gamecore._reading import display_name, read_bytes
+from gamecore._teaching.words import Words
 from gamecore.errors import InputError
 from gamecore.joc11._board import Board
 from gamecore.joc11._contest import MAX_FILE_BYTES, read_boards
-from gamecore.joc11._convert import to_board
+from gamecore.joc11._convert import BoardLike, to_board
+from gamecore.joc11._picture import draw, fits
 from gamecore.joc11._position import Position
 from gamecore.joc11._search import search, winner_and_distance, winner_of
+from gamecore.joc11._words import joc11_words
 from gamecore.value import Outcome
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from gamecore._teaching.words import Words
-    from gamecore.joc11._convert import BoardLike
-
-_MOVES = [*"NESW", *(first + second for first in "NESW" for second in "NESW")]  # by kernel code
+# The name of each move, indexed by its code in the kernel: the four steps, then the jumps.
+_MOVES = [*"NESW", *(first + second for first in "NESW" for second in "NESW")]
 
 
 def winner(board: BoardLike) -> str:
-    """The player who wins with best play, "A" or "B".
+    """Return the player who wins a board with best play.
 
-    `board` is text, bytes, a list of rows or a numpy array of ".", "#", "A" and "B".
+    This is faster than `solve`, and needs less memory. The search releases the GIL.
+
+    Parameters
+    ----------
+    board
+        A grid of `.` (open), `#` (wall), one `A` and one `B`, which may be any rectangle. Give it
+        as text or bytes, like a contest file of one board; as a list or tuple of rows; or as a
+        numpy array of rows, of characters or of their integer codes.
+
+    Returns
+    -------
+    str
+        `"A"` or `"B"`. A moves first.
+
+    Raises
+    ------
+    InputError
+        If `board` is not such a grid, or if no path joins the two starts.
+    LimitError
+        If a side is longer than 20,000 cells.
+
+    Examples
+    --------
+    >>> from gamecore import joc11
+    >>> joc11.winner(["A..", "...", "..B"])
+    'B'
+    >>> joc11.winner("A..B")
+    'A'
     """
     return winner_and_distance(to_board(board))[0]
 
 
-def solve(board: BoardLike) -> Solution:
-    """The winner, with the distance, the reason and a strategy. `board` is as for `winner`."""
+def solve(board: BoardLike) -> "Solution":
+    """Solve a board: find the winner, the reason and a strategy for both players.
+
+    Parameters
+    ----------
+    board
+        A grid of `.`, `#`, one `A` and one `B`, in any of the forms that `winner` takes.
+
+    Returns
+    -------
+    Solution
+        The solved board.
+
+    Raises
+    ------
+    InputError
+        If `board` is not such a grid, or if no path joins the two starts.
+    LimitError
+        If a side is longer than 20,000 cells.
+
+    Examples
+    --------
+    >>> from gamecore import joc11
+    >>> joc11.solve(["A....", "##.#.", "##..B"])
+    <Solution: A wins, distance 6>
+    """
     return Solution(to_board(board))
 
 
 class Solution:
-    """A solved board, as `solve` returns it. A notebook shows its picture."""
+    """A solved board. Get one from `solve`, not from the constructor.
+
+    A solution can be pickled, and a notebook shows it as a picture.
+
+    Examples
+    --------
+    >>> from gamecore import joc11
+    >>> solution = joc11.solve("A...B")
+    >>> solution.winner, solution.distance
+    ('B', 4)
+    >>> solution.move(solution.start)
+    'E'
+    """
 
     __slots__ = ("_board", "_paths")
 
@@ -45,12 +105,19 @@ class Solution:
 
     @property
     def winner(self) -> str:
-        """The player who wins with best play, "A" or "B"."""
+        """The player who wins with best play, `"A"` or `"B"`."""
         return winner_of(self._paths)
 
     @property
     def outcome(self) -> Outcome:
-        """The same for A, who moves first: a win or a loss."""
+        """The result for A, who moves first: `Outcome.WIN` or `Outcome.LOSS`.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> print(joc11.solve("A.B").outcome)
+        loss
+        """
         return Outcome.WIN if self.winner == "A" else Outcome.LOSS
 
     @property
@@ -60,8 +127,15 @@ class Solution:
 
     @property
     def reason(self) -> str:
-        """Why the winner wins, in words."""
-        return reason_for(self, _english())
+        """Why the winner wins, in English. It counts rows and columns from 1.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> joc11.solve("A..B").reason.split(". ")[0]
+        'The starts are 3 steps apart, an odd number'
+        """
+        return reason_for(self, joc11_words())
 
     @property
     def start(self) -> Position:
@@ -69,10 +143,34 @@ class Solution:
         return Position(self._board, self._board.a, self._board.b, "A")
 
     def move(self, position: Position) -> str:
-        """A move for the player whose turn it is.
+        """Return the strategy's move for the player whose turn it is.
 
-        The winner, taking every move from here, wins against any legal play. The loser, doing
-        the same, wins as soon as the winner's mistakes allow it.
+        The winner, taking every move from here, wins within `distance` turns against any legal
+        play, though not always in the fewest. The loser, doing the same, wins if a mistake of the
+        winner's allows it.
+
+        Parameters
+        ----------
+        position
+            A position of this board: `start`, or one reached from it by `Position.after`.
+
+        Returns
+        -------
+        str
+            `"N"`, `"E"`, `"S"` or `"W"`, or two of these letters for a jump.
+
+        Raises
+        ------
+        InputError
+            If the position belongs to another board, if the game is over, or if the player to
+            move has left the shortest paths, which are all that the strategy covers.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> solution = joc11.solve("A.B")
+        >>> solution.move(solution.start.after("E"))
+        'WW'
         """
         if not isinstance(position, Position) or position._board != self._board:
             raise InputError("the position is not one of this board")
@@ -85,19 +183,47 @@ class Solution:
         return _MOVES[codes[0]]
 
     def model_game(self) -> list[str]:
-        """The moves, A's first, of the game in which both players follow `move`."""
+        """Return the game in which both players take every move from `move`.
+
+        Returns
+        -------
+        list of str
+            The moves of both players in turn, starting with A's.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> joc11.solve("A...B").model_game()
+        ['E', 'W', 'E', 'WW', 'E', 'W']
+        """
         return [move for moves in model_game_chunks(self) for move in moves]
 
     def svg(self) -> str:
-        """A picture of the board, its shortest paths and the model game."""
-        return picture_of(self, _english())
+        """Draw the board, its shortest paths and the model game.
+
+        Returns
+        -------
+        str
+            An SVG document.
+
+        Raises
+        ------
+        LimitError
+            If the board has more than 4,000,000 cells.
+
+        Examples
+        --------
+        >>> from gamecore import joc11
+        >>> "B wins at distance 2" in joc11.solve("A.B").svg()
+        True
+        """
+        return picture_of(self, joc11_words())
 
     def _repr_svg_(self) -> str | None:
-        from gamecore.joc11._picture import fits
-
         return self.svg() if fits(self._board) else None
 
     def __reduce__(self) -> tuple[object, tuple[list[str]]]:
+        # A pickle holds only the board's rows, which are solved again when it is loaded.
         return solve, (self._board.rows(),)
 
     def __repr__(self) -> str:
@@ -105,10 +231,14 @@ class Solution:
 
 
 def solve_file(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
-    """Each board of a file with its number, or `only` that one. Any fault comes before them."""
+    """Yield the number and the solution of each board in a file, or of board `only` alone.
+
+    An error in the file is raised before the first solution, so a command prints all or nothing.
+    """
     name = display_name(path)
     data = read_bytes(path, MAX_FILE_BYTES)
-    # Reading twice keeps one board in memory at a time.
+    # The first pass only looks for errors. Parsing twice keeps just one board in memory at a time.
+    # The first board needs no search here, since solving it raises before anything is yielded.
     for count, board in enumerate(read_boards(data, name, f"{name}:"), 1):
         if only is None and count > 1:
             winner_and_distance(board)
@@ -121,6 +251,7 @@ def solve_file(path: str, only: int | None) -> Iterator[tuple[int, Solution]]:
 
 
 def reason_for(solution: Solution, words: Words) -> str:
+    """Say why the winner wins, in the language of `words`."""
     paths = solution._paths
     apart = words("apart", paths.distance) if paths.distance > 1 else words("adjacent")
     if paths.distance % 2:
@@ -134,7 +265,7 @@ def reason_for(solution: Solution, words: Words) -> str:
 
 
 def model_game_chunks(solution: Solution, turns: int = 1 << 14) -> Iterator[list[str]]:
-    """The model game, `turns` at a time: it can have more moves than the board has cells."""
+    """Yield the model game `turns` turns at a time, since that of a large board has millions."""
     a, b = solution._board.a, solution._board.b
     while True:
         codes, a, b = solution._paths.play(a, b, 0, min(2 * turns, 2 * solution.distance))
@@ -144,15 +275,7 @@ def model_game_chunks(solution: Solution, turns: int = 1 << 14) -> Iterator[list
 
 
 def picture_of(solution: Solution, words: Words) -> str:
-    from gamecore.joc11._picture import draw
-
+    """Draw a solution as SVG, with captions in the language of `words`."""
     title = words("picture_title", solution.winner, solution.distance)
     moves = (move for moves in model_game_chunks(solution) for move in moves)
     return draw(solution._board, solution._paths, moves, title, words("picture_legend"))
-
-
-def _english() -> Words:
-    # Like the picture, the words would only slow the import for those who want a winner.
-    from gamecore.joc11._words import joc11_words
-
-    return joc11_words()

@@ -1,4 +1,4 @@
-"""Families of boards for test files. Each is an endless supply of drafts to choose from."""
+"""Families of boards for test files. Each yields candidates without end, and generate.py picks."""
 
 from array import array
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ _STARTS_PER_LAYOUT = 8
 
 
 class Candidate(NamedTuple):
-    """A square of cells, row after row, and the two starts. They may lack a path."""
+    """A square of cells, row after row, and the indices of two starts, which no path need join."""
 
     cells: bytearray
     a: int
@@ -25,6 +25,7 @@ def transposed(rows: list[bytes]) -> list[bytes]:
 
 
 def _between_corners(cells: bytearray, side: int, rng: Random) -> Iterator[Candidate]:
+    """Yield several pairs of starts for one layout, near two opposite corners."""
     reach = max(2, side // 12)
     for _ in range(_STARTS_PER_LAYOUT):
         a, b = (rng.randrange(reach) * side + rng.randrange(reach) for _ in "AB")
@@ -38,6 +39,7 @@ def _open(side: int, rng: Random) -> Iterator[Candidate]:
 
 
 def scattered_walls(side: int, share: float, rng: Random) -> bytearray:
+    """Return a square in which each cell is a wall with probability `share`."""
     table = bytes(WALL if byte < share * 256 else _OPEN for byte in range(256))
     return bytearray(rng.randbytes(side**2).translate(table))
 
@@ -48,7 +50,10 @@ def _random(side: int, rng: Random) -> Iterator[Candidate]:
 
 
 def perfect_maze(side: int, rng: Random) -> bytearray:
-    """One path between any two cells, dug depth first from rooms on even rows and columns."""
+    """Return a maze with exactly one path between any two open cells.
+
+    The rooms lie on even rows and columns, and a randomised depth-first search joins them.
+    """
     cells = bytearray(b"#") * side**2
     cells[0] = _OPEN
     stack = array("i", [0])
@@ -72,6 +77,7 @@ def perfect_maze(side: int, rng: Random) -> bytearray:
 
 
 def with_holes(cells: bytearray, count: int, rng: Random) -> bytearray:
+    """Return a copy with `count` random cells opened, which adds cycles to a maze."""
     cells = cells.copy()
     for _ in range(count):
         cells[rng.randrange(len(cells))] = _OPEN
@@ -86,13 +92,16 @@ def _maze(side: int, rng: Random) -> Iterator[Candidate]:
 
 
 def winding_lanes(side: int, doors: tuple[int, ...] = ()) -> bytearray:
-    """One corridor along the even rows. `doors` are the columns where it crosses the middle."""
+    """Return one corridor that winds to and fro along the even rows.
+
+    If `doors` are given, the wall in the middle is open in those columns instead of at its end.
+    """
     cells = bytearray(b".") * side**2
     eastward = True
     for row in range(1, side, 2):
         cells[row * side : (row + 1) * side] = b"#" * side
         if doors and row == (side // 2 - 1) | 1:
-            # The next lane runs the same way, so every door is on a shortest path.
+            # The next lane is walked in the same direction, so every door is on a shortest path.
             columns = doors
         else:
             columns = (side - 1 if eastward else 0,)
@@ -111,7 +120,7 @@ def _serpentine(side: int, rng: Random) -> Iterator[Candidate]:
 
 
 def _rings(side: int, rng: Random) -> Iterator[Candidate]:
-    """Square walls round the centre, with mirrored doors: shortest paths pass on every side."""
+    """Yield square walls round the centre, with mirrored doors, so paths pass on every side."""
     half = (side - 1) // 2
     centre = half * side + half
     while True:
@@ -136,7 +145,10 @@ def _rings(side: int, rng: Random) -> Iterator[Candidate]:
 
 
 class RoomBlock(NamedTuple):
-    """Equal rooms on equally long routes, from a door on the left to one on the right."""
+    """Equal rooms on equally long routes, from an entry on the left to an exit on the right.
+
+    A search from the entry reaches all the rooms at once, so its layers are very wide.
+    """
 
     rows: list[bytes]
     entry_row: int
@@ -145,16 +157,19 @@ class RoomBlock(NamedTuple):
 
 
 def room_side(height: int, width: int, doublings: int) -> int:
-    """The side of the largest rooms that fit."""
+    """Return the largest `room` for which `pools(room, doublings)` fits the rectangle."""
     if doublings == 0:
         return min(height, width)
     return room_side(width - 2, (height - 7) // 2, doublings - 1)
 
 
 def pools(room: int, doublings: int) -> RoomBlock:
+    """Build a block of 2 ** `doublings` square rooms, each of side `room`."""
     block = RoomBlock([b"." * room] * room, 0, room - 1, 0)
     for _ in range(doublings):
-        # Feed the block and its mirror image from between them, and join the exits round below.
+        # Put the block beside its mirror image. A corridor comes down between the two and leads to
+        # both entries, and two more lead from the exits down to a row that joins them. That has
+        # its entry on top and its exit below, so it is transposed for the next round.
         height, width = len(block.rows), len(block.rows[0])
         rows = []
         for number, row in enumerate(block.rows):
@@ -173,12 +188,16 @@ def pools(room: int, doublings: int) -> RoomBlock:
 
 
 def pools_candidate(side: int, doublings: int, shift: int = 0) -> Candidate:
-    """Pools behind a corridor so long that the players meet in the rooms; `shift` lengthens it."""
+    """Put a block of rooms behind a corridor that is just so long that the players meet in them.
+
+    `shift` makes the corridor longer by that many cells.
+    """
     lanes = _lead_in_lanes(side)
     block = pools(room_side(side - 2 * lanes, side - 2, doublings), doublings)
     cells = bytearray(b"#") * side**2
     for row, text in enumerate(block.rows, 2 * lanes):
         cells[row * side + 2 : row * side + 2 + len(text)] = text
+    # The corridor is listed from the block's entry: up the left edge, then along the top lanes.
     door = (2 * lanes + block.entry_row) * side + 1
     corridor = [door, *range(door - 1, (2 * lanes - 2) * side, -side)]
     for turn, row in enumerate(range(2 * lanes - 2, -1, -2)):
@@ -186,6 +205,7 @@ def pools_candidate(side: int, doublings: int, shift: int = 0) -> Candidate:
         corridor += reversed(lane) if turn % 2 else lane
         if row:
             corridor.append(corridor[-1] - side)
+    # Cut it to length. If it is too short for that, `shift` still changes its parity.
     del corridor[min(1 + block.extra_exit_steps + shift, len(corridor) - shift % 2) :]
     for cell in corridor:
         cells[cell] = _OPEN

@@ -15,7 +15,10 @@ _ATTEMPTS = 300
 def generate(
     family: str, side: int, count: int, odd: int, seed: int
 ) -> Iterator[tuple[bytes, str]]:
-    """`count` boards with their winners; all but `odd` of them have an even distance."""
+    """Yield `count` boards, each with its winner. All but `odd` of them have an even distance.
+
+    The arguments are checked at the call, and the boards are made as they are asked for.
+    """
     check_side(family, side)
     maximum = min(MAX_BOARDS, MAX_FILE_BYTES // (side * (side + 1) + 8))
     if count > maximum:
@@ -25,6 +28,7 @@ def generate(
     rng = Random(f"{family} {side} {seed}")
     # With no wall to hide behind, A wins only at an odd distance.
     turns = "BB" if family == "open" else rng.choice(("AB", "BA"))
+    # Each target is the parity of a board's distance, and its winner.
     targets = [(1, "A")] * odd + [(0, turns[index % 2]) for index in range(count - odd)]
     rng.shuffle(targets)
     return (_pick(FAMILIES[family](side, rng), side, *target, rng) for target in targets)
@@ -50,7 +54,10 @@ def candidate_rows(candidate: Candidate, side: int) -> list[bytes]:
 def _pick(
     candidates: Iterator[Candidate], side: int, parity: int, wanted: str, rng: Random
 ) -> tuple[bytes, str]:
-    """The first sound draft that `wanted` wins; if the family has none to offer, any."""
+    """Return the first candidate whose distance has this `parity` and that `wanted` wins.
+
+    A small side may allow no such board, so after `_ATTEMPTS` candidates either winner will do.
+    """
     attempts = 0
     while True:
         candidate = next(candidates)
@@ -62,7 +69,7 @@ def _pick(
         rows = candidate_rows(candidate, side)
         try:
             answer = winner(b"\n".join(rows))
-        except InputError:  # no path
+        except InputError:  # No path joins the starts.
             continue
         attempts += 1
         if answer == wanted or attempts == _ATTEMPTS:
@@ -70,7 +77,7 @@ def _pick(
 
 
 def _random_symmetry(rows: list[bytes], rng: Random) -> list[bytes]:
-    """One of the eight symmetries, so that no solution gains by its order of neighbours."""
+    """Turn or mirror a board, so that no order of trying neighbours is favoured."""
     for _ in range(rng.randrange(4)):
         rows = transposed(rows)[::-1]
     return rows[:: rng.choice((1, -1))]

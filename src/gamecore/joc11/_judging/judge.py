@@ -1,4 +1,7 @@
-"""Runs a program on test files, under the statement's limits."""
+"""Judges a Joc11 program as a batch task: it reads one file, writes another, and ends.
+
+Sah's judge is separate because its task is interactive. The two share `gamecore._running`.
+"""
 
 import os
 import shutil
@@ -22,18 +25,21 @@ from gamecore.joc11._solver import winner
 
 STATEMENT_SECONDS = 0.475
 STATEMENT_KILOBYTES = 36_864
-MIN_KILOBYTES = 16_384  # a smaller peak cannot always be told from the keeper's own
-MAX_JUDGED_SIDE = 2000  # as large as a picture
+# A program inherits the peak memory of the process that starts it, which can hide a smaller peak.
+MIN_KILOBYTES = 16_384
+MAX_JUDGED_SIDE = 2000  # A failing board of this side can still be drawn.
 SIDES = (10, 40, 150, STATEMENT_SIDE)  # a small one, then the bounds of the statement's subtasks
 
 _EXAMPLE = b"..... A.... ..### .#... ....B"
-# The families keep the starts far apart.
+# These boards have their starts close together, which the generated families never do.
 _TINY = b"AB ..|A. .B|B# A#|B.A ### ...|#A# ... #B#|A... .#.. .... ..B."
 _POLL_SECONDS = 0.02
 _MAX_ANSWER_BYTES = 1 << 16
 
 
 class BatchVerdict(StrEnum):
+    """How a run ended. The failures are in order from the most instructive to the least."""
+
     ACCEPTED = "accepted"
     WRONG_ANSWER = "wrong answer"
     BAD_OUTPUT = "bad output"
@@ -44,6 +50,8 @@ class BatchVerdict(StrEnum):
 
 
 class ContestFile(NamedTuple):
+    """The boards of one joc11.in, and the name of the family that they come from."""
+
     family: str
     boards: list[Rows]
 
@@ -58,11 +66,13 @@ class ContestFile(NamedTuple):
 
 @dataclass(frozen=True)
 class BatchResult:
+    """What a program did with one file."""
+
     test: ContestFile
     verdict: BatchVerdict
     reason: str
-    board: int | None  # the first that is answered wrongly, counted from 1
-    seconds: float  # of processor time
+    board: int | None  # the first board that is answered wrongly, counted from 1
+    seconds: float  # of CPU time
     kilobytes: int | None  # None under LEAST_KILOBYTES
     output: str  # the end of what the program printed
 
@@ -72,14 +82,17 @@ class BatchResult:
 
     @property
     def rank(self) -> int:
-        """Lower for the failures that teach more, and that are quicker to repeat."""
+        """The verdict's place: lower for failures that teach more and are quicker to repeat."""
         return list(BatchVerdict).index(self.verdict)
 
 
 def contest_tests(
     families: Sequence[str], sides: Sequence[int], seed: int
 ) -> Iterator[ContestFile]:
-    """A file for each side and family, small ones first. With no choice, two more go before."""
+    """Yield a file for each side and family, small sides first.
+
+    If neither is chosen, the statement's example and a file of tiny boards come before them.
+    """
     if max(sides, default=0) > MAX_JUDGED_SIDE:
         raise LimitError(f"the side is {max(sides):,}; the judge's limit is {MAX_JUDGED_SIDE:,}")
     for family in families:
@@ -95,7 +108,7 @@ def contest_tests(
 
 
 class BatchJudge:
-    """Runs one program as often as needed, each time in a fresh folder."""
+    """Runs one program on as many files as needed, each time in a fresh folder."""
 
     def __init__(
         self, command: Sequence[str], seconds: float, kilobytes: int, cleanup: ExitStack
@@ -103,7 +116,7 @@ class BatchJudge:
         check_time_limit(seconds)
         self._seconds = seconds
         self._kilobytes = kilobytes
-        # The limit is on processor time. This one ends a program that waits.
+        # The statement limits CPU time. A limit on wall time also ends a program that only waits.
         self._wall_seconds = 3 * seconds + 2
         folder = scratch_folder(cleanup)
         self._work_folder = os.path.join(folder, "run")
@@ -137,7 +150,7 @@ class BatchJudge:
         return BatchResult(test, verdict, reason, board, seconds, known, program.output)
 
     def smallest(self, failure: BatchResult, seconds: float) -> BatchResult:
-        """The same verdict on the smallest file that is found in `seconds`."""
+        """Return the result on the smallest file found in `seconds` that fails the same way."""
 
         def fails(boards: list[Rows]) -> bool:
             nonlocal failure
@@ -150,6 +163,7 @@ class BatchJudge:
         return failure
 
     def _exceeded_limit(self) -> tuple[BatchVerdict, str] | None:
+        """Return the verdict and the reason if the program has passed a limit so far."""
         program, limit = self._program, Program.OUTPUT_LIMIT
         if program.usage.kilobytes > self._kilobytes:
             return BatchVerdict.MEMORY_LIMIT, f"the program used more than {self._kilobytes:,} KB"
@@ -161,6 +175,7 @@ class BatchJudge:
         return None
 
     def _check_answers(self, winners: list[str]) -> tuple[BatchVerdict, str, int | None]:
+        """Compare joc11.out with `winners`. Return the verdict, the reason and the wrong board."""
         if not os.path.isfile(self._answers):
             return BatchVerdict.BAD_OUTPUT, f"the program wrote no {CONTEST_OUTPUT}", None
         try:
@@ -184,7 +199,10 @@ class BatchJudge:
 
 
 def _absolute_if_path(word: str) -> str:
-    """A word of the command, which will run in another folder. A bare word is taken for no path."""
+    """Make a word of the command absolute if it names a file, as the program runs elsewhere.
+
+    A word without a dot or a slash, such as "python", is left alone even if a file has that name.
+    """
     is_path = ("." in word or os.path.dirname(word)) and os.path.exists(word)
     ours = os.path.normpath(word) in (CONTEST_INPUT, CONTEST_OUTPUT)
     return os.path.join(os.getcwd(), word) if is_path and not ours else word

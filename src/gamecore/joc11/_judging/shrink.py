@@ -1,4 +1,8 @@
-"""Makes a file on which a program fails as small as it will go."""
+"""Shrinks a file on which a program fails, by greedy delta debugging.
+
+It tries edits from the largest to the smallest, keeps each one after which the program still
+fails, and starts again until nothing changes or the time is up.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -17,7 +21,10 @@ _SMALL_SIDE = 12
 
 
 def shrink(boards: list[Rows], fails: Callable[[list[Rows]], bool], seconds: float) -> None:
-    """Give `fails` ever smaller files of legal boards, each cut from the last one that failed."""
+    """Call `fails` with ever smaller files of legal boards, each cut from the last that failed.
+
+    Nothing is returned: the last file for which `fails` returned True is the smallest.
+    """
     with suppress(TimeoutError):
         _Shrinker(boards, fails, monotonic() + seconds).run()
 
@@ -26,7 +33,7 @@ class _Shrinker:
     def __init__(
         self, boards: list[Rows], fails: Callable[[list[Rows]], bool], deadline: float
     ) -> None:
-        self._boards = boards  # any rectangles, which are filled up to squares when tried
+        self._boards = boards  # These may be rectangles, which are padded when they are tried.
         self._fails = fails
         self._deadline = deadline
         self._tried: set[int] = set()
@@ -36,7 +43,8 @@ class _Shrinker:
         while self._boards != before:
             before = self._boards
             if len(before) > 1 and not any(self._accept_if_failing([rows]) for rows in before):
-                # The program carries something over from one board to the next.
+                # No board fails alone, so the program carries something over from one board to
+                # the next. Drop the boards that the failure does not need.
                 for index in reversed(range(len(before))):
                     self._accept_if_failing(self._boards[:index] + self._boards[index + 1 :])
             for index in range(len(self._boards)):
@@ -48,7 +56,7 @@ class _Shrinker:
             self._check_time()
             try:
                 smaller = _size(rows)
-            except InputError:  # the edit has taken a start, or cut the path
+            except InputError:  # The edit has removed a start, or cut the path.
                 continue
             others = self._boards
             if smaller < size and self._accept_if_failing(
@@ -57,6 +65,7 @@ class _Shrinker:
                 size = smaller
 
     def _accept_if_failing(self, boards: list[Rows]) -> bool:
+        """Make `boards` the current file if it is new and the program fails on it."""
         self._check_time()
         key = hash(tuple(map(tuple, boards)))
         if not boards or key in self._tried:
@@ -72,17 +81,24 @@ class _Shrinker:
 
 
 def _squared(rows: Rows) -> Rows:
+    """Pad a rectangle with walls to the square that the contest's format needs."""
     side = max(len(rows), len(rows[0]))
     return [row.ljust(side, b"#") for row in rows + [b""] * (side - len(rows))]
 
 
 def _size(rows: Rows) -> tuple[int, int, int]:
+    """Return what every edit must reduce: rows plus columns, then distance, then open cells."""
     distance = winner_and_distance(to_board(rows))[1]
     return len(rows) + len(rows[0]), distance, sum(row.count(b".") for row in rows)
 
 
 def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
-    """Changes to the board as it is at each moment, the boldest first."""
+    """Yield edited copies of a board, the largest changes first.
+
+    `board` is a function because the caller may accept an edit at any time, and the later edits
+    then start from the result. They move the starts inwards, delete rows and columns, and fill
+    squares with walls.
+    """
     yield _shortest_paths_only(board(), 0, 0)
     for steps in _powers_of_two(_size(board())[1] // 2):
         for a_steps, b_steps in (steps, steps), (steps, 0), (0, steps):
@@ -93,7 +109,8 @@ def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
             yield board()[:top] + board()[top + scale :]
         for left in reversed(range(0, len(board()[0]), scale)):
             yield [row[:left] + row[left + scale :] for row in board()]
-    # One row or column alone changes the parity of the distance, and mostly the answer with it.
+    # Deleting one row or one column changes the parity of the distance, and usually the answer
+    # with it. So on a small board, also try each row together with each column.
     if max(len(board()), len(board()[0])) <= _SMALL_SIDE:
         for top, left in product(range(len(board())), range(len(board()[0]))):
             yield [row[:left] + row[left + 1 :] for row in board()[:top] + board()[top + 1 :]]
@@ -108,11 +125,12 @@ def _edits(board: Callable[[], Rows]) -> Iterator[Rows]:
 
 
 def _powers_of_two(maximum: int) -> list[int]:
+    """Return the powers of two up to `maximum`, largest first."""
     return [1 << power for power in reversed(range(maximum.bit_length()))]
 
 
 def _shortest_paths_only(rows: Rows, a_steps: int, b_steps: int) -> Rows:
-    """Only the shortest paths, once each player has gone so many steps of the model game."""
+    """Move each start along the model game by so many turns, and keep only the shortest paths."""
     board = to_board(rows)
     paths = search(board, keep_strategy=True)
     a = paths.play(board.a, board.b, 0, 2 * a_steps)[1]
@@ -125,6 +143,7 @@ def _shortest_paths_only(rows: Rows, a_steps: int, b_steps: int) -> Rows:
         bytes(cell if layer(at) >= 0 else WALL for at, cell in enumerate(text, board.cell(row, 0)))
         for row, text in enumerate(map(str.encode, board.rows()))
     ]
+    # Drop the rows that are all wall and then, after transposing, the columns.
     for _ in range(2):
         rows = transposed([row for row in rows if row.strip(b"#")])
     return rows
