@@ -71,9 +71,11 @@ def _play(program: Program, replies: int, referee: Referee, exit_seconds: float)
             return referee.result
     if program.flooded:
         reason = f"the program printed more than {program.OUTPUT_LIMIT >> 20} MiB"
-        return referee._stop(Verdict.OUTPUT_FLOOD, reason)
+        return referee._record_verdict(Verdict.OUTPUT_FLOOD, reason)
     if program.status is None:
-        return referee._stop_for_time()
+        return referee._record_timeout()
     if program.status == 0:
-        return referee._stop(Verdict.EARLY_EXIT, "the program ended before the game was over")
-    return referee._stop(Verdict.CRASH, describe_crash(program.status))
+        return referee._record_verdict(
+            Verdict.EARLY_EXIT, "the program ended before the game was over"
+        )
+    return referee._record_verdict(Verdict.CRASH, describe_crash(program.status))

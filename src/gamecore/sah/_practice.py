@@ -41,4 +41,4 @@ class Practice(Referee):
         return reply
 
     def leave(self) -> Result:
-        return self._stop(Verdict.EARLY_EXIT, "the player gave up")
+        return self._record_verdict(Verdict.EARLY_EXIT, "the player gave up")

@@ -35,13 +35,17 @@ class LineProtocol:
     def _answer(self, line: bytes) -> str:
         text = line.removesuffix(b"\r").decode(errors="replace")
         if len(line) > _LONGEST_LINE:
-            self._referee._end(Verdict.BAD_PROTOCOL, f"a call is over {_LONGEST_LINE} bytes long")
+            self._referee._raise_game_over(
+                Verdict.BAD_PROTOCOL, f"a call is over {_LONGEST_LINE} bytes long"
+            )
         if text == "init":
             return self._referee.init()
         if text == "blackmove":
             return self._referee.blackmove()
         if not text.startswith("whitemove "):
-            self._referee._end(Verdict.BAD_PROTOCOL, f'"{printable(text)}" is not a call')
+            self._referee._raise_game_over(
+                Verdict.BAD_PROTOCOL, f'"{printable(text)}" is not a call'
+            )
         move = text.removeprefix("whitemove ")
         self._referee.whitemove(move)
         return move

@@ -73,7 +73,7 @@ class Referee:
         self._result: Result | None = None
         self._time_limit = inf if time_limit is None else time_limit
         self._seconds = 0.0
-        self._since: float | None = perf_counter()  # None while the referee thinks
+        self._clock_started: float | None = perf_counter()  # None while the referee thinks
 
     @property
     def result(self) -> Result | None:
@@ -85,44 +85,52 @@ class Referee:
 
     def init(self) -> str:
         """The white king, the queen and the black king, such as "RA1DE3RD7"."""
-        with self._call():
+        with self._during_call():
             if self._initialised:
-                self._end(Verdict.INIT_TWICE, "init was called a second time")
+                self._raise_game_over(Verdict.INIT_TWICE, "init was called a second time")
             self._initialised = True
             return self._start
 
     def whitemove(self, move: str, /) -> None:
         """Move the king ("RB1") or the queen ("DE4")."""
-        with self._call():
+        with self._during_call():
             call = f'whitemove("{printable(move)}")'
             self._check_turn(call, white=True)
             if len(self._moves) == 2 * MOVE_LIMIT:
-                self._end(Verdict.TOO_MANY_MOVES, f"{call} comes after {MOVE_LIMIT} moves")
+                self._raise_game_over(
+                    Verdict.TOO_MANY_MOVES, f"{call} comes after {MOVE_LIMIT} moves"
+                )
             if not (isinstance(move, str) and MOVE.fullmatch(move)):
                 capitals = MOVE.fullmatch(printable(move).upper())
                 cause = "the letters must be capitals" if capitals else "expected R or D, A-H, 1-8"
-                self._end(Verdict.BAD_PARAMETER, f"{call}: {cause}")
+                self._raise_game_over(Verdict.BAD_PARAMETER, f"{call}: {cause}")
             try:
                 self._board = self._board.after(to_uci(self._board, move))
             except InputError:
                 cause = explain_illegal(self._board, move)
-                raise GameOver(self._stop(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")) from None
+                raise GameOver(
+                    self._record_verdict(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")
+                ) from None
             self._moves.append(intern(move[0] + move[1:]))  # a long contest keeps millions
             if not self._board.legal_moves():
                 if self._board.in_check:
-                    self._end(Verdict.WIN, f"{move} is mate")
-                self._end(Verdict.STALEMATE, f"after {move} Black has no move and is not in check")
+                    self._raise_game_over(Verdict.WIN, f"{move} is mate")
+                self._raise_game_over(
+                    Verdict.STALEMATE, f"after {move} Black has no move and is not in check"
+                )
 
     def blackmove(self) -> str:
         """Black's reply, such as "RC8"."""
-        with self._call():
+        with self._during_call():
             self._check_turn("blackmove", white=False)
             uci = DEFENCES[self._defence](self._board, self._rng)
             move = from_uci(self._board, uci)
             self._board = self._board.after(uci)
             self._moves.append(intern(move))
             if "Q" not in piece_squares(self._board):
-                self._end(Verdict.QUEEN_LOST, f"after {self._moves[-2]}, {move} takes the queen")
+                self._raise_game_over(
+                    Verdict.QUEEN_LOST, f"after {self._moves[-2]}, {move} takes the queen"
+                )
             return move
 
     def run(self, player: "Callable[[Referee], object]") -> Result:
@@ -135,18 +143,22 @@ class Referee:
                 raise
         except (Exception, SystemExit) as error:
             if not isinstance(error, SystemExit) or error.code not in (None, 0):
-                return self._stop(Verdict.CRASH, f"the player raised {error!r}", format_exc())
-        return self._stop(Verdict.EARLY_EXIT, "the player returned before the game was over")
+                return self._record_verdict(
+                    Verdict.CRASH, f"the player raised {error!r}", format_exc()
+                )
+        return self._record_verdict(
+            Verdict.EARLY_EXIT, "the player returned before the game was over"
+        )
 
     @contextmanager
-    def _call(self) -> Iterator[None]:
+    def _during_call(self) -> Iterator[None]:
         """Keeps a finished game finished, and the referee's own thinking off the clock."""
         if self._result is not None:
             raise GameOver(self._result)
         if self._seconds_left() < 0:
-            raise GameOver(self._stop_for_time())
+            raise GameOver(self._record_timeout())
         self._seconds = self._seconds_used()
-        self._since = None
+        self._clock_started = None
         try:
             yield
         finally:
@@ -154,27 +166,31 @@ class Referee:
 
     def _check_turn(self, call: str, white: bool) -> None:
         if not self._initialised:
-            self._end(Verdict.OUT_OF_TURN, f"{call} was called before init")
+            self._raise_game_over(Verdict.OUT_OF_TURN, f"{call} was called before init")
         if white != self._board.white_to_move:
             turn = "Black" if white else "White"
-            self._end(Verdict.OUT_OF_TURN, f"{call} was called on {turn}'s turn")
+            self._raise_game_over(Verdict.OUT_OF_TURN, f"{call} was called on {turn}'s turn")
 
     def _start_clock(self) -> None:
-        self._since = perf_counter()
+        self._clock_started = perf_counter()
 
     def _seconds_used(self) -> float:
-        return self._seconds + (0 if self._since is None else perf_counter() - self._since)
+        return self._seconds + (
+            0 if self._clock_started is None else perf_counter() - self._clock_started
+        )
 
     def _seconds_left(self) -> float:
         return self._time_limit - self._seconds_used()
 
-    def _stop_for_time(self) -> Result:
-        return self._stop(Verdict.TIME_LIMIT, f"the program took more than {self._time_limit:g} s")
+    def _record_timeout(self) -> Result:
+        return self._record_verdict(
+            Verdict.TIME_LIMIT, f"the program took more than {self._time_limit:g} s"
+        )
 
-    def _end(self, verdict: Verdict, reason: str) -> NoReturn:
-        raise GameOver(self._stop(verdict, reason))
+    def _raise_game_over(self, verdict: Verdict, reason: str) -> NoReturn:
+        raise GameOver(self._record_verdict(verdict, reason))
 
-    def _stop(self, verdict: Verdict, reason: str, output: str = "") -> Result:
+    def _record_verdict(self, verdict: Verdict, reason: str, output: str = "") -> Result:
         """Give the verdict, unless there is one already."""
         if self._result is not None:
             return self._result
