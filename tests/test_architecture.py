@@ -20,7 +20,7 @@ PUBLIC = {
     "gamecore.graph": "Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "
     "solve_scored Fit PLAY_ON Sums again load solve_compiled solve_sums",
     "gamecore.heaps": "Game Move Period Position custom dawson grundys_game kayles nim octal "
-    "subtraction MisereQuotient",
+    "subtraction MisereQuotient Chart Fit GrundyVerdict Pattern Verdict",
 }
 
 

@@ -128,7 +128,7 @@ def test_heaps_too_long_to_print_are_abridged(game, misere):
         assert all("e5000" in text for text in (position.explain(), str(position), repr(position)))
 
 
-def test_pickles_of_the_last_release_open():
+def test_pickles_of_the_first_release_open():
     saved = pickle.loads(Path(__file__).with_name("release.pickle").read_bytes())
     kayles, take, custom = heaps.kayles(), heaps.subtraction([1, 3]), saved["custom"]
     assert saved["games"] == [kayles, take, heaps.nim(), heaps.grundys_game()]

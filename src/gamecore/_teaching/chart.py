@@ -9,6 +9,7 @@ from numbers import Integral
 from typing import Any, Literal, get_args
 
 from gamecore._checks import brief
+from gamecore._pickles import as_call
 from gamecore._teaching import pictures as _pictures
 from gamecore._teaching.words import position_name, printable, words_for
 from gamecore.errors import InputError, LimitError
@@ -43,10 +44,6 @@ class Chart:
     The `chart` methods make one. A notebook shows its picture.
     """
 
-    # What a chart pickled without these gets.
-    _axes: tuple[str, str] = ("a", "b")
-    _grundy_in_grid = False
-
     def __init__(
         self,
         positions: Sequence[Any],
@@ -56,17 +53,32 @@ class Chart:
         layout: Layout | None,
         lang: str,
         *,
-        axes: tuple[str, str] = _axes,
+        axes: tuple[str, str] = ("a", "b"),
         grundy_in_grid: bool = True,
     ) -> None:
         self._axes, self._grundy_in_grid = axes, grundy_in_grid
         self._positions, self._outcomes, self._columns = positions, outcomes, columns
         self._arrows, self._words = arrows, words_for(lang)
+        self._show: Callable[[Any], str] | None = None
+        self._draws_moves = False
         self._layout = _choose_layout(positions, layout)
         self._order: Sequence[int] = range(len(positions))
         if self._layout != "graph":
             self._order = sorted(self._order, key=positions.__getitem__)
         self._letters = {outcome.value: self._words.letter(outcome) for outcome in Outcome}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        table = self._positions, self._outcomes, self._columns, self._arrows
+        options = {"axes": self._axes, "grundy_in_grid": self._grundy_in_grid}
+        return as_call("graph.Chart", *table, self._layout, self._words.lang, **options)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The first two releases pickled the attributes, and the first one had fewer.
+        positions, outcomes, columns = state["_positions"], state["_outcomes"], state["_columns"]
+        arrows, layout, lang = state["_arrows"], state["_layout"], state["_words"].lang
+        Chart.__init__(self, positions, outcomes, columns, arrows, layout, lang)
+        self._axes = state.get("_axes", self._axes)
+        self._grundy_in_grid = state.get("_grundy_in_grid", False)
 
     def __str__(self) -> str:
         return self.text()

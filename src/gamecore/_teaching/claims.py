@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gamecore._checks import brief
+from gamecore._pickles import as_fields
 from gamecore._teaching.formula import Formula
 from gamecore._teaching.words import Words, position_name, words_for
 from gamecore.errors import InputError
@@ -37,6 +38,9 @@ class Verdict:
     counterexample: Any = None
     outcome: Outcome | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("graph.Verdict", self)
+
     def __bool__(self) -> bool:
         return self.holds
 
@@ -59,6 +63,9 @@ class GrundyVerdict(Verdict):
     """A claim about Grundy values is false; `grundy` is the true value at the counterexample."""
 
     grundy: int = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("heaps.GrundyVerdict", self)
 
     def text(self, lang: str = "en") -> str:
         return words_for(lang)("refuted_grundy", position_name(self.counterexample), self.grundy)

@@ -1,10 +1,12 @@
 """Finds the rule on remainders that the lost positions follow."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._pickles import as_fields
 from gamecore._teaching.claims import certainty
 from gamecore._teaching.words import words_for
 
@@ -28,6 +30,9 @@ class Pattern:
     exceptions: tuple[int, ...]
     proved: bool
     bound: int | None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("graph.Pattern", self)
 
     def __str__(self) -> str:
         return self.text()

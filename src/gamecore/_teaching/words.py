@@ -100,12 +100,16 @@ class Words:
         self._column, self._phrases = column, phrases
 
     def __call__(self, key: str, *details: object) -> str:
-        # A pickled chart holds only the phrases of the release that made it.
-        phrase = (self._phrases.get(key) or _PHRASES[key])[self._column]
+        phrase = self._phrases[key][self._column]
         try:
             return phrase.format(*details)
         except ValueError:
             return phrase.format(*map(printable, details))
+
+    @property
+    def lang(self) -> str:
+        """The language's code."""
+        return LANGUAGES[self._column]
 
     def including(self, phrases: Phrases) -> "Words":
         return Words(self._column, self._phrases | phrases)

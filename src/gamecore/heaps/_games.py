@@ -13,6 +13,7 @@ from gamecore._checks import (
     require_function,
     whole_number,
 )
+from gamecore._pickles import as_call
 from gamecore._teaching.formula import Cycle
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._internal import SplittingRule
@@ -74,6 +75,18 @@ class _TakeAndBreak(Game):
         self._table = Table(rules)
         self._misere_table = None if rules.splits else Table(rules, misere=True)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        rules = self._rules
+        removals = rules.clears, rules.takes, rules.splits, rules.unequal
+        # Any game of this class will do as the object that takes the state.
+        return *as_call("heaps.kayles"), {"name": self._name, "removals": removals}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "name" in state:
+            _TakeAndBreak.__init__(self, state["name"], Rules(*state["removals"]))
+        else:  # The first two releases pickled the attributes.
+            _TakeAndBreak.__init__(self, state["_name"], state["_rules"])
+
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, _TakeAndBreak) and self._rules == other._rules)
 
@@ -126,8 +139,8 @@ class _Nim(Game):
     _is_nim = True
     _can_split = False
 
-    def __reduce__(self) -> tuple[Callable[[], Game], tuple[()]]:
-        return nim, ()
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_call("heaps.nim")
 
     def _grundy(self, heap: int) -> int:
         return heap
@@ -160,6 +173,14 @@ class _Custom(Game):
         super().__init__(f"custom({getattr(rule, '__name__', 'rule')})")
         self._rule, self._limit = rule, limit
         self._known = {0: 0}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *as_call("heaps.custom", self._rule, limit=self._limit), {"values": self._known}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "values" not in state:  # The first two releases pickled the attributes.
+            self._name, self._rule, self._limit = state["_name"], state["_rule"], state["_limit"]
+        self._known = state.get("values") or state["_known"]
 
     def _grundy(self, heap: int) -> int:
         value = self._known.get(heap)

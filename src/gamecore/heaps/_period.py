@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore._pickles import as_fields
 from gamecore.heaps._rules import Rules
 
 _FIRST_NEEDLE = 64
@@ -17,6 +19,9 @@ class Period:
 
     start: int
     length: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("heaps.Period", self)
 
     def _reduce(self, heap: int) -> int:
         """The least heap that the period makes equal to this one."""

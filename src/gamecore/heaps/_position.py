@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gamecore._checks import brief, position_limit, whole_number
+from gamecore._pickles import as_call, as_fields
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.words import Words, printable, words_for
 from gamecore.errors import InputError
@@ -31,11 +32,12 @@ class Move:
     size: int
     leaves: tuple[int, ...]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("heaps.Move", self)
+
 
 class Position:
     """A sum of heaps, each given as (game, size). A move is made in one heap, by its rules."""
-
-    _evaluator: Evaluator | None = None
 
     def __init__(
         self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = DEFAULT_LIMIT
@@ -44,9 +46,14 @@ class Position:
         self._misere = bool(misere)
         self._limit = position_limit(limit)
         self._search: Search | None = None
+        self._evaluator: Evaluator | None = None
 
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: item for name, item in vars(self).items() if name != "_evaluator"}
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_call("heaps.Position", self._heaps, misere=self._misere, limit=self._limit)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # The first two releases pickled the attributes. The rest of those can be worked out again.
+        Position.__init__(self, state["_heaps"], misere=state["_misere"], limit=state["_limit"])
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):

@@ -46,9 +46,6 @@ class Table:
         self._search_size = SEARCH_HEAPS
         self._locks: dict[int, threading.Lock] = {}
 
-    def __reduce__(self) -> tuple[type["Table"], tuple[Rules, bool]]:
-        return Table, (self._rules, self._misere)
-
     def value(self, heap: int) -> int:
         if heap >= self._size:
             self._cover(heap)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gamecore._checks import brief
+from gamecore._pickles import as_call, as_fields
 from gamecore._teaching.claims import Verdict, certainty, check_claim, read_claim
 from gamecore._teaching.fit.search import MOST_READ, candidates
 from gamecore._teaching.fit.terms import Numbers
@@ -37,6 +38,9 @@ class Fit:
     grundy: bool
     seen: tuple[Any, ...]
     count: int
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("graph.Fit", self)
 
     def __bool__(self) -> bool:
         return self.claim is not None

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import brief, whole_number
+from gamecore._pickles import as_call, as_fields
 from gamecore.errors import LimitError
 from gamecore.heaps._period import Period, prove_period
 from gamecore.heaps._progress import METER
@@ -55,6 +56,14 @@ class MisereQuotient:
     up_to: int
     _monoid: Monoid = field(repr=False)
     _generators: list[int] = field(repr=False)
+
+    def __post_init__(self) -> None:
+        # A pickle holds the monoid as a plain pair of arrays.
+        object.__setattr__(self, "_monoid", Monoid(*self._monoid))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        public = self.order, self.period, self.up_to
+        return as_call("heaps.MisereQuotient", *public, tuple(self._monoid), self._generators)
 
     @property
     def lost(self) -> frozenset[int]:
