@@ -21,6 +21,8 @@ def as_call(name: str, *arguments: object, **options: object) -> tuple[Any, ...]
 
 def as_fields(name: str, record: Any) -> tuple[Any, ...]:
     """Do the same for a dataclass, which is made again from its fields."""
+    if not type(record).__module__.startswith("gamecore."):  # A user's subclass keeps its class.
+        return object.__new__, (type(record),), vars(record)
     return as_call(name, *(getattr(record, field.name) for field in fields(record)))
 
 

@@ -47,3 +47,18 @@ def test_a_pickle_of_a_later_release_is_refused(monkeypatch):
         data = pickle.dumps(heaps.kayles())
     with pytest.raises(InputError, match="later release"):
         pickle.loads(data)
+
+
+class LabelledPosition(heaps.Position):
+    pass
+
+
+class LabelledMove(heaps.Move):
+    pass
+
+
+def test_a_user_s_subclass_keeps_its_class():
+    position, move = LabelledPosition([(heaps.kayles(), 9)], misere=True), LabelledMove(0, 1, ())
+    position.label = position.outcome
+    new_position, new_move = pickle.loads(pickle.dumps((position, move)))
+    assert (new_position, new_position.label, new_move) == (position, position.label, move)

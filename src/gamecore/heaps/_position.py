@@ -49,10 +49,13 @@ class Position:
         self._evaluator: Evaluator | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if type(self) is not Position:  # A user's subclass keeps its class and its attributes.
+            return object.__new__, (type(self),), vars(self) | {"_search": None, "_evaluator": None}
         return as_call("heaps.Position", self._heaps, misere=self._misere, limit=self._limit)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # The first two releases pickled the attributes. The rest of those can be worked out again.
+        vars(self).update(state)
         Position.__init__(self, state["_heaps"], misere=state["_misere"], limit=state["_limit"])
 
     def __add__(self, other: Position) -> Position:

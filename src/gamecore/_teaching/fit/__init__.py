@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from gamecore._checks import brief
-from gamecore._pickles import as_call, as_fields
+from gamecore._pickles import as_fields
 from gamecore._teaching.claims import Verdict, certainty, check_claim, read_claim
 from gamecore._teaching.fit.search import MOST_READ, candidates
 from gamecore._teaching.fit.terms import Numbers

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import brief, whole_number
-from gamecore._pickles import as_call, as_fields
+from gamecore._pickles import as_call
 from gamecore.errors import LimitError
 from gamecore.heaps._period import Period, prove_period
 from gamecore.heaps._progress import METER
