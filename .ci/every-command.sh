@@ -36,6 +36,7 @@ expect "KQKR" gamecore endgame stats KQKR --dtz
 expect " w " gamecore endgame find KRKB --zugzwang --svg page.svg
 expect K gamecore endgame play KBNK --seed 1 <<<$'hint\nquit'
 expect "score mate 21" gamecore uci <<<$'position fen 8/8/8/8/8/8/2k4N/1N4KN w\ngo'
+expect uciok gamecore-uci <<<uci
 
 cc -O2 -I"$(gamecore sah include)" sah.c -o sah
 expect "Won 120 of 120" gamecore sah judge --time-limit 10 -- ./sah

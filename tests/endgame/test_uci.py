@@ -2,13 +2,16 @@ import os
 import subprocess
 import sys
 import threading
+import tomllib
 
 import chess
 import chess.engine
 import pytest
 
+from gamecore import endgame
 from gamecore.cli import main
 from gamecore.endgame._present.uci import Engine
+from tests.support import ROOT, run_python
 
 LIMIT = chess.engine.Limit(time=10)
 KQK = "8/3k4/8/8/8/4Q3/8/K7 w - - 0 1"
@@ -57,7 +60,7 @@ def test_searchmoves_and_infinite_analysis(engine):
     [
         (chess.STARTING_FEN, "too many men"),
         ("8/8/8/8/2k5/8/1R2K1P1/6r1 w - - 0 1", "endgame build KRPKR"),
-        ("8/8/8/8/8/8/7k/R3K3 w Q - 0 1", "castling"),
+        ("r3k3/8/8/8/8/8/8/7K w q - 0 1", "castling"),
     ],
 )
 def test_outside_its_tables_it_says_so_and_moves(engine, fen, cause):
@@ -66,6 +69,69 @@ def test_outside_its_tables_it_says_so_and_moves(engine, fen, cause):
     assert board.is_legal(result.move)
     assert cause in result.info["string"]
     assert "score" not in result.info
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "bounded"),
+    [
+        ("8/8/8/3k4/8/8/1r6/R3K3 w Q - 0 1", "e1c1", False),
+        ("8/8/8/8/8/8/7k/R3K3 w Q - 0 1", None, False),
+        ("8/8/8/8/8/8/P6k/R3K3 w Q - 0 1", None, True),  # a pawn move keeps the right
+        ("8/8/8/8/8/8/7k/R2K4 w A - 0 1", None, True),  # Chess960's castling is not played
+    ],
+)
+def test_moves_that_give_up_castling_are_in_the_tables(fen, move, bounded):
+    engine = Engine(None)
+    engine.respond(f"position fen {fen}")
+    information, best = engine.respond("go")
+    assert "score mate" in information
+    assert ("lowerbound" in information) == bounded
+    board = chess.Board(fen)
+    board.push_uci(best.split()[1])
+    assert move in (None, board.peek().uci())
+    assert f"mate {endgame.probe(board).plies // 2 + 1} " in information
+
+
+def test_against_a_castling_right_it_guesses_well_and_gives_no_score(engine):
+    board = chess.Board("r3k3/1R6/8/8/8/3K4/8/8 w q - 0 1")
+    result = engine.play(board, LIMIT, info=chess.engine.INFO_ALL)
+    assert "score" not in result.info
+    # Kd2 would draw but for O-O-O+, which wins the rook.
+    moves = list(map(chess.Move.from_uci, ["d3d2", "d3d4", "b7a7", "d3e4"]))
+    assert engine.play(board, LIMIT, root_moves=moves).move.uci() == "d3e4"
+
+
+def test_null_moves_among_the_moves():
+    engine, board = Engine(None), chess.Board("8/8/7k/8/1p6/7K/2P5/8 w - - 0 1")
+    for move in ("c2c4", "0000", "0000", "h6h5"):
+        board.push_uci(move)
+        moves = " ".join(map(str, board.move_stack))
+        assert not engine.respond(f"position fen {board.root().fen()} moves {moves}")
+        assert engine._game[-1].fen() == board.fen()
+    assert "in check" in engine.respond(f"position fen {KQK} moves e3e7 0000")[0]
+
+
+def test_hash_is_the_size_of_the_cache(engine):
+    assert engine.options["Hash"].default == 256
+    direct = Engine(None)
+    assert not direct.respond("setoption name Hash value 16")
+    assert not direct.respond("setoption name SyzygyPath value <empty>")
+    assert direct._tables.__reduce__()[0].keywords["cache_megabytes"] == 16
+    assert "no option" in direct.respond("setoption name Hash value -1")[0]
+
+
+@pytest.mark.parametrize("line", ["setoption name SyzygyPath value a", "position fen ", "x"])
+def test_what_it_quotes_cannot_forge_a_line(line):
+    (reply,) = Engine(None).respond(f"{line}\033[2J\rbestmove a1a2")
+    assert reply.isprintable()
+    assert r"\x1b" in reply
+
+
+def test_the_executable_that_needs_no_arguments():
+    scripts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["scripts"]
+    code = f"import pkgutil; raise SystemExit(pkgutil.resolve_name({scripts['gamecore-uci']!r})())"
+    result = run_python("-c", code, stdin="uci\nquit\n")
+    assert (result.returncode, result.stdout.split()[-1]) == (0, "uciok")
 
 
 def test_it_follows_a_game_into_the_tables(engine):

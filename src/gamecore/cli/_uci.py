@@ -7,6 +7,7 @@ from functools import partial
 from queue import Queue
 from threading import Event, Lock, Thread
 
+from gamecore import cli
 from gamecore.cli._endgame import add_folder
 from gamecore.cli._endgame.probe import add_syzygy
 from gamecore.cli._exit import OK
@@ -21,6 +22,11 @@ _printing = Lock()
 
 # Each line with an event for when it is answered; then None, or the error that ended the input.
 Commands = Queue[tuple[str, Event] | Exception | None]
+
+
+def main() -> int:
+    """The executable `gamecore-uci`, for GUIs that start an engine by its path alone."""
+    return cli.main(["uci", *sys.argv[1:]])
 
 
 def configure(parser: Parser) -> None:
@@ -77,4 +83,4 @@ def _is_go(line: str) -> bool:
 def _say(replies: list[str]) -> None:
     with _printing:
         for reply in replies:
-            print(reply.encode(errors="replace").decode(), flush=True)
+            print(reply, flush=True)

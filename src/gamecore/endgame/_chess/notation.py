@@ -35,6 +35,21 @@ def fen_of(men: Mapping[int, str], white_to_move: bool) -> str:
     return f"{placement} {'w' if white_to_move else 'b'} - - 0 1"
 
 
+def without_castling(position: Position) -> Position:
+    if not position.can_castle:
+        return position
+    placement, side, _, *rest = position.fen().split()
+    return Position.parse(" ".join([placement, side, "-", *rest]))
+
+
+def after_null_move(position: Position) -> Position:
+    """The side to move passes, which is illegal in check."""
+    placement, _, castling, *_ = position.fen().split()
+    side, number = ("b", 0) if position.white_to_move else ("w", 1)
+    counters = f"{position.halfmoves + 1} {position.move_number + number}"
+    return Position.parse(f"{placement} {side} {castling} - {counters}")
+
+
 def moves_to_mate(value: Value) -> int:
     """Full moves, as chess players count them: negative for the side that is mated."""
     return ((value.plies or 0) + 1) // 2 * (-1 if value.outcome is Outcome.LOSS else 1)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from gamecore.endgame._chess.notation import without_castling
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.score import PLIES_ALLOWED
@@ -33,24 +34,25 @@ class Choice(NamedTuple):
     after: Position
     category: str  # for the mover, by the clock and by repetition
     reply: Value | None  # the opponent's depth to mate, if a table has it
+    guessed: bool = False  # a castling right outlasts the move, and `after` leaves it out
 
 
 class Player:
     """For the last position of `game`. Without `rule`, the clock and repetition are ignored."""
 
     def __init__(self, judge: Judge, game: Sequence[Position], rule: bool = True) -> None:
-        self._judge, self._position, self._rule = judge, game[-1], rule
+        self._judge, self._rule = judge, rule
+        self._position, self._following = without_castling(game[-1]), game[-1].successors()
         self._repetitions = Repetitions(judge, game if rule else game[-1:])
 
     def choices(
         self, allowed: Collection[str] | None = None, most: int | None = None
     ) -> list[Choice]:
         """The legal moves, or the allowed ones among them, best first and `most` at most."""
-        judge = self._judge
-        judge.outcome(self._position)  # so that an error speaks of this position
+        self._judge.outcome(self._position)  # so that an error speaks of this position
         choices = [
-            Choice(move, after, OPPOSITE[judge.category(after, self._rule)], judge.value(after))
-            for move, after in self._position.successors().items()
+            self._choice(move, after)
+            for move, after in self._following.items()
             if allowed is None or move in allowed
         ]
         ranked = self._ranked(choices)
@@ -71,6 +73,18 @@ class Player:
             if self._repetitions.draws(position):
                 return False
         return not self._rule or mates_in_time(choice.after, choice.reply)
+
+    def _choice(self, move: str, after: Position) -> Choice:
+        judge, plain = self._judge, without_castling(after)
+        category = OPPOSITE[judge.category(plain, self._rule)]
+        if not is_outside_tables(after):
+            return Choice(move, plain, category, judge.value(plain))
+        # The position without the right is a good guess, unless castling at once refutes it.
+        for castling in set(after.legal_moves()) - set(plain.legal_moves()):
+            castled = judge.category(without_castling(after.after(castling)), self._rule)
+            category = min(category, castled, key=RANK.__getitem__)
+        category = {WIN: MAYBE_WIN, LOSS: MAYBE_LOSS}.get(category, category)
+        return Choice(move, plain, category, None, guessed=True)
 
     def _with_repetition(self, choice: Choice) -> Choice:
         if self._repetitions.draws(choice.after):
@@ -95,7 +109,8 @@ class Player:
     def _order(self, choice: Choice, by_mate: bool) -> tuple[object, ...]:
         """Among the moves of one category, the least is the best."""
         if choice.category == DRAW:
-            return *self._ease(choice.after, look_ahead=True), *queen_first(choice.move)
+            ease = self._ease(choice.after, look_ahead=True)
+            return choice.guessed, *ease, *queen_first(choice.move)
         sign = 1 if RANK[choice.category] > 0 else -1
         to_mate = sign * (choice.reply.plies or 0) if choice.reply is not None else inf
         if by_mate and (sign > 0 or not self._rule):
@@ -141,6 +156,11 @@ class Player:
 
     def _result(self, position: Position) -> int:
         return int(RANK[self._judge.category(position, self._rule)] / 2)  # a maybe counts in full
+
+
+def is_outside_tables(position: Position) -> bool:
+    """Whether it has a castling right that may still matter."""
+    return position.can_castle and bool(position.legal_moves())
 
 
 def _lead(position: Position, white: bool) -> int:
