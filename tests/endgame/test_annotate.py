@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import random
 import sys
 
@@ -17,6 +18,8 @@ from tests.support import ROOT, run_gamecore
 
 SAMPLE = ROOT / "examples" / "endings.pgn"
 PAWN = '[Event "x"]\n[White "M\xfcller"]\n[FEN "8/8/4k3/8/8/8/4P3/4K3 w - - 0 1"]\n\n'
+ROOKS = '[Event "x"]\n[FEN "r3k3/8/8/8/8/8/8/R3K3 w - - 0 1"]\n\n'
+CASTLING = '[FEN "8/8/8/3k4/8/8/1r6/R3K3 w Q - 0 1"]\n\n1. Ra5+ Kc4 *\n\n'
 GOOD = PAWN + "1. Kd2 Kd5 2. Kd3 Ke5 *\n\n"
 
 
@@ -79,8 +82,9 @@ def test_the_text_survives_and_is_marked_once(annotate):
         "1.Kd2 ; why (not\n1...Kd5?! $14 {[%clk 0:01]\n\n[not a tag]} (1...Kd6 $1) +-\n\n2.Ke3 *\n"
     )
     (game,) = annotate(PAWN + moves)
-    note = " {Throws away the draw.} (1... "
-    assert game.pgn.startswith(PAWN + moves.replace("$14", "$14 $4").split(" (1...")[0] + note)
+    kept = moves.replace("?! $14", " $14 $4").split(" (1...")[0]
+    note = " {Was marked ?!} {Throws away the draw.} (1... "
+    assert game.pgn.startswith(PAWN + kept + note)
     assert "(1...Kd6 $1) +-\n\n2.Ke3" in game.pgn
     assert annotate(game.pgn)[0].pgn == game.pgn
 
@@ -145,7 +149,15 @@ def test_joined_files(annotate, joint):
         ('[Event "x"]\n[FEN "8/8/8"]\n\n*', "7: game 2: "),
         ('[Event "x"]\n[FEN "k7/8/8/8/8/8/8/Q3K3 w"]\n\n1. Qxa8 *', "check"),
         ('[Event "x"]\n[White "open\n[Black "b"]\n\n1. e4 *', "a broken tag"),
-        ('[Event "x"]\n[Variant "Atomic"]\n\n1. e4 *', "variant atomic"),
+        ('[Event "x"]\n[Variant "Atomic"]\n\n1. e4 *', "variant Atomic"),
+        ('[Event "x"]\n[Variant "Duck Chess"]\n\n1. e4 *', "variant Duck Chess"),
+        ('[Event "x"]\n[Variant "wild/17"]\n\n1. e4 *', "variant wild/17"),
+        ('[Event "x"]\n\n1. N f3 *', "'N', is not a move"),
+        ('[Event "x"]\n\n1. 5254 5755 *', "'5254', is not a move"),
+        (ROOKS + "1. 000 Ra7 *", "'000', is not a move"),
+        (ROOKS + "1. --+ Ra7 *", "'--+', is not a move"),
+        (ROOKS + "1... Ra7 *", "'Ra7' is numbered as Black's move"),
+        (ROOKS + "1. - Ra7 *", "'Ra7' is numbered as Black's move"),
     ],
 )
 def test_a_broken_game_is_copied_and_the_others_go_on(annotate, broken, cause):
@@ -158,6 +170,151 @@ def test_a_broken_game_is_copied_and_the_others_go_on(annotate, broken, cause):
 def test_castling_rights_and_null_moves_are_passed_over(annotate):
     (game,) = annotate('[FEN "4k3/8/8/8/8/8/8/R3K3 w Q - 0 1"]\n\n1. 0-0-0 -- 2. Rd8+ Kxd8 *')
     assert [mark.move for mark in game.mistakes] == ["d1d8"]
+
+
+def read_cleanly(text):
+    game = chess.pgn.read_game(io.StringIO(text))
+    assert not game.errors
+    return game
+
+
+@pytest.mark.parametrize("null", ["--", "Z0", "0000", "@@@@"])
+def test_a_null_move_passes_the_turn(annotate, null):
+    (game,) = annotate(f"{ROOKS}1. {null} Ra7 *")
+    assert [(mark.white, mark.move) for mark in game.mistakes] == [(False, "a8a7")]
+    assert (game.judged, game.unjudged) == ([0, 1], {})
+    assert [move.uci() for move in read_cleanly(game.pgn).mainline_moves()] == ["0000", "a8a7"]
+
+
+@pytest.mark.parametrize(
+    ("result", "moves", "plies"),
+    [
+        ("0-0", "0-0", 0),
+        ("0-0", "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7 0-0 {Both absent.}", 6),
+        ("0-0", "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7 4. 0-0 0-0 0-0", 8),
+        ("0-0", "1. Nf3 Nf6 2. g3 g6 3. Bg2 Bg7 4. 0-0", 7),
+        ("-:+", "-:+", 0),
+        ("*", "1 e4 e5 2 d4 *", 3),
+    ],
+)
+def test_the_last_word_may_repeat_any_result(annotate, result, moves, plies):
+    games = annotate(f'[Event "x"]\n[Result "{result}"]\n\n{moves}\n\n' * 2)
+    assert [(game.error, sum(game.unjudged.values())) for game in games] == [(None, plies)] * 2
+
+
+@pytest.mark.parametrize(
+    "tag", ['[Site\n"a b"]', '[\nSite\n"a b"\n]', '[Site "a\nb"]', '[Round "1"] [Site\n"a b"]']
+)
+def test_a_tag_over_several_lines(annotate, tag):
+    (game,) = annotate(f"{tag}\n{GOOD}")
+    assert (game.tags["Site"], game.pgn) == ("a b", f"{tag}\n{annotate(GOOD)[0].pgn}")
+    assert f":{tag.count(chr(10)) + 6}: game 1" in annotate(f"{tag}\n{PAWN}1. e5")[0].error
+
+
+@pytest.mark.parametrize("variant", ["Odds Chess", "wild/fr", "wild/2", "Chess 960", "nocastle"])
+def test_variants_that_are_chess(annotate, variant):
+    assert annotate(f'[Variant "{variant}"]\n{GOOD}')[0].mistakes == annotate(GOOD)[0].mistakes
+
+
+def test_castling_in_fischer_random(annotate):
+    (game,) = annotate('[Variant "wild/fr"]\n[FEN "k7/8/8/8/8/8/8/5KR1 w K - 0 1"]\n\n1. O-O Kb7 *')
+    assert (game.judged, game.unjudged) == ([0, 1], {"castling": 1})
+
+
+@pytest.mark.parametrize(
+    ("text", "unjudged", "words"),
+    [
+        (CASTLING, {"castling": 1}, "1 with a castling right"),
+        ("1. e4 e5 2. d4 *", {"men": 3}, "3 with more than seven men"),
+        (
+            '[FEN "1K1k4/1P6/8/8/8/8/r7/2R5 w - - 0 1"]\n\n1. Ra1 Rxa1 *',
+            {"table": 2},
+            "2 for lack of a table",
+        ),
+    ],
+)
+def test_moves_that_were_not_judged_are_counted(annotate, tmp_path, capsys, text, unjudged, words):
+    (game,) = annotate(text)
+    read = read_cleanly(game.pgn)
+    assert game.unjudged == unjudged
+    assert sum(game.judged) + sum(unjudged.values()) == len(list(read.mainline_moves()))
+    assert f"Moves not judged: {words}." in str(read.end())
+    assert not main(["endgame", "annotate", str(tmp_path / "games.pgn")])
+    out = capsys.readouterr().out
+    assert out.count(f"Moves not judged: {words}") == (1 if "men" in unjudged else 2)
+    assert not main(["endgame", "annotate", str(tmp_path / "games.pgn"), "--json"])
+    fields = json.loads(capsys.readouterr().out)
+    assert (fields["moves_not_judged"], fields["unjudged"]) == (sum(unjudged.values()), unjudged)
+    for saved in game.pgn, read.accept(chess.pgn.StringExporter(columns=30)):
+        assert annotate(saved)[0].pgn == saved
+
+
+def test_an_outdated_count_of_unjudged_moves_goes(annotate):
+    for text in GOOD, CASTLING:
+        stale = text.replace(" *", " {Moves not judged: 9 for lack of a table.} *")
+        assert annotate(stale)[0].pgn == annotate(text)[0].pgn
+
+
+def test_a_game_pickled_without_the_count_opens(annotate):
+    (game,) = annotate(GOOD)
+    del game.unjudged
+    assert pickle.loads(pickle.dumps(game)) == annotate(GOOD)[0]
+
+
+def test_marked_games_are_in_export_form(annotate):
+    def words(text):
+        return text.partition("\n\n")[2].replace("{ ", "{").replace(" }", "}").split()
+
+    for game in annotate(SAMPLE.read_text().replace("{Too early.}", "")):
+        exported = str(read_cleanly(game.pgn)).replace("( ", "(").replace(" )", ")")
+        assert words(game.pgn.replace("} {", " ")) == words(exported)
+
+
+@pytest.mark.parametrize(
+    "verdict", ["!", "!?", "?", " $1", "??", " $4", "! $4", " {Hm.} $3", "!$3"]
+)
+def test_a_move_has_one_verdict(annotate, verdict):
+    (game,) = annotate(f'[FEN "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"]\n\n1. f8=Q{verdict} *')
+    assert read_cleanly(game.pgn).end().nags == {chess.pgn.NAG_BLUNDER}
+    assert ("Was marked" in game.pgn) == (verdict not in ("??", " $4"))
+    assert annotate(game.pgn)[0].pgn == game.pgn
+
+
+def test_tags_and_file_names_cannot_drive_the_terminal(tmp_path, capsys):
+    text = GOOD.replace("M\xfcller", "A\033[2J") + '[Variant "\033c"]\n\n*'
+    (tmp_path / "games.pgn").write_text('[Result "\033[1m"]\n' + text)
+    assert main(["endgame", "annotate", str(tmp_path / "games.pgn")]) == 2
+    for command in "annotate", "probe":
+        assert main(["endgame", command, "\033[31m.pgn"]) == 2
+    out, err = capsys.readouterr()
+    assert "\033" not in out + err
+    assert (out.count(r"A\x1b[2J"), err.count(r"\x1b")) == (2, 3)
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Ştefănescu"), ("cp1251", "Ботвинник")])
+def test_a_named_encoding(tmp_path, capsys, encoding, name):
+    games, output = tmp_path / "games.pgn", tmp_path / "out.pgn"
+    games.write_text(GOOD.replace("M\xfcller", name), encoding)
+    assert next(endgame.annotate(games, encoding=encoding)).tags["White"] == name
+    assert not main(["endgame", "annotate", str(games), "--encoding", encoding, f"-o={output}"])
+    assert name in capsys.readouterr().out
+    assert read_cleanly(output.read_text("utf-8")).headers["White"] == name
+
+
+def test_wildcards_that_the_shell_left(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "[a].pgn").write_text(PAWN + "1. Kd2 ; no result", "utf-8")
+    (tmp_path / "b.pgn").write_text(GOOD, "utf-8")
+    assert not main(["endgame", "annotate", "*.pgn", "--json", "-o", "out.txt"])
+    files = [json.loads(line)["file"] for line in capsys.readouterr().out.splitlines()]
+    assert files == ["[a].pgn", "b.pgn"]
+    with open("out.txt", encoding="utf-8") as output:
+        assert [chess.pgn.read_game(output).end().ply() for _ in files] == [1, 4]
+    assert not main(["endgame", "probe", "[a].p?n", "b.*"])
+    assert len(capsys.readouterr().out.splitlines()) == 2
+    assert main(["endgame", "annotate", "*.pgn", "-o", "b.pgn"]) == 2
+    assert main(["endgame", "annotate", "*.none"]) == 2
+    assert "*.none: No such file" in capsys.readouterr().err
 
 
 def test_the_command(tmp_path):
@@ -189,9 +346,9 @@ def test_build_is_asked_for_the_missing_tables(tmp_path, monkeypatch, capsys):
     assert json.loads(capsys.readouterr().out)["missing"] == ["KRPKR"]
 
 
-def test_without_python_chess_the_extra_is_named(monkeypatch):
-    monkeypatch.setitem(sys.modules, "chess.pgn", None)
-    with pytest.raises(InputError, match=r"gamecore\[pgn\]"):
+def test_without_python_chess_its_package_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "chess", None)
+    with pytest.raises(InputError, match=r"pip install chess"):
         endgame.annotate(SAMPLE)
 
 

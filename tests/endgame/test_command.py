@@ -8,6 +8,7 @@ import pytest
 from gamecore.cli import main
 from gamecore.endgame import MissingTableError
 from gamecore.endgame._chess.material import Material
+from gamecore.endgame._present.uci import Engine
 from gamecore.endgame._storage.store import Store
 from tests.support import run_gamecore
 
@@ -143,6 +144,11 @@ FULL = f"{KQK} - - 3 9"
         f"sep=;\nMy endings, 1/2/2026\n\nno;fen\n1;{FULL}",
         f"```\n{FULL}\n```",
         f"{FULL},won",
+        f"epd,wdl\n{KQK} - - hmvc 3; fmvn 9;,2\nepd,wdl",
+        f"EPD,FEN\n{KQK} - -,{FULL}",
+        f'{KQK} - - bm Ka2, Kb2; hmvc "3"; fmvn 9;',
+        f'[Variant "Odds Chess"]\n[FEN\n"{FULL}"]\n\n*',
+        f'[Variant "wild/fr"]\n[ FEN "{FULL}" ]\n\n*',
         f"7\t{FULL}\twon",
         FULL.replace(" ", "\t"),
         f'[Event "x"]\n[FEN "{FULL}"]\n\n9. Ka2 {{ k7/8/8/8/8/8/8/K7 w }}\nKd6 *\n',
@@ -160,6 +166,8 @@ def test_positions_in_other_wrappings(endgame, tmp_path, saved):
     [
         (f'[FEN "{FULL}"]\n[Variant "Atomic"]\n\n*', "variant Atomic"),
         (f'[Variant "Atomic"]\n[FEN "{FULL}"]\n\n*', "variant Atomic"),
+        (f'[Variant\n"Atomic"]\n[FEN "{FULL}"]\n\n*', "variant Atomic"),
+        (f"epd;wdl\n{KQK} - - bm Ka2; hmvc 99;2", "outside the position's column"),
         (f"FEN,side\n{KQK[:-2]},b", "side to move"),
         (f'fen,note\n{FULL},"open\n{FULL},x', "open quote"),
         (f"1,{FULL},{FULL}", "malformed"),
@@ -177,6 +185,34 @@ def test_its_own_pgn_is_read_and_ids_are_kept(endgame, tmp_path):
     assert endgame("probe", tmp_path / "out") == first
     answers = map(json.loads, endgame("probe", tmp_path / "in", "--json")[1].splitlines())
     assert [answer.get("id") for answer in answers] == [None, "rook"]
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Ştefan"), ("cp1251", "Этюд")])
+def test_a_quoted_clock_and_an_id_in_a_named_encoding(endgame, tmp_path, encoding, name):
+    line = rf'8/8/8/4k3/8/4r3/QK6/8 w - - hmvc "60"; id "\"{name}\"";'
+    (tmp_path / "in").write_text(line, encoding)
+    answer = json.loads(endgame("probe", tmp_path / "in", "--json", "--encoding", encoding)[1])
+    assert (answer["fifty_move"]["category"], answer["id"]) == ("cursed-win", f'"{name}"')
+
+
+@pytest.mark.parametrize(
+    ("fen", "category", "winner", "score"),
+    [
+        ("7k/8/6K1/8/8/8/8/R7 w - - 100 80", "cursed-win", "Ra8#", "mate 1"),
+        ("7k/P7/6K1/8/8/8/8/8 b - - 100 80", "blessed-loss", None, "cp 0"),
+        ("8/P7/8/8/8/8/8/K5k1 w - - 120 80", "cursed-win", "a8=Q", "mate "),
+        ("7k/8/5K2/8/8/8/8/R7 w - - 100 80", "cursed-win", None, "cp 0"),
+        ("k7/2Q5/7p/8/8/8/8/K7 b - - 100 80", "blessed-loss", None, "cp 0"),
+    ],
+)
+def test_only_the_player_to_move_can_claim(endgame, folder, fen, category, winner, score):
+    answer = json.loads(endgame("probe", fen, "--json")[1])
+    assert answer["fifty_move"]["category"] == category
+    out = endgame("probe", fen)[1]
+    assert (f"{winner} still wins" in out, "to move. Draw" in out) == (bool(winner), not winner)
+    engine = Engine(str(folder))
+    engine.respond(f"position fen {fen}")
+    assert f"score {score}" in engine.respond("go")[-2]
 
 
 def test_standard_input():

@@ -20,7 +20,11 @@ CLOSED_PIPE = 141
 
 
 def report(message: object) -> None:
-    print(f"gamecore: {message}", file=sys.stderr)
+    from gamecore._teaching.words import position_name  # The contest scripts rarely get here.
+
+    # Messages quote file names and what files hold, which must not drive the terminal.
+    lines = map(position_name, f"gamecore: {message}".split("\n"))
+    print(*lines, sep="\n", file=sys.stderr)
 
 
 def run_guarded(command: Callable[[], int]) -> int:

@@ -164,11 +164,17 @@ class Tablebase:
         filters = Filters(white_to_move, outcome, depth, longest, dtz, *kinds, rule)
         return Finder(self._store, ending, filters, threads).fens()
 
-    def annotate(self, path: str | os.PathLike[str]) -> Iterator[AnnotatedGame]:
-        """Each game of a PGN file, with its mistakes and only moves. Needs the extra "pgn"."""
+    def annotate(
+        self, path: str | os.PathLike[str], *, encoding: str | None = None
+    ) -> Iterator[AnnotatedGame]:
+        """Each game of a PGN file, with its mistakes and only moves. Needs python-chess.
+
+        Without an `encoding`, such as "cp1250", the file's is detected.
+        """
         from gamecore.endgame._study.annotating import Annotator
 
-        return Annotator(self._store, self._referee, self._judge()).games(os.fspath(path))
+        annotator = Annotator(self._store, self._referee, self._judge())
+        return annotator.games(os.fspath(path), encoding)
 
     def practise(
         self, start: str | HasFen, white: bool | None = None, seed: int | None = None

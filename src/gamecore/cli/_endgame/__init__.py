@@ -1,6 +1,7 @@
 """gamecore endgame: its subcommands and their flags."""
 
 from gamecore.cli._endgame import annotate, find, play, tables
+from gamecore.cli._endgame.files import ExpandWildcards
 from gamecore.cli._endgame.probe import add_syzygy
 from gamecore.cli._endgame.probe import run as run_probe
 from gamecore.cli._endgame.stats import run as run_stats
@@ -18,8 +19,13 @@ def configure(parser: Parser) -> None:
         run_probe,
     )
     probe.add_input(
-        "position", nargs="+", metavar="FEN|FILE", help="a FEN, a file of FEN or EPD lines, or -"
+        "position",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="FEN|FILE",
+        help="a FEN, files of FEN or EPD lines, or -",
     )
+    probe.add_encoding()
     probe.add_svg("the board and its best moves")
     probe.add_output("--pgn", help="write the lines to mate into FILE")
 

@@ -1,4 +1,4 @@
-"""gamecore endgame annotate: the mistakes and only moves in a file of games."""
+"""gamecore endgame annotate: the mistakes and only moves in files of games."""
 
 from __future__ import annotations
 
@@ -7,11 +7,15 @@ import json
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, redirect_stdout
 from typing import IO, TYPE_CHECKING
 
 from gamecore._machine import usable_cores
+from gamecore._reading import display_name
+from gamecore._teaching.words import position_name
 from gamecore._writing import WholeFile
+from gamecore.cli._endgame.files import ExpandWildcards
 from gamecore.cli._endgame.tables import run_build
 from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._options import Parser
@@ -30,7 +34,8 @@ def add_command(parser: Parser) -> Parser:
         "gamecore endgame annotate games.pgn --build --json",
         run,
     )
-    annotate.add_input("games", help="a PGN file, or -")
+    annotate.add_input("games", nargs="+", action=ExpandWildcards, help="PGN files, or -")
+    annotate.add_encoding()
     annotate.add_output("-o", "--output", help="write the annotated games into FILE")
     annotate.add_argument("--build", action="store_true", help="build the missing tables first")
     annotate.add_argument(
@@ -53,12 +58,12 @@ def run(arguments: argparse.Namespace) -> int:
         _build(arguments, notes)
     # What is missing comes first, but is known only at the end, so the rest waits in a file.
     with TemporaryFile("w+", encoding="utf-8") as lines, closing(Standings()) as standings:
-        missing, totals = _annotate(arguments, lines, standings)
+        missing, unjudged, totals = _annotate(arguments, lines, standings)
         _list_missing(missing, arguments, notes)
         lines.seek(0)
         sys.stdout.writelines(lines)
         if not arguments.json:
-            _sum_up(standings, totals)
+            _sum_up(standings, unjudged, totals)
     return BAD_INPUT if totals["broken"] else OK
 
 
@@ -66,15 +71,19 @@ def _tables(arguments: argparse.Namespace) -> Tablebase:
     return Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
 
 
+def _games(tables: Tablebase, arguments: argparse.Namespace) -> Iterator[tuple[str, AnnotatedGame]]:
+    """Each game, with the name of its file."""
+    for path in arguments.games:
+        for game in tables.annotate(path, encoding=arguments.encoding):
+            yield display_name(path), game
+
+
 def _build(arguments: argparse.Namespace, notes: IO[str]) -> None:
-    if arguments.games == "-" or (
-        os.path.exists(arguments.games) and not os.path.isfile(arguments.games)
-    ):
-        raise InputError("--build reads the games twice, so they must be in a file")
+    for path in arguments.games:
+        if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+            raise InputError("--build reads the games twice, so they must be in a file")
     with _tables(arguments) as tables:
-        missing = Counter(
-            name for game in tables.annotate(arguments.games) for name in game.missing
-        )
+        missing = Counter(name for _, game in _games(tables, arguments) for name in game.missing)
     if wanted := _list_missing(missing, arguments, notes):
         options = {"format": "syzygy", "threads": usable_cores(), "dry_run": False, "json": False}
         with redirect_stdout(notes):
@@ -84,24 +93,27 @@ def _build(arguments: argparse.Namespace, notes: IO[str]) -> None:
 
 def _annotate(
     arguments: argparse.Namespace, lines: IO[str], standings: Standings
-) -> tuple[Counter[str], Counter[str]]:
-    missing, totals = Counter[str](), Counter[str]()
+) -> tuple[Counter[str], Counter[str], Counter[str]]:
+    missing, unjudged, totals = Counter[str](), Counter[str](), Counter[str]()
     with ExitStack() as stack:
-        games = stack.enter_context(_tables(arguments)).annotate(arguments.games)
+        games = _games(stack.enter_context(_tables(arguments)), arguments)
         output = stack.enter_context(WholeFile(arguments.output)) if arguments.output else None
-        for game in games:
+        gap = ""  # what the last game lacks of the empty line that parts it from another file's
+        for name, game in games:
             if output:
-                output.write(game.pgn.encode())
+                output.write((gap * (game.number == 1) + game.pgn).encode())
+                gap = "\n" * (2 - len(game.pgn[-2:]) + len(game.pgn[-2:].rstrip("\n")))
             if game.error:
                 report(game.error)
             missing.update(game.missing)
+            unjudged.update(game.unjudged)
             totals.update(games=1, broken=game.error is not None, judged=any(game.judged))
             if arguments.json:
-                lines.write(json.dumps(_fields(game)) + "\n")
+                lines.write(json.dumps({"file": name, **_fields(game)}) + "\n")
             else:
-                lines.write(_game_text(game))
+                lines.write(_game_text(game, f"{name}: " if len(arguments.games) > 1 else ""))
                 standings.add(game)
-    return missing, totals
+    return missing, unjudged, totals
 
 
 def _list_missing(
@@ -136,27 +148,38 @@ def _list_missing(
     return wanted
 
 
-def _game_text(game: AnnotatedGame) -> str:
-    from gamecore.endgame._internal.studying import change_text
+def _game_text(game: AnnotatedGame, prefix: str) -> str:
+    from gamecore.endgame._study.annotating import TOO_MANY_MEN, change_text, unjudged_text
 
-    if not any(game.judged):
+    # Most games never reach an ending, and are only counted in the totals.
+    if not any(game.judged) and set(game.unjudged) <= {TOO_MANY_MEN}:
         return ""
     white, black, result = (game.tags.get(name, "?") for name in ("White", "Black", "Result"))
     counts = _counted(len(game.mistakes), "mistake"), _counted(len(game.only_moves), "only move")
-    lines = [f"Game {game.number}, {white} - {black}, {result}: {', '.join(counts)}\n"]
+    found = ", ".join(counts) if any(game.judged) else "no move judged"
+    if game.unjudged and any(game.judged):
+        found += f" in {_counted(sum(game.judged), 'move')} judged"
+    lines = [position_name(f"{prefix}Game {game.number}, {white} - {black}, {result}: {found}")]
+    if game.unjudged:
+        lines.append(f"  Moves not judged: {unjudged_text(game.unjudged)}")
     for mark in game.mistakes:
         change = change_text(mark.before, mark.after).lower()
-        lines.append(f"  {mark.written(mark.move)} {change}; {mark.written(mark.best)} kept it\n")
-    return "".join(lines)
+        lines.append(f"  {mark.written(mark.move)} {change}; {mark.written(mark.best)} kept it")
+    return "\n".join([*lines, ""])
 
 
-def _sum_up(standings: Standings, totals: Counter[str]) -> None:
+def _sum_up(standings: Standings, unjudged: Counter[str], totals: Counter[str]) -> None:
+    from gamecore.endgame._study.annotating import unjudged_text
+
     if totals["judged"]:
         print(f"\n{'Player':28} games   moves  mistakes  points lost  only moves")
     for name, games, moves, mistakes, points, found in standings:
-        print(f"{name:28}{games:>6,}{moves:>8,}{mistakes:>10,}{points:>13,.1f}{found:>12,}")
+        figures = f"{games:>6,}{moves:>8,}{mistakes:>10,}{points:>13,.1f}{found:>12,}"
+        print(f"{position_name(name):28}{figures}")
     broken = f", {totals['broken']:,} broken" if totals["broken"] else ""
     print(f"\n{_counted(totals['games'], 'game')}, {totals['judged']:,} within the tables{broken}.")
+    if unjudged:
+        print(f"Moves not judged: {unjudged_text(unjudged)}.")
 
 
 def _fields(game: AnnotatedGame) -> dict[str, object]:
@@ -169,6 +192,8 @@ def _fields(game: AnnotatedGame) -> dict[str, object]:
         "mistakes": marks(game.mistakes),
         "only_moves": marks(game.only_moves),
         "moves_judged": sum(game.judged),
+        "moves_not_judged": sum(game.unjudged.values()),
+        "unjudged": game.unjudged,
         "missing": game.missing,
         "error": game.error,
     }

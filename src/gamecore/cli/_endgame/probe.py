@@ -4,7 +4,7 @@ import argparse
 import io
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from gamecore._reading import display_name
@@ -45,8 +45,11 @@ def add_syzygy(parser: Parser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
     source = " ".join(arguments.position)
+    # A FEN, or a name with spaces, comes as several words if it was typed without quotes.
+    if not os.path.exists(source) and os.path.isfile(arguments.position[0]):
+        return _probe_files(arguments.position, tables, arguments)
     if os.path.exists(source) or not _LIKE_FEN.match(tidy(source)):
-        return _probe_file(source, tables, arguments)
+        return _probe_files([source], tables, arguments)
     entry = Entry(1, tidy(source))
     analysis = Analysis(entry.position(), tables)
     if arguments.json:
@@ -57,23 +60,31 @@ def run(arguments: argparse.Namespace) -> int:
     return OK
 
 
-def _probe_file(path: str, tables: Tablebase, arguments: argparse.Namespace) -> int:
-    entries = read_positions(path)
+def _entries(paths: list[str], encoding: str | None) -> Iterator[tuple[str, Entry]]:
+    """Each position, with the name of its file."""
+    for path in paths:
+        entry = None
+        for entry in read_positions(path, encoding):
+            yield display_name(path), entry
+        if entry is None:
+            raise InputError(f"{display_name(path)}: no positions")
+
+
+def _probe_files(paths: list[str], tables: Tablebase, arguments: argparse.Namespace) -> int:
+    entries = _entries(paths, arguments.encoding)
     first_entries = list(islice(entries, 2))
-    if not first_entries:
-        raise InputError(f"{display_name(path)}: no positions")
     if arguments.svg and len(first_entries) > 1:
-        raise InputError(f"{display_name(path)}: --svg draws one position, and this has more")
+        raise InputError(f"{first_entries[1][0]}: --svg draws one position, and this has more")
     status, analysis = OK, None
     answered = io.BytesIO()  # far smaller than a list
-    for entry in chain(first_entries, entries):
-        place = {"line_number": entry.line_number, **_name(entry)}
+    for name, entry in chain(first_entries, entries):
+        place = {"file": name, "line_number": entry.line_number, **_name(entry)}
         try:
             analysis = Analysis(entry.position(), tables)
             answer = {**place, **_fields(analysis)} if arguments.json else _one_line(analysis)
         except InputError as error:
             status = BAD_INPUT
-            report(f"{display_name(path)}:{entry.line_number}: {error}")
+            report(f"{name}:{entry.line_number}: {error}")
             if arguments.json:
                 print_json({**place, "error": str(error)})
             continue

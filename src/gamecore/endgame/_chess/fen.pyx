@@ -151,17 +151,40 @@ cdef int read_tail(Board* board, list fields, str operations) except -1:
     if at < len(fields) and not (<str>fields[at])[0].isalpha():
         raise malformed(f"{fields[at][:20]!r} follows the move number")
     if at < len(fields) or operations:
-        unquoted = "".join(f"{' '.join(fields[at:])};{operations}".split('"')[::2])
-        for operation in unquoted.split(";"):
-            words = operation.split()
+        for words in split_operations(f"{' '.join(fields[at:])};{operations}"):
             if words[:1] == ["moves"]:
                 raise malformed("moves follow it; give the position after them")
             if len(fields) < 4 and len(words) == 1 and words[0] in MISPLACED_FIELDS:
                 raise malformed("its fields are parted by semicolons, not spaces")
-            if len(words) == 2 and words[0] == "hmvc":
-                board.halfmoves = read_counter(words[1], "halfmove clock")
-            elif len(words) == 2 and words[0] == "fmvn":
-                board.move_number = max(1, read_counter(words[1], "move number"))
+            if any(word[0] != '"' and names_counter(word) for word in words):
+                read_counter_operation(board, words)
+    return 0
+
+
+cdef bint names_counter(str text):
+    text = text.lower()
+    return "hmvc" in text or "fmvn" in text
+
+
+cdef list split_operations(str text):
+    """The words of each EPD operation. A string is one word, which keeps its opening quote."""
+    cdef list parts = text.replace("\\\\", "_").replace('\\"', "_").split('"')
+    if len(parts) % 2 == 0 and names_counter(text):
+        raise malformed("a quote is never closed, so its hmvc or fmvn is in doubt")
+    parts[1::2] = [f' "{"_".join(part.replace(";", "_").split())} ' for part in parts[1::2]]
+    return [operation.split() for operation in "".join(parts).split(";")]
+
+
+cdef int read_counter_operation(Board* board, list words) except -1:
+    """The clock can change the result, so a counter that cannot be read is never passed over."""
+    opcode = words[0].lower()
+    if len(words) != 2 or opcode not in ("hmvc", "fmvn"):
+        raise malformed(f"{' '.join(words)[:30]!r} is not an operation such as 'hmvc 60;'")
+    operand = words[1].removeprefix('"').removeprefix("+") or words[1]
+    if opcode == "hmvc":
+        board.halfmoves = read_counter(operand, "halfmove clock")
+    else:
+        board.move_number = max(1, read_counter(operand, "move number"))
     return 0
 
 

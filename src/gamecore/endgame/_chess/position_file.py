@@ -5,12 +5,13 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 from urllib.parse import unquote_plus
 
 from gamecore._reading import read_lines
 from gamecore.endgame._chess.position import Position
+from gamecore.endgame._chess.tags import variant_fault, with_whole_tags
 from gamecore.errors import InputError
 
 _LONGEST_FEN = 100_000
@@ -29,10 +30,13 @@ _STARTS_AS_FEN = re.compile(_PLACEMENT).match
 _FEN_CELL = re.compile(_PLACEMENT + r"[\s_]+[wb](?:[\s_]+[\w-]+){0,4}").fullmatch
 _ADDRESS = re.compile(rf"(?:https?://|www\.|lichess\.)\S*?[/=]({_PLACEMENT}[^?&#]*).*")
 _WRAPPED = re.compile(r"""(?:\[FEN\s+)?(["'])(.*)\1\s*\]?""")
-_TAG = re.compile(r'\[(\w+)\s+"((?:[^"\\]|\\.)*+)"\s*\]')
+_TAG = re.compile(r'\[\s*(\w+)\s*"((?:[^"\\]|\\.)*+)"\s*\]')
 _MOVE_TEXT = re.compile(r"\d+\.|\*|1-0|0-1|1/2-|\{").match
-_ID = re.compile(r'"[^"]*"|[;\s]id\s+(?:"([^"]*)"|([^;\s]+))')
-_PLAIN_CHESS = ("standard", "chess", "normal", "from position", "chess960", "fischerandom", "")
+_STRING = r'"((?:[^"\\]|\\.)*+)"?'
+_ID = re.compile(rf"{_STRING}|[;\s]id\s+(?:{_STRING}|([^;\s]+))")
+_ESCAPE = re.compile(r'\\(["\\])')
+_COUNTER = re.compile(r"\b(?:hmvc|fmvn)\b", re.IGNORECASE).search
+_COLUMN_NAMES = ("fen", "epd")
 
 Lines = Iterator[tuple[int, str]]
 
@@ -45,7 +49,9 @@ class Entry(NamedTuple):
     @property
     def id(self) -> str | None:
         """EPD's name for the position."""
-        names = (found[1] or found[2] for found in _ID.finditer(self.text))
+        names = (
+            _ESCAPE.sub(r"\1", found[2] or found[3] or "") for found in _ID.finditer(self.text)
+        )
         return next(filter(None, names), None)
 
     def position(self) -> Position:
@@ -54,9 +60,9 @@ class Entry(NamedTuple):
         return Position.parse(self.text)
 
 
-def read_positions(path: str) -> Iterator[Entry]:
+def read_positions(path: str, encoding: str | None = None) -> Iterator[Entry]:
     """Each position, or line that should have been one. The first lines show the format."""
-    lines = _without_titles(_lines(path))
+    lines = _without_titles(_lines(path, encoding))
     fen_tag: list[tuple[int, str]] = []  # held until the next line shows whether this is PGN
     for number, line in chain(lines, [(0, "#")]):
         tag = _TAG.match(line)
@@ -85,12 +91,12 @@ def tidy(line: str) -> str:
     return first.replace("_", " ") + space + rest
 
 
-def _lines(path: str) -> Lines:
-    for number, line in enumerate(read_lines(path, _LONGEST_LINE), 1):
+def _lines(path: str, encoding: str | None) -> Lines:
+    for number, line in with_whole_tags(read_lines(path, _LONGEST_LINE, encoding)):
         if len(line) > _LONGEST_FEN + 1:
             yield number, line[0].ljust(_LONGEST_FEN + 1, "?")  # refused, unless it is a comment
         elif not line.startswith("```"):
-            yield number, line.translate(_PLAIN).strip(" \n")
+            yield number, line.translate(_PLAIN).replace("\n", " ").strip(" ")
 
 
 def _without_titles(lines: Lines) -> Lines:
@@ -111,11 +117,10 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _fen_column(line: str) -> tuple[str, int] | None:
     """The delimiter and the column, if this is the header of a table."""
-    if "fen" in line.lower() and line.count("/") < 7 and not line.startswith("# "):
-        for delimiter in ",;\t":
-            names = _cells(line.lower(), delimiter)
-            if "fen" in names:
-                return delimiter, names.index("fen")
+    if line.count("/") < 7 and not line.startswith("# "):
+        for name, delimiter in product(_COLUMN_NAMES, ",;\t"):
+            if name in line.lower() and name in (names := _cells(line.lower(), delimiter)):
+                return delimiter, names.index(name)
     return None
 
 
@@ -124,9 +129,14 @@ def _only_fen_cell(line: str) -> str | None:
     for delimiter in "," if _STARTS_AS_FEN(line.lstrip()) else ",;\t":
         if delimiter in line:
             fens = list(filter(_FEN_CELL, _cells(line, delimiter)))
-            if len(fens) == 1:
+            # An EPD operand may hold a comma too, and the operations after it still count.
+            if len(fens) == 1 and not _has_operations(line.replace(fens[0], "")):
                 return tidy(fens[0])
     return None
+
+
+def _has_operations(text: str) -> bool:
+    return bool(_COUNTER(text) or re.search(r"; +id ", text))
 
 
 def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
@@ -144,7 +154,11 @@ def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
                 yield Entry(number, "", "an open quote has swallowed the positions up to here")
             elif _STARTS_AS_FEN(text) and " " not in text and sum(map(bool, row)) > 1:
                 yield Entry(number, "", "its FEN column lacks the side to move")
-            elif text.lower() != "fen" and any(map(str.strip, row)) and (text or row[0][:1] != "#"):
+            elif text.lower() in _COLUMN_NAMES:
+                continue  # the header again, as in joined files
+            elif _COUNTER(" ".join(row[column + 1 :])) and not _COUNTER(text):
+                yield Entry(number, "", "its hmvc or fmvn is outside the position's column")
+            elif any(map(str.strip, row)) and (text or row[0][:1] != "#"):
                 yield Entry(number, text, "" if text else "its FEN column is empty")
     except csv.Error as error:
         yield Entry(number, "", f"broken CSV, so the rest is not read: {error}")
@@ -155,8 +169,7 @@ def _pgn_entries(lines: Lines) -> Iterator[Entry]:
     for number, line in chain(lines, [(0, "")]):
         tags = dict(_TAG.findall(line)) if line.lstrip().startswith("[") else {}
         if entry and ("FEN" in tags or not tags):
-            fault = f"the tables are for chess, not for the variant {variant[:20]}"
-            yield entry if variant.lower() in _PLAIN_CHESS else entry._replace(fault=fault)
+            yield entry._replace(fault=variant_fault(variant))
             entry = None
         variant = tags.get("Variant", variant) if tags else ""
         if "FEN" in tags or line.startswith("[FEN"):

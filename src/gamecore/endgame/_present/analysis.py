@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from gamecore.endgame._chess.notation import moves_to_mate
+from gamecore.endgame._chess.notation import moves_to_mate, san
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError
-from gamecore.endgame._rule.ruling import OPPOSITE, OUTCOMES, RANK, plies_left
+from gamecore.endgame._rule.ruling import MAYBE_WIN, OPPOSITE, OUTCOMES, RANK, plies_left
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.value import Outcome, Value
 
@@ -97,14 +97,27 @@ class Analysis:
         return [move for move in self.ranked if merit(move) == merit(self.ranked[0])]
 
     @cached_property
+    def ruled(self) -> Outcome | None:
+        """The result under the rule, or None if it is in doubt.
+
+        The category calls a clock of 100 a draw. But FIDE 9.3 gives the claim to the player to
+        move, who still wins with a mate, or with a capture or pawn move that keeps the win.
+        """
+        if self.moves and not plies_left(self.position):
+            best = self.moves[self.ranked[0]]
+            if RANK[best.category] >= RANK[MAYBE_WIN]:
+                return best.ruled
+        return self.finding.ruled
+
+    @cached_property
     def line_stands(self) -> bool:
-        """Whether the mate at the end of `line` comes before a draw can be claimed."""
+        """Whether the mate at the end of `line` comes before the loser can claim a draw."""
         position = self.position
-        for move in self.line:
+        for move in self.line[:-1]:
+            position = position.after(move)
             if not plies_left(position):
                 return False
-            position = position.after(move)
-        return self.finding.ruled is self.finding.outcome
+        return self.ruled is self.finding.outcome
 
     @property
     def verdict(self) -> str:
@@ -118,18 +131,21 @@ class Analysis:
         plain = f"{winner} wins" if value is None else f"{winner} mates in {distance_text(value)}"
         if self.line_stands:
             return plain
-        if self.finding.ruled is outcome:
+        if self.ruled is outcome:
             return f"{winner} wins; without the fifty-move rule, {plain}"
-        if self.finding.ruled is None:
+        if self.ruled is None:
             return f"{plain}, unless the fifty-move rule draws"
         return f"Draw by the fifty-move rule; without it, {plain}"
 
     @property
     def warning(self) -> str | None:
-        if self.finding.ruled is None:
+        if self.ruled is None:
             cause = self._judge.lack(self.position) or "the Syzygy files round its distance"
             return f"the fifty-move rule may come first; {cause}"
-        if self.finding.ruled is not self.finding.outcome:
+        if self.ruled is not self.finding.ruled:
+            move = san(self.position, self.best_moves[0])
+            return f"only the player to move can claim the fifty-move draw, and {move} still wins"
+        if self.ruled is not self.finding.outcome:
             return "the fifty-move rule comes first: a draw can be claimed before this mate"
         return None
 

@@ -9,8 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from gamecore._reading import display_name, read_lines
+from gamecore.endgame._chess.tags import TAG, with_whole_tags
 from gamecore.errors import InputError, LimitError
 
 MOST_CHARACTERS = 4 << 20  # of one game
@@ -18,8 +20,7 @@ EVALUATIONS = "-+=/~\xb1\u2213\u2a71\u2a72\u221e\u25a1"
 _RESULT = r"1[-\u2013]0|0[-\u2013]1|1/2[-\u2013]1/2|1/2|\xbd[-\u2013]\xbd|\*"
 # "--" is a null move. N, D and RR stand for a novelty, a diagram and an editor's remark.
 _GLYPH = rf"[!?]+|\$\d+|e\.p\.|(?!--(?!\+))[{EVALUATIONS}]+|(?:N|D|RR)(?![^\s){{])"
-_TAG = re.compile(r'\s*\[\s*([A-Za-z0-9][A-Za-z0-9_+#=:-]*)\s*"(.*?)"\s*\]')
-_GLUED_TAG = re.compile(rf'({_RESULT})[ \t\x1a]*(?=\[Event ")')
+_GLUED_TAG = re.compile(rf'({_RESULT}|0-0)[ \t\x1a]*(?=\[Event ")')
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMENT = re.compile(r"(\{)[^}]*+\Z|\{[^}]*+\}|;.*|^%.*")
 _ENDS_GAME = re.compile(rf"(?:^|[\s)])(?:{_RESULT})\Z").search
@@ -27,13 +28,47 @@ _OPENS_GAME = re.compile(r"\[|1\.\s*[A-Za-z]").match
 _TOKEN = re.compile(
     rf"""\{{[^}}]*+\}} | ;.* | ^%.*
     | (?P<result>{_RESULT})
-    | \d++(?![-/])[.\s]* | [.\u2026]+ | {_GLYPH}
+    | (?!(?:00|\d{{4}})\d*+(?!\.))  # 0000 is a null move, and 000 or 5254 are meant as moves
+      (?P<number>\d++(?![-/])(?:[.\u2026\s]|-(?!-))*)
+    | [.\u2026]+ | (?P<glyph>{_GLYPH})
     | (?P<bracket>[(){{}}])
     | (?P<move>[^\s(){{}};$!?*]+ | \S)""",
     re.VERBOSE | re.MULTILINE,
 )
 _GLYPHS = re.compile(rf"(?:\s*(?:{_GLYPH}))*")
-_COMMENTS = re.compile(r"(?:\s*(?:\{[^}]*\}|\$\d+))*")
+_COMMENTS = re.compile(r"(?:\s*(?:\{[^}]*\}|(?:;.*\n\s*)*+\$\d+))*")
+_ONLY_COMMENTS = re.compile(r"(?:\s|\{[^}]*+\}|;.*)*+\Z").match
+_NUMBERS_BLACK = re.compile(r"\.\s*\.|[\u2026-]").search
+# A glyph follows its move. Straight after a move number, these are a piece or a null move.
+_LIKE_MOVE = re.compile(r"[ND]|--.*").fullmatch
+_VERDICT = re.compile(r"[!?]+|\$[1-9]").fullmatch
+_SUMMARY_START = "Moves not judged:"
+_SUMMARY = r"\s+".join(_SUMMARY_START.split()) + r"[^.{}]*\."
+_OLD_SUMMARY = re.compile(rf" ?\{{\s*({_SUMMARY})\s*\}}|({_SUMMARY})")
+
+Edit = tuple[int, int, str]  # the text that takes the place of a slice
+
+
+class Word(NamedTuple):
+    """What has to be a move, where it stands, and the move number before it, if there is one."""
+
+    text: str
+    start: int
+    end: int
+    number: str
+
+    @property
+    def numbered_as_black(self) -> bool:
+        return _NUMBERS_BLACK(self.number) is not None
+
+
+class Note(NamedTuple):
+    """What to add to a move. `reply` is the number that Black's answer to it then needs."""
+
+    glyph: str
+    comment: str
+    variation: str
+    reply: str
 
 
 class BrokenGameError(InputError):
@@ -56,15 +91,26 @@ class GameText:
     def line_of(self, place: int) -> int:
         return self.first_line + self.head.count("\n") + self.moves.count("\n", 0, place)
 
-    def main_line(self) -> Iterator[re.Match[str]]:
+    def main_line(self) -> Iterator[Word]:
         """Each word outside comments and variations that has to be a move."""
-        opened, ended = list[int](), False
+        opened, ended, number = list[int](), False, ""
+        result = self.tags.get("Result")
         for token in _TOKEN.finditer(self.moves):
-            kind = token.lastgroup
+            kind, start = token.lastgroup, token.start()
+            # The last word repeats the Result tag, even where that looks like a move, as the 0-0
+            # of a double forfeit does.
+            repeats = result and not opened and not number and self.moves.startswith(result, start)
+            if repeats and _ONLY_COMMENTS(self.moves, start + len(result or "")):
+                return
+            if kind == "glyph" and number and _LIKE_MOVE(token[0]):
+                kind = "move"
             if kind == "move" and not opened:
                 if ended:
-                    raise BrokenGameError(f"{token[0][:20]!r} follows the result", token.start())
-                yield token
+                    raise BrokenGameError(f"{token[0][:20]!r} follows the result", start)
+                yield Word(token[0], start, token.end(), number)
+                number = ""
+            elif kind == "number" and not opened:
+                number = token[0]
             elif kind == "result" and not opened:
                 ended = True
             elif kind == "bracket":
@@ -78,28 +124,65 @@ class GameText:
         if opened:
             raise BrokenGameError("'(' is never closed", opened[0])
 
-    def with_notes(self, notes: list[tuple[int, str, str]]) -> str:
-        """Adds a glyph and a note to each move that ends at a place, after those that it has."""
+    def with_notes(self, words: list[Word], notes: dict[int, Note], unjudged: str) -> str:
+        """The whole text, with `notes` at those indices of the main line, `words`.
+
+        A comment after the last move tells of the `unjudged` moves, in place of an earlier run's.
+        """
+        edits = [edit for at, note in notes.items() for edit in self._marking(words[at], note)]
+        replies = {at + 1: note.reply for at, note in notes.items() if note.reply}
+        # PGN 8.2.2.2: Black's move has its own number after a comment or a variation.
+        for at, number in replies.items():
+            if at < len(words) and not words[at].number:
+                start = words[at].start
+                gap = "" if self.moves[start - 1].isspace() else " "
+                edits.append((start, start, f"{gap}{number} "))
+        summary = [f"{_SUMMARY_START} {unjudged}."] if unjudged else []
+        old = list(_OLD_SUMMARY.finditer(self.moves))
+        if [" ".join((one[1] or one[2]).split()) for one in old] != summary:
+            edits += [(*one.span(), "") for one in old]
+            for text in summary:
+                end = self._ends(words[-1])[1]
+                edits.append((end, end, f" {{{text}}}"))
         parts, done = [self.head], 0
-        for place, glyph, note in notes:
-            glyphs = _end_of(_GLYPHS, self.moves, place)
-            comments = _end_of(_COMMENTS, self.moves, glyphs)
-            # Other programs pad, wrap and join comments when they save a game again.
-            if note[1 : note.index("}")] not in " ".join(self.moves[glyphs:comments].split()):
-                present = self.moves[place:glyphs].replace("??", " $4 ").split()
-                glyph = "" if glyph in present else f" {glyph}"
-                parts += self.moves[done:glyphs], glyph, self.moves[glyphs:comments], f" {note}"
-                done = comments
+        for start, end, text in sorted(edits, key=lambda edit: edit[:2]):
+            parts += self.moves[done:start], text
+            done = end
         return "".join([*parts, self.moves[done:]])
 
+    def _marking(self, word: Word, note: Note) -> Iterator[Edit]:
+        """A move takes one verdict, so any other that it has goes into a comment."""
+        glyphs, comments = self._ends(word)
+        tokens = _TOKEN.finditer(self.moves, word.end, comments)
+        verdicts = [token for token in tokens if _VERDICT(token[0])]
+        others = [one for one in verdicts if one[0].replace("??", "$4") != note.glyph]
+        for other in others:
+            start, end = other.span()
+            # The space before it goes too, but the move must not run into what follows.
+            start -= self.moves[start - 1] == " "
+            yield start, end, " " if self.moves[end : end + 1].strip() else ""
+        if others == verdicts:
+            yield glyphs, glyphs, f" {note.glyph}"
+        if others:
+            yield comments, comments, f" {{Was marked {' '.join(one[0] for one in others)}}}"
+        # Other programs pad, wrap and join comments when they save a game again.
+        if note.comment not in " ".join(self.moves[glyphs:comments].split()):
+            variation = note.variation and f" ({note.variation})"
+            yield comments, comments, f" {{{note.comment}}}{variation}"
 
-def read_games(path: str) -> Iterator[GameText]:
+    def _ends(self, word: Word) -> tuple[int, int]:
+        """Where the glyphs after a move end, and where the comments after those do."""
+        glyphs = _end_of(_GLYPHS, self.moves, word.end)
+        return glyphs, _end_of(_COMMENTS, self.moves, glyphs)
+
+
+def read_games(path: str, encoding: str | None = None) -> Iterator[GameText]:
     game, lines, size, depth = GameText(1), list[str](), 0, 0
     in_comment = in_moves = ended = False
-    for number, line in _lines(path):
+    for number, line in _lines(path, encoding):
         gap = lines != [] and lines[-1].isspace()
         # A comment or variation that is never closed must not swallow the games after it.
-        tag = _TAG.match(line) if not in_comment or gap or line.startswith('[Event "') else None
+        tag = TAG.match(line) if not in_comment or gap or line.startswith('[Event "') else None
         if tag:
             starts_game = in_moves or (tag[1] in game.tags and (gap or tag[1] == "Event"))
             in_comment = False
@@ -116,8 +199,8 @@ def read_games(path: str) -> Iterator[GameText]:
             raise LimitError(f"{where}: a game of over {MOST_CHARACTERS:,} characters")
         if tag:
             while tag:
-                game.tags[tag[1]], end = _ESCAPE.sub(r"\1", tag[2]), tag.end()
-                tag = _TAG.match(line, end)
+                game.tags[tag[1]], end = _ESCAPE.sub(r"\1", tag[2]).replace("\n", " "), tag.end()
+                tag = TAG.match(line, end)
             game.head += "".join(lines) + line[:end]
             lines, line = [], line[end:]
             if line == "\n":
@@ -136,8 +219,8 @@ def read_games(path: str) -> Iterator[GameText]:
         yield game
 
 
-def _lines(path: str) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(read_lines(path, MOST_CHARACTERS), 1):
+def _lines(path: str, encoding: str | None) -> Iterator[tuple[int, str]]:
+    for number, line in with_whole_tags(read_lines(path, MOST_CHARACTERS, encoding)):
         # Joined files, of which one lacked its last line break.
         if '[Event "' in line and not line.startswith("[") and (glue := _GLUED_TAG.search(line)):
             yield number, line[: glue.end(1)] + "\n\n"
