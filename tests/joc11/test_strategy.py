@@ -128,8 +128,9 @@ def test_a_board_too_large_to_draw():
         solution.svg()
 
 
-def test_pickles_of_the_first_release():
-    data = (ROOT / "tests/joc11/samples/0.1.0.pickle").read_bytes()
+@pytest.mark.parametrize("release", ["0.1.0", "05fad8d"])
+def test_pickles_of_the_releases(release):
+    data = (ROOT / f"tests/joc11/samples/{release}.pickle").read_bytes()
     solution, position, *functions = pickle.loads(data)
     assert solution.model_game() == solve(SAMPLE).model_game()
     assert position == solution.start.after("S") and solution.move(position) == "W"

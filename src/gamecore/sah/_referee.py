@@ -8,10 +8,10 @@ from random import Random
 from sys import intern
 from time import perf_counter
 from traceback import format_exc
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from gamecore.endgame import probe
-from gamecore.endgame._internal import moves_to_mate
+from gamecore.endgame._internal import Position, moves_to_mate
 from gamecore.errors import InputError
 from gamecore.sah._defences import DEFENCES
 from gamecore.sah._module import printable
@@ -27,6 +27,19 @@ from gamecore.sah._strings import (
 )
 
 MOVE_LIMIT = 30
+# The keys of a pickled Referee, which are a stored format, and the attribute that each restores.
+_PICKLE_KEYS = {
+    "fen": "_board",
+    "start": "_start",
+    "optimum": "_optimum",
+    "defence": "_defence",
+    "random": "_rng",
+    "moves": "_moves",
+    "initialised": "_initialised",
+    "result": "_result",
+    "time_limit": "_time_limit",
+    "seconds": "_seconds",
+}
 
 
 class GameOver(BaseException):
@@ -149,6 +162,20 @@ class Referee:
         return self._record_verdict(
             Verdict.EARLY_EXIT, "the player returned before the game was over"
         )
+
+    def __getstate__(self) -> dict[str, Any]:
+        attributes = vars(self) | {"_board": self.fen(), "_seconds": self._seconds_used()}
+        del attributes["_clock_started"]  # A reading of this clock means nothing after a reboot.
+        state = {key: attributes.pop(name) for key, name in _PICKLE_KEYS.items()}
+        return state | {"other_attributes": attributes}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_board" in state:  # Pickles of 0.1.0 hold the attributes themselves.
+            vars(self).update({name: state[name] for name in state if name != "_since"})
+        else:
+            vars(self).update({name: state[key] for key, name in _PICKLE_KEYS.items()})
+            vars(self).update(state["other_attributes"], _board=Position.parse(state["fen"]))
+        self._start_clock()
 
     @contextmanager
     def _during_call(self) -> Iterator[None]:
