@@ -6,7 +6,8 @@ import sys
 
 from gamecore._writing import check_files, write_file
 from gamecore.cli._exit import OK, run_guarded
-from gamecore.joc11._internal import CONTEST_INPUT, CONTEST_OUTPUT, read_file, winner_and_distance
+from gamecore.joc11._contest import CONTEST_INPUT, CONTEST_OUTPUT, read_file
+from gamecore.joc11._search import winner_and_distance
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

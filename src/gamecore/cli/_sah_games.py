@@ -6,7 +6,7 @@ from dataclasses import asdict
 from gamecore._writing import write_file
 from gamecore.cli._options import Parser
 from gamecore.sah import Result
-from gamecore.sah._internal.commands import DEFENCES
+from gamecore.sah._defences import DEFENCES
 
 
 def add_start(command: Parser, default: str | None) -> None:

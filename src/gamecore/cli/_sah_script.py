@@ -6,7 +6,9 @@ from collections.abc import Callable
 
 from gamecore import sah
 from gamecore.cli._exit import FAILED, OK, run_guarded
-from gamecore.sah._internal import CALLS_VARIABLE, EXAMPLE, ContestModule
+from gamecore.sah._module import CALLS_VARIABLE
+from gamecore.sah._player import ContestModule
+from gamecore.sah._strings import EXAMPLE
 
 
 def main(player: Callable[[ContestModule], None]) -> int:

@@ -9,14 +9,9 @@ from gamecore.cli._contests import print_long_json
 from gamecore.cli._exit import OK, report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.joc11 import Solution
-from gamecore.joc11._internal import CONTEST_INPUT
-from gamecore.joc11._internal.commands import (
-    joc11_words,
-    model_game_chunks,
-    picture_of,
-    reason_for,
-    solve_file,
-)
+from gamecore.joc11._contest import CONTEST_INPUT
+from gamecore.joc11._solver import model_game_chunks, picture_of, reason_for, solve_file
+from gamecore.joc11._words import joc11_words
 
 _LINE_TURNS = 6
 _CHUNK_TURNS = 1000 * _LINE_TURNS

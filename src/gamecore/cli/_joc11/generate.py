@@ -8,7 +8,9 @@ from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.errors import InputError
-from gamecore.joc11._internal.commands import FAMILIES, STATEMENT_BOARDS, STATEMENT_SIDE, generate
+from gamecore.joc11._contest import STATEMENT_BOARDS, STATEMENT_SIDE
+from gamecore.joc11._judging.families import FAMILIES
+from gamecore.joc11._judging.generate import generate
 
 
 def add_generate(parser: Parser) -> None:

@@ -10,9 +10,9 @@ from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.joc11 import solve
-from gamecore.joc11._internal import CONTEST_INPUT
-from gamecore.joc11._internal.commands import (
-    FAMILIES,
+from gamecore.joc11._contest import CONTEST_INPUT
+from gamecore.joc11._judging.families import FAMILIES
+from gamecore.joc11._judging.judge import (
     MIN_KILOBYTES,
     SIDES,
     STATEMENT_KILOBYTES,

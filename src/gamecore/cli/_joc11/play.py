@@ -10,7 +10,9 @@ from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import ask
 from gamecore.errors import InputError
 from gamecore.joc11 import Position, Solution, solve
-from gamecore.joc11._internal.commands import generate, joc11_words, solve_file
+from gamecore.joc11._judging.generate import generate
+from gamecore.joc11._solver import solve_file
+from gamecore.joc11._words import joc11_words
 
 _RANDOM_SIDE = 9
 _WINDOW_ROWS = 21

@@ -12,13 +12,9 @@ from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.cli._sah.play import play
 from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
-from gamecore.sah._internal import EXAMPLE
-from gamecore.sah._internal.judging import (
-    DEFAULT_GAMES,
-    STATEMENT_SECONDS,
-    default_positions,
-    games,
-)
+from gamecore.sah._judge import STATEMENT_SECONDS, games
+from gamecore.sah._starts import DEFAULT_GAMES, default_positions
+from gamecore.sah._strings import EXAMPLE
 
 _HARDEST = 8
 _ROW = "{:>6}  {:<9}  {:<14}  {:>5}  {:>7}  {:>7}"

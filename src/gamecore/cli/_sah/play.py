@@ -7,7 +7,8 @@ from gamecore.cli._exit import OK
 from gamecore.cli._output import ask
 from gamecore.cli._sah_games import save
 from gamecore.sah import Verdict, random_positions
-from gamecore.sah._internal.commands import MOVE_LIMIT, Practice
+from gamecore.sah._practice import Practice
+from gamecore.sah._referee import MOVE_LIMIT
 
 _FROM_ENGLISH_LETTERS = str.maketrans("KQ", "RD")
 _USAGE = "Type R (king) or D (queen) and a square, as in RB1 or DE4; or hint, or quit."
