@@ -158,6 +158,15 @@ def test_play_in_romanian(joc11):
     assert "nu poate" not in joc11("play joc11.in --lang ro", "gata\n")
 
 
+@pytest.mark.parametrize("lang", ["en", "ro"])
+def test_play_takes_the_words_of_either_language(joc11, lang):
+    def game(typed):
+        return joc11(f"play joc11.in --as B --lang {lang}", typed)
+
+    assert game("w\nquit\n") == game("V\ngata\n") == game("west\nq\n") == game("Vest\n")[:-1]
+    assert game("w\nquit\n").count("A plays" if lang == "en" else "A mută") == 2
+
+
 def test_play_shows_a_window_of_a_large_board(joc11):
     joc11("generate open --boards 1")
     lines = joc11("play open.in").splitlines()

@@ -100,7 +100,7 @@ def test_arguments_reach_the_program_and_its_output_is_tamed(sah):
         (["judge", "--", "./missing"], "./missing: cannot run"),
         (["judge", "--", "missing.py"], "missing.py: cannot run"),
         (["judge", "--position", "RA1DE3RE7", "--", SCRIPT], "RA1DE3RE7: Black is in check"),
-        (["judge", "--random", 144_509, "--", SCRIPT], "only 144,508"),
+        (["judge", "--random", 144_509, "--", SCRIPT], "limit of 144,508"),
         (["judge", "--time-limit", "nan", "--", SCRIPT], "time limit"),
         (["judge", "--pgn", "absent/all.pgn", "--", SCRIPT], "absent/all.pgn: cannot write"),
         (["judge", "--pgn", "same", "--svg", "same", "--", SCRIPT], "two outputs"),

@@ -55,7 +55,6 @@ _PHRASES: Phrases = {
         "With best play {0} wins. Type N, E, S or W, two for a jump, or quit.",
         "La joc optim câștigă {0}. Scrie N, E, S sau V, două pentru o săritură, sau gata.",
     ),
-    "quit": ("quit", "gata"),
     "your_move": ("Your move ({0}): ", "Mutarea ta ({0}): "),
     "cannot_play": (
         "{0} cannot play {1!r}: the moves are {2}.",
@@ -63,7 +62,6 @@ _PHRASES: Phrases = {
     ),
     "plays": ("{0} plays {1}.", "{0} mută {1}."),
     "stands": ("{0} is on row {1}, column {2}.", "{0} se află pe linia {1}, coloana {2}."),
-    "you_win": ("You win.", "Ai câștigat."),
 }
 
 

@@ -5,8 +5,9 @@ from itertools import product
 from operator import index
 from random import Random
 
+from gamecore._checks import whole_number
 from gamecore.endgame import probe
-from gamecore.errors import InputError, LimitError
+from gamecore.errors import InputError
 from gamecore.sah._strings import EXAMPLE, SQUARES, read_start, start_text
 
 DEFAULT_GAMES = 120  # a program that loses one game in 25 then passes less than once in 100
@@ -90,9 +91,5 @@ def _plies(text: str) -> int | None:
 
 
 def _checked_count(count: int) -> int:
-    count = index(count)
-    if count < 0:
-        raise InputError(f"cannot list {count} positions")
-    if count > _LEGAL_STARTS:
-        raise LimitError(f"there are only {_LEGAL_STARTS:,} legal positions")
-    return count
+    # `index` comes first because callers are promised a TypeError for a count such as 2.5.
+    return whole_number(index(count), "the number of positions", 0, _LEGAL_STARTS)

@@ -10,7 +10,7 @@ from gamecore.cli._contests import add_program, print_output
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.cli._sah.play import play
+from gamecore.cli._sah.play import play_sah
 from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
 from gamecore.sah._judge import STATEMENT_SECONDS, games
 from gamecore.sah._starts import DEFAULT_GAMES, default_positions
@@ -53,7 +53,7 @@ def configure(parser: Parser) -> None:
     command.add_json()
 
     command = parser.add_command(
-        "play", "try the ending yourself in the terminal", f"gamecore sah play {EXAMPLE}", play
+        "play", "try the ending yourself in the terminal", f"gamecore sah play {EXAMPLE}", play_sah
     )
     add_start(command, None)
     add_game_options(command, seed=None)

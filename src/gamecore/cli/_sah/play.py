@@ -1,46 +1,58 @@
-"""The ending, played by a person."""
+"""gamecore sah play: the user tries the ending against the referee."""
 
 import os
 from argparse import Namespace
 
+from gamecore._teaching.words import words_for
 from gamecore.cli._exit import OK
-from gamecore.cli._output import ask
+from gamecore.cli._play import Match, play
 from gamecore.cli._sah_games import save
-from gamecore.sah import Verdict, random_positions
+from gamecore.errors import InputError
+from gamecore.sah import random_positions
 from gamecore.sah._practice import Practice
 from gamecore.sah._referee import MOVE_LIMIT
+from gamecore.sah._strings import MOVE
 
 _FROM_ENGLISH_LETTERS = str.maketrans("KQ", "RD")
 _USAGE = "Type R (king) or D (queen) and a square, as in RB1 or DE4; or hint, or quit."
 
 
-def play(options: Namespace) -> int:
+def play_sah(options: Namespace) -> int:
     seed = int.from_bytes(os.urandom(4)) if options.seed is None else options.seed
     start = random_positions(1, seed)[0] if options.position is None else options.position
     game = Practice(start, defence=options.defence, seed=seed)
     print(f"{game.init()}: you are White, and have {MOVE_LIMIT} moves to mate.\n{_USAGE}")
-    while game.result is None and (move := _users_move(game)):
-        if reply := game.turn(move):
-            print(f"Black plays {reply}.")
-    result = game.leave()
-    if result.verdict is not Verdict.EARLY_EXIT:
-        print(f"\n{result}")
-        print(f"You {'win' if result.won else 'lose'}. The optimum is mate in {result.optimum}.")
-    save([result], options)
+    play(_SahMatch(game))
+    save([game.leave()], options)
     return OK
 
 
-def _users_move(game: Practice) -> str | None:
-    print(f"\n{game.diagram()}")
-    while (line := ask(f"Move {game.move_number}: ")) is not None:
+class _SahMatch(Match):
+    def __init__(self, game: Practice) -> None:
+        super().__init__(words_for("en"))
+        self._game = game
+
+    def is_over(self) -> bool:
+        return self._game.result is not None
+
+    def show(self) -> None:
+        print(f"\n{self._game.diagram()}")
+
+    def prompt(self) -> str:
+        return f"Move {self._game.move_number}: "
+
+    def hint(self) -> str:
+        length, best = self._game.hint()
+        return f"Mate in {length}, by {' or '.join(best)}."
+
+    def users_move(self, line: str) -> None:
         move = "".join(line.upper().split()).rstrip("+#").translate(_FROM_ENGLISH_LETTERS)
-        if move in ("HINT", "?"):
-            length, best = game.hint()
-            print(f"Mate in {length}, by {' or '.join(best)}.")
-        elif not game.is_move(move):
-            print(_USAGE)
-        elif why_illegal := game.why_illegal(move):
-            print(f"Not {move}: {why_illegal}.")
-        else:
-            return move
-    return None
+        if not MOVE.fullmatch(move):
+            raise InputError(_USAGE)
+        if reply := self._game.turn(move):
+            print(f"Black plays {reply}.")
+
+    def finish(self) -> None:
+        result = self._game.leave()
+        print(f"\n{result}")
+        print(f"You {'win' if result.won else 'lose'}. The optimum is mate in {result.optimum}.")
