@@ -8,7 +8,16 @@ __all__ = ["Outcome", "Value"]
 
 
 class Outcome(Enum):
-    """How the game ends with best play, for the side to move."""
+    """How the game ends with best play, for the side to move.
+
+    The members are `LOSS`, `DRAW` and `WIN`, and their values are -1, 0 and 1.
+
+    Examples
+    --------
+    >>> from gamecore import Outcome
+    >>> print(Outcome.WIN, Outcome.WIN.value)
+    win 1
+    """
 
     LOSS = -1
     DRAW = 0
@@ -18,11 +27,26 @@ class Outcome(Enum):
         return self.name.lower()
 
 
-# Written out because importing dataclasses or typing costs more than a whole Joc11 run.
+# This is no dataclass, because importing dataclasses takes longer than a whole Joc11 run.
 class Value:
-    """An outcome and the plies to the end with best play; `plies` is None for a draw.
+    """The result of a position with best play, and how long it takes.
 
-    Values are ordered for the side to move: a faster win is greater, and so is a slower loss.
+    Values cannot be changed. They are ordered for the side to move: a faster win is greater, and
+    so is a slower loss.
+
+    Parameters
+    ----------
+    outcome
+        The result for the side to move.
+    plies
+        The moves of both sides that are left when the winner hurries and the loser delays. It is
+        None for a draw.
+
+    Examples
+    --------
+    >>> from gamecore import Outcome, Value
+    >>> print(max(Value(Outcome.WIN, 5), Value(Outcome.WIN, 3), Value(Outcome.DRAW)))
+    win in 3 plies
     """
 
     __slots__ = ("outcome", "plies")

@@ -21,7 +21,32 @@ _COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Run the command line and return its exit status."""
+    """Run the `gamecore` command in this process.
+
+    Parameters
+    ----------
+    argv
+        The words after `gamecore`. By default they are this process's own arguments.
+
+    Returns
+    -------
+    int
+        The exit status: 0 for success, 1 if a check or a game was not passed, 2 for bad input,
+        130 after Ctrl-C, and 141 if the output's pipe was closed.
+
+    Raises
+    ------
+    SystemExit
+        After `--help` or `--version`, and for arguments that cannot be parsed.
+
+    Examples
+    --------
+    >>> from gamecore.cli import main
+    >>> main(["heaps", "solve", "--take", "1-3", "--race", "30"])  # doctest: +ELLIPSIS
+    The first player wins.
+    ...
+    0
+    """
     return run_guarded(lambda: _dispatch(sys.argv[1:] if argv is None else argv))
 
 
