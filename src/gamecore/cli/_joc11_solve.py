@@ -1,4 +1,7 @@
-"""The contest program. Its plain path imports little, as start-up is most of its time."""
+"""The contest program, which scripts/joc11.py and `gamecore joc11 solve` both run.
+
+Starting Python and importing take most of its time, so it imports only what each call needs.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ def main() -> int:
 
 
 def _run(arguments: list[str]) -> int:
-    """`gamecore joc11 solve`, without the argument parser unless there are options."""
+    """Run the command. Without options it needs no argument parser, which is slow to import."""
     if len(arguments) < 2 and not any(word.startswith("-") and word != "-" for word in arguments):
         return _answer(arguments[0] if arguments else None)
     from gamecore.cli._options import Parser
@@ -55,7 +58,7 @@ def _answer(
         path = CONTEST_INPUT
     if output != "-":
         check_files([path], [output])
-    # Nothing is written until the last board is known to be sound.
+    # Solve every board before writing, so that an error in a late one leaves no partial answer.
     results = [winner_and_distance(board) for board in read_file(path, strict)]
     answers = "".join(f"{winner}\n" for winner, _ in results)
     if output != "-":

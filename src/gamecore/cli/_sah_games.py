@@ -10,6 +10,7 @@ from gamecore.sah._defences import DEFENCES
 
 
 def add_start(command: Parser, default: str | None) -> None:
+    """Add the starting position, which may be given alone or after --position."""
     text = f"the white king, the queen and the black king (default: {default or 'at random'})"
     either = command.add_mutually_exclusive_group()
     either.add_argument("position", nargs="?", default=SUPPRESS, metavar="POSITION", help=text)
@@ -33,7 +34,8 @@ def add_game_options(command: Parser, picture: str = "the game", seed: int | Non
 def print_summary(results: list[Result], as_json: bool) -> None:
     wins = [result for result in results if result.won]
     if as_json:
-        from gamecore.cli._contests import print_long_json  # json is slow to import
+        # This is imported here because json would slow the start of scripts/sah.py.
+        from gamecore.cli._contests import print_long_json
 
         games = (
             [asdict(result) | {"verdict": str(result.verdict), "moves_used": result.moves_used}]
@@ -49,6 +51,10 @@ def print_summary(results: list[Result], as_json: bool) -> None:
 
 
 def save(results: list[Result], options: Namespace) -> None:
+    """Write the files that were asked for: every game as PGN, and one game as SVG.
+
+    The picture shows the first game that was lost, or the first of all if every one was won.
+    """
     if options.pgn is not None:
         write_file(options.pgn, (f"{result.pgn()}\n".encode() for result in results))
     if options.svg is not None:

@@ -15,11 +15,11 @@ def main(player: Callable[[ContestModule], None]) -> int:
     if CALLS_VARIABLE not in os.environ:
         return run_guarded(lambda: _play_standalone(player))
     player(sah)
-    return FAILED  # on mate the module would have ended the program
+    return FAILED  # This is not reached in a finished game, where the module ends the program.
 
 
 def _play_standalone(player: Callable[[ContestModule], None]) -> int:
-    # Imported here because under the judge they would only use up the program's second.
+    # These are imported here because under the judge they would only use up the time limit.
     from gamecore.cli._options import Parser
     from gamecore.cli._sah_games import add_game_options, add_start, print_summary, save
 

@@ -1,4 +1,8 @@
-"""The contest Sah: mate a lone king with king and queen, through three calls (docs/sah.md)."""
+"""The contest Sah: mate a lone king with king and queen, through a module of three calls.
+
+A contestant's program imports `init`, `whitemove` and `blackmove`, and runs under `judge`. A
+`Referee` offers the same three calls inside your own process, and `player` is a perfect solution.
+"""
 
 from gamecore.sah._module import blackmove, init, whitemove
 
@@ -24,7 +28,8 @@ if TYPE_CHECKING:
     from gamecore.sah._result import Result, Verdict
     from gamecore.sah._starts import hardest_positions, random_positions
 else:
-    # A student's program imports this package on its own clock, so the rest loads when it is used.
+    # The time to import this package counts against a contestant's limit, so everything but the
+    # three calls is imported on first use.
     _LAZY_MODULES = {
         "GameOver": "_referee",
         "Referee": "_referee",

@@ -1,4 +1,4 @@
-"""Runs a program against the referee."""
+"""Judges a Sah program as an interactive task: it runs as a process, and calls the referee."""
 
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack
@@ -25,9 +25,46 @@ def judge(
     seed: int = 0,
     time_limit: float = STATEMENT_SECONDS,
 ) -> list[Result]:
-    """Run `command`, a program or a list of it and its arguments, once for each position.
+    """Run a program against the referee, once for each position.
 
     This is no sandbox: the program has all the rights of the caller.
+
+    Parameters
+    ----------
+    command
+        The program, or a list of it and its arguments. A program whose name ends in `.py` is run
+        by this Python.
+    positions
+        One start, such as `"RA1DE3RD7"`, or several.
+    defence
+        How Black plays: `"longest"`, `"random"` or `"traps"`.
+    seed
+        Fixes the moves of the random defence.
+    time_limit
+        The seconds that the program has for each game. This is wall time from its start, less
+        the time that the referee takes to answer.
+
+    Returns
+    -------
+    list of Result
+        One for each position, in order. A program that crashes or hangs gets a verdict, and
+        raises nothing.
+
+    Raises
+    ------
+    InputError
+        If the program cannot be started, or a position, the defence or the time limit is invalid.
+    LimitError
+        If the time limit is longer than a day.
+
+    Examples
+    --------
+    >>> import sys
+    >>> from gamecore import sah
+    >>> code = "from gamecore import sah; sah.init(); sah.whitemove('DC8')"
+    >>> results = sah.judge([sys.executable, "-c", code], ["RB6DC1RA8", "RA1DE3RD7"], time_limit=60)
+    >>> [str(result.verdict) for result in results]
+    ['win', 'illegal move']
     """
     return list(games(command, positions, defence, seed, time_limit))
 
@@ -39,7 +76,7 @@ def games(
     seed: int,
     time_limit: float,
 ) -> Generator[Result, None, None]:
-    """Each result as it comes. All input is checked before the first game."""
+    """Yield the results of `judge` as they come. Bad input raises before the first game."""
     words = command_line(command)
     starts = [positions] if isinstance(positions, str) else list(positions)
     for start in starts:
@@ -61,6 +98,10 @@ def games(
 
 
 def _play(program: Program, replies: int, referee: Referee, exit_seconds: float) -> Result:
+    """Answer a running program's calls until the game ends, or the program does.
+
+    After the last call the program gets `exit_seconds` to end by itself and flush its output.
+    """
     protocol = LineProtocol(referee)
     referee._start_clock()
     while data := program.receive(referee._seconds_left()):

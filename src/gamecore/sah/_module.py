@@ -1,4 +1,8 @@
-"""The statement's three calls for a Python program under the judge: the twin of sah.h."""
+"""The statement's three calls, for a Python program under the judge. sah.h does the same for C.
+
+Each call sends one line to the referee through a named pipe, and waits for a line in reply (see
+_protocol.py). No rules are checked here.
+"""
 
 import os
 import sys
@@ -13,22 +17,75 @@ _NO_REFEREE = "sah: this program needs the referee. Run it as: gamecore sah judg
 
 
 def init() -> str:
-    """The white king, the queen and the black king, such as "RA1DE3RD7". Call it once, first."""
+    """Start the game, in a program that runs under the judge. Call it once, before any move.
+
+    Returns
+    -------
+    str
+        The white king, the queen and the black king, such as `"RA1DE3RD7"`.
+
+    Raises
+    ------
+    SystemExit
+        When the game ends, with status 0 for a win and 1 for a loss; or with a message, if the
+        program was not started by the judge.
+
+    Examples
+    --------
+    A whole program, which `gamecore sah judge -- program.py` can run:
+
+    ```python
+    from gamecore.sah import blackmove, init, whitemove
+
+    position = init()
+    while True:
+        whitemove("DE4")  # Choose a better move here.
+        reply = blackmove()
+    ```
+    """
     return _call("init")
 
 
 def whitemove(move: str, /) -> None:
-    """Move the king ("RB1") or the queen ("DE4"). On mate it ends the program."""
+    """Make White's move, in a program that runs under the judge.
+
+    Parameters
+    ----------
+    move
+        `R` for the king or `D` for the queen, and then its new square, such as `"DE4"`. Mate
+        wins the game, and a malformed or illegal move loses it.
+
+    Raises
+    ------
+    SystemExit
+        When the game ends, with status 0 for a win and 1 for a loss; or with a message, if the
+        program was not started by the judge.
+    """
     _call(f"whitemove {printable(move)}")
 
 
 def blackmove() -> str:
-    """Black's reply, such as "RC8"."""
+    """Ask for Black's reply, in a program that runs under the judge.
+
+    Returns
+    -------
+    str
+        The black king's move, such as `"RC8"`.
+
+    Raises
+    ------
+    SystemExit
+        When the game ends, with status 0 for a win and 1 for a loss; or with a message, if the
+        program was not started by the judge.
+    """
     return _call("blackmove")
 
 
 def printable(parameter: object) -> str:
-    """Any parameter as one short line of ASCII. Only a well-formed move looks like one."""
+    """Return any parameter as one short line of ASCII, safe for the pipe and for a terminal.
+
+    A well-formed move is unchanged, and nothing else comes out looking like one.
+    """
     if not isinstance(parameter, str):
         parameter = f"<{type(parameter).__name__}>"
     data = parameter[:_LONGEST_PARAMETER].encode(errors="replace")[:_LONGEST_PARAMETER]
@@ -37,12 +94,13 @@ def printable(parameter: object) -> str:
 
 @cache
 def _pipes() -> tuple[BufferedReader, BufferedWriter]:
-    # Reading comes first: where no pipe exists, writing would make a file.
+    # Open for reading first. If the pipes are missing, that fails, where writing would make a file.
     return open(os.environ[REPLIES_VARIABLE], "rb"), open(os.environ[CALLS_VARIABLE], "wb")
 
 
 def _call(line: str) -> str:
-    # What is still in a buffer would be lost if the program were killed.
+    """Send one call and return the text of its reply, or end the program if the game is over."""
+    # Flush what the program has printed, which would be lost if the judge later killed it.
     with suppress(AttributeError, OSError, ValueError):
         sys.stdout.flush()
     try:

@@ -1,4 +1,4 @@
-"""The contest's solution."""
+"""The contest's solution: a player that looks every move up in the tablebase."""
 
 from typing import Protocol
 
@@ -8,7 +8,7 @@ from gamecore.sah._strings import from_uci, read_start, to_uci
 
 
 class ContestModule(Protocol):
-    """The statement's three calls: the package gamecore.sah itself, or a Referee."""
+    """Anything with the statement's three calls: the package gamecore.sah itself, or a Referee."""
 
     def init(self) -> str: ...
     def whitemove(self, move: str, /) -> None: ...
@@ -20,7 +20,29 @@ def choose(position: Position) -> str:
 
 
 def player(module: ContestModule) -> None:
-    """Mate in the fewest moves. As in the statement, it is the module that ends the game."""
+    """Play White perfectly, and mate in the fewest moves.
+
+    It never returns: as in the statement, it is the module that ends the game.
+
+    Parameters
+    ----------
+    module
+        What answers `init`, `whitemove` and `blackmove`: a `Referee`, or the package
+        `gamecore.sah` itself in a program that runs under the judge.
+
+    Raises
+    ------
+    GameOver
+        At the end of a game against a `Referee`. `Referee.run` catches it.
+    SystemExit
+        At the end of a game under the judge.
+
+    Examples
+    --------
+    >>> from gamecore import sah
+    >>> sah.Referee("RB6DC1RA8").run(sah.player).moves
+    ('DC8',)
+    """
     position = read_start(module.init())
     while True:
         move = choose(position)

@@ -1,4 +1,6 @@
-"""The referee's side of the pipes. Each call is a line, and so is its reply:
+"""The referee's side of the pipes.
+
+Each call is a line, and so is its reply:
 
     init            ok RA1DE3RD7
     whitemove RB2   ok RB2
@@ -17,6 +19,8 @@ _LONGEST_LINE = 256
 
 
 class LineProtocol:
+    """Turns the bytes that a program sends into calls of a referee, and gives the replies."""
+
     def __init__(self, referee: Referee) -> None:
         self._referee = referee
         self._unfinished = b""
@@ -24,6 +28,7 @@ class LineProtocol:
     def replies(self, data: bytes) -> Iterator[str]:
         """Answer each call that `data` completes, until the game is over."""
         *lines, self._unfinished = (self._unfinished + data).split(b"\n")
+        # A line that is already too long is refused at once, since its end may never come.
         if len(self._unfinished) > _LONGEST_LINE:
             lines.append(self._unfinished)
         try:

@@ -43,9 +43,31 @@ _PICKLE_KEYS = {
 
 
 class GameOver(BaseException):
-    """Raised by the call that ends a game, won or lost.
+    """Raised by the call of a `Referee` that ends the game, whether it is won or lost.
 
-    It stands for the module ending the program, so like SystemExit it passes `except Exception`.
+    It stands for the contest's module ending the program. So, like `SystemExit`, it is not caught
+    by `except Exception`.
+
+    Parameters
+    ----------
+    result
+        How the game ended.
+
+    Attributes
+    ----------
+    result : Result
+        How the game ended.
+
+    Examples
+    --------
+    >>> from gamecore import sah
+    >>> referee = sah.Referee("RB6DC1RA8")
+    >>> start = referee.init()
+    >>> try:
+    ...     referee.whitemove("DC7")
+    ... except sah.GameOver as over:
+    ...     print(over)
+    stalemate: after DC7 Black has no move and is not in check
     """
 
     def __init__(self, result: Result) -> None:
@@ -59,8 +81,32 @@ class GameOver(BaseException):
 class Referee:
     """One game in this process, played through `init`, `whitemove` and `blackmove`.
 
-    `defence` is "longest", "random" or "traps". The clock runs between the calls, and each call
-    checks it against `time_limit`, in seconds.
+    Parameters
+    ----------
+    position
+        The white king, the queen and the black king, such as `"RA1DE3RD7"`. White is to move.
+    defence
+        How Black plays: `"longest"`, `"random"` or `"traps"`. Each takes the queen if it can.
+    seed
+        Together with the position, fixes the moves of the random defence.
+    time_limit
+        The player's seconds for the whole game, or `None` for no limit. The clock runs between
+        the calls. It is checked only during a call, so it cannot stop an endless loop.
+
+    Raises
+    ------
+    InputError
+        If the position is malformed or illegal, the defence unknown, or the limit not positive.
+
+    Examples
+    --------
+    >>> from gamecore import sah
+    >>> referee = sah.Referee("RA1DE3RD7")
+    >>> referee.init()
+    'RA1DE3RD7'
+    >>> referee.whitemove("DE5")
+    >>> referee.blackmove()
+    'RC6'
     """
 
     def __init__(
@@ -79,25 +125,57 @@ class Referee:
         self._start = position
         self._optimum = moves_to_mate(probe(self._board))
         self._defence = defence
-        # With the position in the seed, one game of a set can be replayed alone.
+        # Each position has its own random numbers, so one game of a set can be replayed alone.
         self._rng = Random(f"{index(seed)} {position}")
         self._moves: list[str] = []
         self._initialised = False
         self._result: Result | None = None
         self._time_limit = inf if time_limit is None else time_limit
+        # The player's time is `_seconds` plus the time since `_clock_started`, which is None while
+        # the referee answers a call.
         self._seconds = 0.0
-        self._clock_started: float | None = perf_counter()  # None while the referee thinks
+        self._clock_started: float | None = perf_counter()
 
     @property
     def result(self) -> Result | None:
-        """None while the game goes on."""
+        """How the game ended, or `None` while it goes on."""
         return self._result
 
     def fen(self) -> str:
+        """Return the board as it stands.
+
+        Returns
+        -------
+        str
+            A FEN, which `gamecore.endgame` accepts.
+
+        Examples
+        --------
+        >>> from gamecore import sah
+        >>> sah.Referee("RA1DE3RD7").fen()
+        '8/3k4/8/8/8/4Q3/8/K7 w - - 0 1'
+        """
         return self._board.fen()
 
     def init(self) -> str:
-        """The white king, the queen and the black king, such as "RA1DE3RD7"."""
+        """Start the game. Call it once, before any move; a second call loses.
+
+        Returns
+        -------
+        str
+            The white king, the queen and the black king, such as `"RA1DE3RD7"`.
+
+        Raises
+        ------
+        GameOver
+            If this call ends the game, or the game has ended already.
+
+        Examples
+        --------
+        >>> from gamecore import sah
+        >>> sah.Referee("RB6DC1RA8").init()
+        'RB6DC1RA8'
+        """
         with self._during_call():
             if self._initialised:
                 self._raise_game_over(Verdict.INIT_TWICE, "init was called a second time")
@@ -105,7 +183,28 @@ class Referee:
             return self._start
 
     def whitemove(self, move: str, /) -> None:
-        """Move the king ("RB1") or the queen ("DE4")."""
+        """Make White's move.
+
+        Parameters
+        ----------
+        move
+            `R` for the king or `D` for the queen, and then its new square, such as `"DE4"`.
+
+        Raises
+        ------
+        GameOver
+            If the move mates or stalemates; if it is malformed, illegal, out of turn, too late or
+            the 31st; or if the game has ended already.
+
+        Examples
+        --------
+        >>> from gamecore import sah
+        >>> referee = sah.Referee("RA1DE3RD7")
+        >>> start = referee.init()
+        >>> referee.whitemove("RB2")
+        >>> referee.fen()
+        '8/3k4/8/8/8/4Q3/1K6/8 b - - 1 1'
+        """
         with self._during_call():
             call = f'whitemove("{printable(move)}")'
             self._check_turn(call, white=True)
@@ -124,7 +223,9 @@ class Referee:
                 raise GameOver(
                     self._record_verdict(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")
                 ) from None
-            self._moves.append(intern(move[0] + move[1:]))  # a long contest keeps millions
+            # A long contest keeps millions of moves, so equal ones share a string. `intern` refuses
+            # a subclass of str, and joining the two parts makes a plain one.
+            self._moves.append(intern(move[0] + move[1:]))
             if not self._board.legal_moves():
                 if self._board.in_check:
                     self._raise_game_over(Verdict.WIN, f"{move} is mate")
@@ -133,7 +234,28 @@ class Referee:
                 )
 
     def blackmove(self) -> str:
-        """Black's reply, such as "RC8"."""
+        """Make Black's move, by the chosen defence.
+
+        Returns
+        -------
+        str
+            The black king's move, such as `"RC8"`.
+
+        Raises
+        ------
+        GameOver
+            If Black takes the queen; if the call is out of turn or too late; or if the game has
+            ended already.
+
+        Examples
+        --------
+        >>> from gamecore import sah
+        >>> referee = sah.Referee("RB6DC1RA8")
+        >>> start = referee.init()
+        >>> referee.whitemove("DC2")
+        >>> referee.blackmove()
+        'RB8'
+        """
         with self._during_call():
             self._check_turn("blackmove", white=False)
             uci = DEFENCES[self._defence](self._board, self._rng)
@@ -147,12 +269,32 @@ class Referee:
             return move
 
     def run(self, player: "Callable[[Referee], object]") -> Result:
-        """Call `player` with this referee, and give the verdict however it ends."""
+        """Let a function play this game, and return the result however it ends.
+
+        Parameters
+        ----------
+        player
+            It is called with this referee, and plays through the three calls.
+
+        Returns
+        -------
+        Result
+            If `player` raises an exception, the verdict is `CRASH` and `output` holds the
+            traceback. If it returns before the game is over, the verdict is `EARLY_EXIT`.
+
+        Examples
+        --------
+        >>> from gamecore import sah
+        >>> sah.Referee().run(sah.player).won
+        True
+        >>> print(sah.Referee().run(lambda referee: referee.blackmove()).reason)
+        blackmove was called before init
+        """
         self._start_clock()
         try:
             player(self)
         except GameOver as over:
-            if over.result is not self._result:
+            if over.result is not self._result:  # It belongs to another referee's game.
                 raise
         except (Exception, SystemExit) as error:
             if not isinstance(error, SystemExit) or error.code not in (None, 0):
@@ -179,7 +321,7 @@ class Referee:
 
     @contextmanager
     def _during_call(self) -> Iterator[None]:
-        """Keeps a finished game finished, and the referee's own thinking off the clock."""
+        """Refuse a call if the game is over or the time is up, and stop the clock during it."""
         if self._result is not None:
             raise GameOver(self._result)
         if self._seconds_left() < 0:
@@ -218,12 +360,13 @@ class Referee:
         raise GameOver(self._record_verdict(verdict, reason))
 
     def _record_verdict(self, verdict: Verdict, reason: str, output: str = "") -> Result:
-        """Give the verdict, unless there is one already."""
+        """End the game with this verdict, unless it has one already, and return the result."""
         if self._result is not None:
             return self._result
+        # The game ends in the turn after the last complete one, unless Black's move ended it.
         move_number = len(self._moves) // 2 + (verdict is not Verdict.QUEEN_LOST)
         if verdict is Verdict.EARLY_EXIT and len(self._moves) >= 2 * MOVE_LIMIT - 1:
-            # A loop of exactly 30 turns has not left early.
+            # A program that stops after its 30th move has used up its moves, not left early.
             verdict, reason = Verdict.TOO_MANY_MOVES, f"no mate in {MOVE_LIMIT} moves"
             move_number = MOVE_LIMIT
         self._result = Result(

@@ -1,4 +1,7 @@
-"""The statement's strings ("RA1DE3RD7", "DE4") to and from positions and UCI moves."""
+"""Converts the statement's strings ("RA1DE3RD7", "DE4") to and from positions and UCI moves.
+
+The letters are Romanian: R (rege) is a king of either colour, and D (damă) is the queen.
+"""
 
 import re
 
@@ -17,7 +20,7 @@ def start_text(king: int, queen: int, black_king: int) -> str:
 
 
 def read_start(text: str) -> Position:
-    """The position that a string of `init` stands for. Raises InputError unless it is legal."""
+    """Return the position for a string such as `init` gives, or raise InputError if illegal."""
     if not isinstance(text, str):
         raise InputError(f"a position is a string such as {EXAMPLE}, not {type(text).__name__}")
     match = _START.fullmatch(text)
@@ -40,12 +43,12 @@ def read_start(text: str) -> Position:
 
 
 def piece_squares(position: Position) -> dict[str, str]:
-    """The square of each piece, by FEN letter: {"K": "A1", "Q": "E3", "k": "D7"}."""
+    """Return the square of each piece, by FEN letter: {"K": "A1", "Q": "E3", "k": "D7"}."""
     return {letter: SQUARES[square] for square, letter in position.men().items()}
 
 
 def to_uci(position: Position, move: str) -> str:
-    """A well-formed move of the side to move, legal or not."""
+    """Convert a well-formed move of the side to move, whether it is legal or not."""
     piece = "Q" if move[0] == "D" else "K" if position.white_to_move else "k"
     return (piece_squares(position)[piece] + move[1:]).lower()
 
@@ -56,7 +59,7 @@ def from_uci(position: Position, uci: str) -> str:
 
 
 def explain_illegal(position: Position, move: str) -> str:
-    """Words for why the rules have refused a move of White's. They decide nothing."""
+    """Say why a move of White's is illegal. The caller has already found that it is."""
     at, target = piece_squares(position), move[1:]
     start = at["Q" if move[0] == "D" else "K"]
     if target == start:

@@ -37,7 +37,7 @@ def add_language(command: Parser) -> None:
 
 
 def localised(moves: str, words: Words) -> str:
-    """With the language's own compass letters."""
+    """Spell moves with the compass letters of the language of `words`."""
     letters = "".join(name[0] for name in words("compass").split())
     return moves.translate(str.maketrans("NESW", letters))
 
@@ -59,7 +59,7 @@ def _explain(options: Namespace) -> int:
             print(textwrap.fill(reason, 79))
             _print_game(solution, words)
         first = False
-        del solution  # or two boards would be in memory at once
+        del solution  # Otherwise it would stay in memory while the next board is solved.
     return OK
 
 

@@ -56,7 +56,8 @@ def _generate(options: Namespace) -> int:
         for rows, winner in boards:
             winners.append(winner)
             yield b"%d\n%s\n" % (options.side, rows)
-        # Before the boards replace the old ones, so that a failure leaves a pair that agrees.
+        # The boards replace the old file only when this generator ends. So if the answers cannot be
+        # written, the old boards and the old answers both stay, and still agree.
         if answers_path is not None:
             _save(answers_path, [f"{winner}\n".encode() for winner in winners])
 

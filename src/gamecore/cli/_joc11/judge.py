@@ -127,7 +127,7 @@ def _case(run: BatchResult) -> dict[str, object]:
 
 
 def _print_row(number: int, run: BatchResult) -> None:
-    # A program that cannot run shows at the first test, and should not come under a heading.
+    # The heading waits for the first result, so a program that cannot start gets only its error.
     if number == 1:
         print(_ROW.format("test", "family", "side", "verdict", "seconds", "kilobytes", "").rstrip())
     memory = f"{run.kilobytes:,}" if run.kilobytes else f"<{MIN_KILOBYTES:,}"

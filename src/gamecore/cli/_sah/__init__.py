@@ -88,7 +88,7 @@ def _judge(options: Namespace) -> int:
     results = []
     settings = (options.defence, options.seed, options.time_limit)
     with closing(games(options.program, _starts(options), *settings)) as played:
-        # Bad input shows at the first game, and should not come under a heading.
+        # Bad input raises at the first game, so play that before printing the table's heading.
         first = next(played)
         if not options.json:
             print(_ROW.format("game", "position", "verdict", "moves", "optimum", "seconds"))
