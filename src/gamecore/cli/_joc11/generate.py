@@ -3,6 +3,7 @@
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 
+from gamecore._teaching.words import position_name
 from gamecore._writing import check_files, is_stream, write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser, whole_number
@@ -65,7 +66,8 @@ def _generate(options: Namespace) -> int:
     if options.json:
         print_json({"file": path, "answers": answers_path, "winners": winners})
     elif not to_stream and answers_path != "-":
-        print(f"{path}, {answers_path}: A wins {winners.count('A')}, B wins {winners.count('B')}")
+        files = position_name(f"{path}, {answers_path}")
+        print(f"{files}: A wins {winners.count('A')}, B wins {winners.count('B')}")
     return OK
 
 

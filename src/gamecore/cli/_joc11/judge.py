@@ -13,6 +13,7 @@ from gamecore.joc11 import solve
 from gamecore.joc11._contest import CONTEST_INPUT
 from gamecore.joc11._judging.families import FAMILIES
 from gamecore.joc11._judging.judge import (
+    FIXED_FILES,
     MIN_KILOBYTES,
     SIDES,
     STATEMENT_KILOBYTES,
@@ -48,9 +49,9 @@ def add_judge(parser: Parser) -> None:
         nargs="+",
         action="extend",
         default=[],
-        choices=list(FAMILIES),
+        choices=[*FIXED_FILES, *FAMILIES],
         metavar="NAME",
-        help=f"only these, of {', '.join(FAMILIES)}",
+        help=f"only these, of {', '.join([*FIXED_FILES, *FAMILIES])}",
     )
     command.add_argument(
         "--side",

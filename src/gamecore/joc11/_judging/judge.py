@@ -30,9 +30,12 @@ MIN_KILOBYTES = 16_384
 MAX_JUDGED_SIDE = 2000  # A failing board of this side can still be drawn.
 SIDES = (10, 40, 150, STATEMENT_SIDE)  # a small one, then the bounds of the statement's subtasks
 
-_EXAMPLE = b"..... A.... ..### .#... ....B"
-# These boards have their starts close together, which the generated families never do.
-_TINY = b"AB ..|A. .B|B# A#|B.A ### ...|#A# ... #B#|A... .#.. .... ..B."
+# Two files that are not generated. Spaces separate the rows, and "|" the boards. The tiny boards
+# have their starts close together, which those of the generated families rarely do.
+FIXED_FILES = {
+    "example": b"..... A.... ..### .#... ....B",
+    "tiny": b"AB ..|A. .B|B# A#|B.A ### ...|#A# ... #B#|A... .#.. .... ..B.",
+}
 _POLL_SECONDS = 0.02
 _MAX_ANSWER_BYTES = 1 << 16
 
@@ -91,16 +94,18 @@ def contest_tests(
 ) -> Iterator[ContestFile]:
     """Yield a file for each side and family, small sides first.
 
-    If neither is chosen, the statement's example and a file of tiny boards come before them.
+    The fixed files come before them if `families` names them, or if nothing at all is chosen.
     """
     if max(sides, default=0) > MAX_JUDGED_SIDE:
         raise LimitError(f"the side is {max(sides):,}; the judge's limit is {MAX_JUDGED_SIDE:,}")
-    for family in families:
-        check_side(family, min(sides or SIDES))
-    if not (families or sides):
-        yield ContestFile("example", [_EXAMPLE.split()])
-        yield ContestFile("tiny", [board.split() for board in _TINY.split(b"|")])
-    for side, family in product(sorted({*sides} or SIDES), dict.fromkeys(families or FAMILIES)):
+    generated = [family for family in dict.fromkeys(families or FAMILIES) if family in FAMILIES]
+    if families:
+        for family in generated:
+            check_side(family, min(sides or SIDES))
+    for name, text in FIXED_FILES.items():
+        if name in families or not (families or sides):
+            yield ContestFile(name, [board.split() for board in text.split(b"|")])
+    for side, family in product(sorted({*sides} or SIDES), generated):
         if side >= min_side(family):
             # An odd distance is answered at once, so the files that test the time have none.
             boards = generate(family, side, STATEMENT_BOARDS, int(side < STATEMENT_SIDE), seed)
