@@ -3,6 +3,7 @@
 import io
 import json
 import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,7 @@ from gamecore.joc11._judging.families import FAMILIES
 from gamecore.joc11._judging.generate import generate
 from tests.joc11.boards import SAMPLE, contest_file
 from tests.oracles.joc11_pairs import Pairs
-from tests.support import ROOT, run_python
+from tests.support import ROOT, run_gamecore, run_python
 
 SCRIPT = ROOT / "scripts" / "joc11.py"
 TWO_BOARDS = contest_file(SAMPLE, ["A..", "...", "..B"])
@@ -100,6 +101,25 @@ def test_mistakes_get_one_line(joc11, arguments, cause):
     (line,) = joc11(arguments, status=2).splitlines()
     assert cause in line
     assert Path("joc11.in").read_text() == TWO_BOARDS
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a file's name cannot hold this character")
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "generate open --side 3 -o {}",
+        "explain --svg {}",
+        "solve {}",
+        "play {}",
+        "judge -- {}",
+        "solve joc11.in {}",
+        "generate {}",
+    ],
+)
+def test_users_text_is_printed_escaped(arguments):
+    done = run_gamecore("joc11", *arguments.format("a\x1b[2Jb").split())
+    printed = done.stdout + done.stderr
+    assert "\x1b" not in printed and r"a\x1b[2Jb" in printed
 
 
 def test_explain(joc11):

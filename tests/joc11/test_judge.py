@@ -72,6 +72,17 @@ def test_right_programs_in_other_languages(report, student, language):
     )
 
 
+def test_every_family_that_the_table_prints_can_be_chosen(report, student):
+    tests = report("--family", "tiny", "open", "example", "--side", 3, "--", *student("c"))["tests"]
+    assert [test["family"] for test in tests] == ["example", "tiny", "open"]
+
+
+def test_a_programs_answers_and_output_are_printed_escaped(judge):
+    code = r"open('joc11.out', 'w').write('\x1b[2J'); print('\x1b[2J')"
+    out = judge(*ONE_FILE, "--", sys.executable, "-c", code)[1]
+    assert "\x1b" not in out and r"holds '\x1b[2J'" in out and "| ?[2J" in out
+
+
 def test_the_files_keep_to_the_statement():
     for test, _ in zip(contest_tests([], [], 1), range(8), strict=False):
         assert 1 <= len(boards_of(test.text().decode())) <= 6

@@ -115,6 +115,12 @@ def test_bad_input(sah, arguments, cause):
     assert cause in error and len(error.splitlines()) == 1
 
 
+@pytest.mark.parametrize("arguments", ["judge -- {}", "play {}", "play --pgn {}/game.pgn"])
+def test_users_text_is_printed_escaped(sah, arguments):
+    _, out, error = sah(*arguments.format("a\x1b[2Jb").split())
+    assert "\x1b" not in out + error and r"a\x1b[2Jb" in error
+
+
 def test_the_program_is_not_overwritten(sah):
     Path("mine.py").write_text("pass")
     status, _, error = sah("judge", "--pgn", "mine.py", "--", sys.executable, "./mine.py")

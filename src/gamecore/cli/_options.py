@@ -6,7 +6,7 @@ import argparse
 
 from gamecore._reading import checked_encoding
 from gamecore._writing import check_files
-from gamecore.cli._exit import BAD_INPUT
+from gamecore.cli._exit import BAD_INPUT, report
 from gamecore.errors import InputError
 
 TYPE_CHECKING = False
@@ -81,7 +81,8 @@ class Parser(argparse.ArgumentParser):
         )
 
     def error(self, message: str) -> NoReturn:
-        self.exit(BAD_INPUT, f"gamecore: {message} (see '{self.prog} --help')\n")
+        report(f"{message} (see '{self.prog} --help')")
+        self.exit(BAD_INPUT)
 
 
 def _encoding(name: str) -> str:
