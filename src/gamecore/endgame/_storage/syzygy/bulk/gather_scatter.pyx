@@ -143,7 +143,7 @@ cdef class GatherScatter:
         batch.count = 0
         while batch.left and batch.count < RUNS_AHEAD:
             first = batch.count
-            step = self.plan_row(batch, scores)
+            step = self.plan_sweep(batch, scores)
             in_layout &= batch.runs[first].offset >= 0
             batch.left -= step
             for digit in range(self.group_count):
@@ -154,7 +154,7 @@ cdef class GatherScatter:
                 batch.digits[group], step = 0, 1
         return in_layout
 
-    cdef inline int plan_row(self, Batch* batch, const uint8_t* scores) noexcept nogil:
+    cdef inline int plan_sweep(self, Batch* batch, const uint8_t* scores) noexcept nogil:
         """Add the runs in which only the fastest's place rises. Returns their entries.
 
         Each man listed after the fastest drops to the free square below his own as it passes him.
