@@ -52,6 +52,12 @@ class Subtable:
     counts_at: int = 0
     blocks_at: int = 0
 
+    @classmethod
+    def ordered(cls, men: str, digits: list[int], file: int) -> Subtable:
+        """Return a subtable that has only its index. See `radices` and `strides`."""
+        bases = radices(men, file)
+        return cls(men, group_sizes(men), bases, strides(bases, digits))
+
     @property
     def entries(self) -> int:
         return prod(self.radices)
@@ -172,9 +178,7 @@ def _read_orders(cursor: _Cursor, material: Material, file: int, sides: int) -> 
         men = "".join(MEN_BY_CODE[code >> shift & 15] for code in codes)
         if sorted(men) != sorted(material.letters):
             raise FormatError(f"its header is not that of {material.name}")
-        bases = radices(men, file)
-        steps = strides(bases, [digit >> shift & 15 for digit in digits])
-        section.append(Subtable(men, group_sizes(men), bases, steps))
+        section.append(Subtable.ordered(men, [digit >> shift & 15 for digit in digits], file))
     return section
 
 

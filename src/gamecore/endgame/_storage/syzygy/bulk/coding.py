@@ -6,6 +6,7 @@ import struct
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from heapq import heappop, heapreplace
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
@@ -107,22 +108,16 @@ def _parse(
 
 
 def _code_lengths(uses: dict[int, int]) -> dict[int, int]:
-    """Huffman's. Joined nodes come out in rising order, so two queues do for a heap."""
+    """Return the bits of each symbol's Huffman code, given its uses. A lone symbol gets one."""
     symbols = sorted(uses, key=uses.__getitem__)
     count, least = len(symbols), sum(uses.values()) >> _RAREST
-    weights = [max(uses[symbol], least) for symbol in symbols]
+    # The tree's nodes are numbered with the symbols first. A sorted list is already a heap.
+    heap = [(max(uses[symbol], least), node) for node, symbol in enumerate(symbols)]
     parents = [0] * (2 * count - 1)
-    leaf, joined = 0, count
     for node in range(count, 2 * count - 1):
-        weight = 0
-        for _ in range(2):
-            if leaf < count and (joined == node or weights[leaf] <= weights[joined]):
-                child, leaf = leaf, leaf + 1
-            else:
-                child, joined = joined, joined + 1
-            parents[child] = node
-            weight += weights[child]
-        weights.append(weight)
+        (weight, lightest), (more, second) = heappop(heap), heap[0]
+        heapreplace(heap, (weight + more, node))
+        parents[lightest] = parents[second] = node
     depths = [0] * len(parents)
     for node in reversed(range(len(parents) - 1)):
         depths[node] = depths[parents[node]] + 1

@@ -21,9 +21,8 @@ class Order(NamedTuple):
     features: tuple[object, ...]  # what sets it apart from the others, the weightiest first
 
     def subtable(self, file: int) -> header.Subtable:
-        radices = header.radices(self.men, file)
-        strides = header.strides(radices, [*self.digits])
-        return header.Subtable(self.men, header.group_sizes(self.men), radices, strides)
+        """Return the index of the section whose leading pawn is on `file`, or 0 without pawns."""
+        return header.Subtable.ordered(self.men, [*self.digits], file)
 
 
 @cache
