@@ -1,4 +1,7 @@
-"""Turns one side's scores into compressed blocks and back."""
+"""Turns one side's scores into the Zstandard blocks of a .gct file, and back.
+
+packing.pyx explains the don't-care scores and the order of axes, which make the blocks small.
+"""
 
 from __future__ import annotations
 
@@ -19,9 +22,11 @@ PACKED_BLOCK = 16384
 _LEVEL = 6
 _TRIAL_LEVEL = 4
 _LEAST_CHUNK = 1 << 18
-BLOCK_SIZES = [1 << bits for bits in range(12, 19)]  # a chunk is a whole number of any of these
+# A reader takes any of these sizes of block. Each of them divides a chunk.
+BLOCK_SIZES = [1 << bits for bits in range(12, 19)]
 _MOST_SAMPLES = 48
-# Scores of the longest mates, so one of the first few is always unused.
+# The marker of don't-care scores must be a byte that the table does not use. The longest losses are
+# tried first, since they are the least likely to occur.
 _MARKER_CHOICES: tuple[int, ...] = (
     *reversed(range(DRAW_SCORE)),
     *range(DRAW_SCORE + 1, len(VALUES)),
@@ -29,14 +34,14 @@ _MARKER_CHOICES: tuple[int, ...] = (
 
 
 def axis_count(layout: Layout) -> int:
-    """The men whose squares index a slab: Black's king, and those not fixed by the symmetry."""
+    """Return how many men index a slab: all but the pawns or, without pawns, White's king."""
     return len(layout.men) + 1 - max(1, layout.men.index("K"))
 
 
 def pack(
     layout: Layout, scores: memoryview, side: int, workers: Workers
 ) -> tuple[bytes, list[bytes]]:
-    """The order of axes that compresses best, and the blocks in that order."""
+    """Return the order of axes that compresses best, and the compressed blocks in that order."""
     marker = _unused_score(scores)
     marked = _with_dont_cares(layout, scores, side, marker, workers)
     orders = [bytes(order) for order in permutations(range(axis_count(layout)))]
@@ -58,7 +63,10 @@ def pack(
 def unpack(
     layout: Layout, order: bytes, block: int, read_block: Callable[[int], bytes], workers: Workers
 ) -> memoryview:
-    """The scores that `pack` was given, on every legal position."""
+    """Return an array that has, for every legal position, the score that `pack` was given.
+
+    `read_block(number)` returns a decompressed block, and `block` is the scores in a full one.
+    """
     scores = allocate(layout.positions)
 
     def unpack_chunk(span: slice) -> None:
@@ -76,7 +84,7 @@ def unpack(
 def same_values(
     layout: Layout, side: int, one: memoryview, other: memoryview, workers: Workers
 ) -> bool:
-    """Whether two tables agree on every position that a file would keep."""
+    """Say whether two tables agree on every position whose score a file would keep."""
     first, second = (_with_dont_cares(layout, scores, side, 0, workers) for scores in (one, other))
     return first.cast("Q") == second.cast("Q")
 
@@ -88,6 +96,7 @@ def _unused_score(scores: memoryview) -> int:
 def _with_dont_cares(
     layout: Layout, scores: memoryview, side: int, marker: int, workers: Workers
 ) -> memoryview:
+    """Return a copy of the scores in which every don't-care score is `marker`."""
     copy = allocate(len(scores))
     work = partial(packing.mark_dont_cares, layout, scores, side, marker, copy)
     workers.over_ranges(work, layout.blocks, BLOCKS_PER_CALL)
@@ -95,7 +104,7 @@ def _with_dont_cares(
 
 
 def _chunks(layout: Layout) -> list[slice]:
-    """Whole slabs and whole blocks, cut the same way for any number of threads."""
+    """Cut the array into tasks of whole slabs and whole blocks, whatever the number of threads."""
     step = max(1 << 6 * axis_count(layout), _LEAST_CHUNK)
     return [slice(first, first + step) for first in range(0, layout.positions, step)]
 
@@ -105,6 +114,7 @@ def _inverse(order: bytes) -> bytes:
 
 
 def _trial_size(marked: memoryview, marker: int, order: bytes) -> int:
+    """Return the compressed size of a sample of the blocks, with the axes in this order."""
     blocks = len(marked) // PACKED_BLOCK
     sample = bytearray(PACKED_BLOCK)
     compress = zstandard.ZstdCompressor(_TRIAL_LEVEL).compress

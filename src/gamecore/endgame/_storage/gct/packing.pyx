@@ -1,4 +1,21 @@
-"""Prepares scores for compression, and undoes that (docs/table-format.md)."""
+"""Prepares scores for compression in a .gct file, and undoes that (docs/table-format.md).
+
+Data layout: An offset into the solver's array is a number in base 64, with a digit for each man's
+square. The last digit is that of Black's king, and the rest is the number of a word: a row of 64
+scores. The leading part numbers a slab, which fixes the pawns or, without pawns, White's king in
+the a1-d1-d4 triangle. The digits after it are the slab's axes.
+
+Idea: Many scores need not be stored. Some positions are illegal, and others repeat a position with
+identical pieces in another order, or reflected in the a1-h8 diagonal. These don't-care scores are
+first marked with a byte that the table does not use. Then the axes of each slab are put in the
+order that compresses best. Last, each marked byte takes the value before it, which lengthens the
+runs. Unpacking restores the order of the axes, and copies the repeats from the positions that were
+kept.
+
+Invariant: A legal position is kept if its identical pieces stand on rising squares and, when
+White's king is on the diagonal of a table without pawns, Black's king is not above it.
+`packed_offset` takes every legal position to a kept one, so no probe reads a don't-care score.
+"""
 
 from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memchr, memcpy
@@ -14,10 +31,15 @@ from gamecore.endgame._index.score cimport DRAW, Score
 cdef enum:
     MOST_AXES = 4
 
+# This is the bitboard of the squares on the a8 side of the a1-h8 diagonal.
 cdef uint64_t ABOVE_DIAGONAL = 0x7F3F1F0F07030100ULL
 
 
 cdef inline Py_ssize_t with_sorted_pieces(const Shape* shape, Py_ssize_t word) noexcept nogil:
+    """Return the word that has the same position with identical pieces on rising squares.
+
+    Five men include at most three identical pieces, which two passes of bubble sort put in order.
+    """
     cdef int _, man, shift
     cdef Py_ssize_t first, second
     for _ in range(2):
@@ -26,21 +48,28 @@ cdef inline Py_ssize_t with_sorted_pieces(const Shape* shape, Py_ssize_t word) n
                 shift = 6 * (shape.men - 2 - man)
                 first, second = word >> shift + 6 & 63, word >> shift & 63
                 if first > second:
+                    # Times 65 puts the difference in both digits, so the XOR swaps them.
                     word ^= (first ^ second) * 65 << shift
     return word
 
 
 cdef inline bint has_diagonal_king(const Shape* shape, Py_ssize_t word) noexcept nogil:
+    """Say whether the layout has no pawns and this word has White's king on the diagonal."""
     return shape.folded and on_diagonal(TRIANGLE[word >> 6 * (shape.men - 1)])
 
 
 cdef inline Py_ssize_t transposed(Py_ssize_t squares, int count) noexcept nogil:
-    """Reflect in the diagonal each of the last `count` squares packed in a number."""
+    """Reflect in the a1-h8 diagonal each of the last `count` squares packed in a number.
+
+    That swaps each square's three bits of file with its three bits of rank. `digits // 63` has a 1
+    in each digit, so `files` is the mask of all the bits of file.
+    """
     cdef Py_ssize_t digits = (<Py_ssize_t>1 << 6 * count) - 1, files = digits // 63 * 7
     return squares & ~digits | (squares & files) << 3 | squares >> 3 & files
 
 
 cdef inline Py_ssize_t reordered(Py_ssize_t offset, const uint8_t* order, int axes) noexcept nogil:
+    """Return the offset with its last `axes` digits permuted: new digit i is old `order[i]`."""
     cdef Py_ssize_t result = offset >> 6 * axes
     cdef int axis
     for axis in range(axes):
@@ -92,11 +121,13 @@ def mark_dont_cares(
             taken = place_block(shape, block, squares)
             for place in range(64):
                 word, needed = 64 * block + place, 0
+                # `needed` gets the squares of Black's king whose scores this word keeps.
                 if taken and not taken & bit(place) and with_sorted_pieces(shape, word) == word:
                     squares[shape.men - 1] = place
                     needed = legal_squares(shape, squares, side)
                     if has_diagonal_king(shape, word):
                         needed &= ~ABOVE_DIAGONAL
+                # Choose between score and marker for eight squares at once.
                 for rank in range(8):
                     memcpy(&ranks, &scores[64 * word + 8 * rank], 8)
                     kept = byte_for_each_bit(needed >> 8 * rank & 255)
@@ -105,6 +136,11 @@ def mark_dont_cares(
 
 
 cdef inline uint64_t byte_for_each_bit(uint64_t bits) noexcept nogil:
+    """Widen eight bits to eight bytes: byte i is 255 if bit i is set, and otherwise 0.
+
+    The product copies the bits to every byte, and the mask leaves only bit i in byte i. Adding 127
+    sets a byte's top bit unless the byte is 0, and that bit is moved down and multiplied by 255.
+    """
     bits = bits * 0x0101010101010101ULL & 0x8040201008040201ULL
     return ((bits + 0x7F7F7F7F7F7F7F7FULL) >> 7 & 0x0101010101010101ULL) * 255
 
@@ -115,6 +151,8 @@ def fill_dont_cares(Score[::1] scores not None, Score marker):
     with nogil:
         for index in range(scores.shape[0]):
             score = scores[index]
+            # This sets `last = score` unless it is the marker. The mask is all ones or all zeros,
+            # which avoids a branch that could not be predicted.
             last ^= (last ^ score) & -<uint8_t>(score != marker)
             scores[index] = last
 
@@ -146,6 +184,8 @@ def restore_reflections(
     with nogil:
         for word in range(64 * first, 64 * stop):
             if has_diagonal_king(shape, word):
+                # A square is above the diagonal if its file is less than its rank. Its score is
+                # that of the reflected square, below the diagonal, in the reflected word.
                 row, kept = &scores[64 * word], &scores[64 * transposed(word, shape.men - 1)]
                 for rank in range(8):
                     for file in range(rank):
@@ -160,6 +200,9 @@ def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] c
     check_order(order)
     if scores.shape[0] != copy.shape[0] or scores.shape[0] % (1 << 6 * count):
         raise ValueError("the buffers are not whole slabs")
+    # `row_stride` is the step in `scores` of the axis that becomes the last, and `column_stride` is
+    # the step in `copy` of the axis that was the last. If those are one axis, whole rows move.
+    # Otherwise the two span tiles of 64 by 64, which are transposed.
     row_stride = 1 << 6 * (count - 1 - axes[count - 1])
     column_stride = reordered(1, axes, count)
     with nogil:
@@ -167,7 +210,8 @@ def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] c
             if row_stride == 1:
                 memcpy(&copy[reordered(corner, axes, count)], &scores[corner], 64)
             elif not corner & 63 * row_stride:
-                # Through a local tile, because the strides would all hit one set of the cache.
+                # This row is the first of a tile. The tile goes through local copies, because rows
+                # that are a power of two apart would all compete for one set of the cache.
                 target = reordered(corner, axes, count)
                 for row in range(64):
                     memcpy(tile[row], &scores[corner + row * row_stride], 64)

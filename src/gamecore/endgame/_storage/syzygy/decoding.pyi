@@ -10,7 +10,7 @@ class Codebook:
 
 @final
 class BlockDecoder:
-    """For whole blocks of a subtable that is not constant. Threads may share one."""
+    """Decodes whole blocks of a subtable that is not constant. Threads may share one."""
 
     def __new__(cls, subtable: Subtable) -> BlockDecoder: ...
     def decode(self, blocks: ReadableBuffer, counts: ReadableBuffer, out: WriteableBuffer) -> int:

@@ -1,4 +1,19 @@
-"""Decodes the blocks of a Syzygy subtable: Huffman codes of symbols that stand for pairs."""
+"""Decodes the blocks of a Syzygy subtable: canonical Huffman codes of Re-Pair symbols.
+
+Data layout: A block is a string of codes, read from the top bit of each byte down. Each code names
+a symbol. A symbol is a leaf, which stands for one entry, or a pair of symbols, which stands for the
+entries of the left one and then those of the right. decoding.pxd has the tables.
+
+Invariant: The code is canonical: codes of one length are consecutive numbers for consecutive
+symbols, and when aligned at the top of a word, longer codes are smaller than shorter ones. So the
+length of the next code is the first one whose lowest code is not above the next bits of the block.
+The file is not trusted. The grammar is checked when it is loaded, and each decoded symbol is
+checked against its size, so a damaged block can lead to no read outside the tables.
+
+Idea: To find one entry, `Codebook.entry` skips whole symbols by their lengths, and then descends
+the one that holds the entry. To decode whole blocks, `BlockDecoder` expands every symbol once
+beforehand, and then only copies expansions.
+"""
 
 cimport cython
 from libc.stdint cimport uint64_t, uint8_t
@@ -9,12 +24,12 @@ from gamecore.endgame._storage.syzygy.header import FormatError
 
 cdef enum:
     LONGEST_SYMBOL = 256
-    CHUNK = 32  # bytes copied at once
+    CHUNK = 32  # expansions are copied in steps of this many bytes
 
 
 @cython.final
 cdef class Codebook:
-    """A subtable's code and grammar, checked so that no block can lead outside them."""
+    """A subtable's Huffman code and grammar. An impossible one raises FormatError."""
 
     def __cinit__(self, subtable):
         cdef const uint8_t[::1] pairs = subtable.symbols
@@ -24,6 +39,8 @@ cdef class Codebook:
         self.symbols = len(pairs) // 3
         if not (0 < self.symbols <= LEAF and 0 < shortest <= longest <= LONGEST_CODE):
             raise FormatError("its header holds impossible values")
+        # The longest codes start at 0. Those that are one bit shorter start where the longer ones
+        # end, less the last bit. `first[bits] - first[bits + 1]` counts the longer ones.
         for bits in range(longest, shortest - 1, -1):
             self.first[bits] = subtable.firsts[bits - shortest]
             if bits < longest:
@@ -31,11 +48,14 @@ cdef class Codebook:
             if base >> bits:
                 raise FormatError("its Huffman code is impossible")
             self.lowest[bits] = base << (64 - bits)
+        # Tabulate where the search for a code's length can start. For all but the rare codes of
+        # more than PREFIX_BITS bits, that is the length itself.
         for prefix in range(1 << PREFIX_BITS):
             bits = shortest
             while self.lowest[bits] >> (64 - PREFIX_BITS) > <uint64_t>prefix:
                 bits += 1
             self.shortest[prefix] = bits
+        # A symbol is three little-endian bytes: twelve bits for its left half, then its right.
         for symbol in range(self.symbols):
             self.left[symbol] = pairs[3 * symbol] | (pairs[3 * symbol + 1] & 15) << 8
             self.right[symbol] = pairs[3 * symbol + 1] >> 4 | pairs[3 * symbol + 2] << 4
@@ -43,6 +63,10 @@ cdef class Codebook:
             self.measure(symbol, 0)
 
     cdef int measure(self, int symbol, int depth) except -1:
+        """Record and return how many entries a symbol stands for.
+
+        No valid symbol nests as deep as LONGEST_SYMBOL, so the limit on `depth` catches cycles.
+        """
         cdef int length = 1
         if symbol >= self.symbols or depth >= LONGEST_SYMBOL:
             raise FormatError("its symbols are impossible")
@@ -56,7 +80,11 @@ cdef class Codebook:
         return self.length[symbol]
 
     cdef inline int next_symbol(self, const uint8_t* block, int* at) noexcept nogil:
-        """The symbol whose code starts at that bit, or -1. It reads eight bytes."""
+        """Return the symbol whose code starts at bit `at[0]`, or -1, and advance past the code.
+
+        It reads eight bytes from there, as a big-endian word. After the shift that leaves at least
+        57 bits of the block at the top of `window`, which is more than any code has.
+        """
         cdef const uint8_t* b = block + (at[0] >> 3)
         cdef uint64_t window = (
             <uint64_t>b[0] << 56 | <uint64_t>b[1] << 48 | <uint64_t>b[2] << 40
@@ -71,7 +99,7 @@ cdef class Codebook:
         return <int>symbol if symbol < <uint64_t>self.symbols else -1
 
     cdef int entry(self, const uint8_t* block, int size, int offset) noexcept nogil:
-        """The entry at that offset of a block of `size` bytes, or -1 if the block is damaged."""
+        """Return the entry at `offset` in a block of `size` bytes, or -1 if it is damaged."""
         cdef int at = 0, symbol
         while True:
             symbol = self.next_symbol(block, &at)
@@ -90,6 +118,7 @@ cdef class Codebook:
 
 
 cdef bytes expansion(Codebook code, int symbol, list known):
+    """Return the entries that a symbol stands for, remembering them in `known`."""
     if known[symbol] is None:
         if code.right[symbol] != LEAF:
             left = expansion(code, code.left[symbol], known)
@@ -129,6 +158,7 @@ cdef class BlockDecoder:
                 if not count:
                     break
                 block = &blocks[number * self.block_size]
+                # Decoding reads a little past a block, so the last is read from a padded copy.
                 if (number + 1) * self.block_size + BLOCK_SLACK > size:
                     memset(last, 0, sizeof(last))
                     block = <uint8_t*>memcpy(last, block, self.block_size)
@@ -143,6 +173,7 @@ cdef class BlockDecoder:
     cdef bint decode_block(
         self, const uint8_t* expansions, const uint8_t* block, uint8_t* out, int count
     ) noexcept nogil:
+        """Write a block's first `count` entries to `out`. Returns False if it is damaged."""
         cdef int at = 0, bits = 8 * self.block_size, symbol, length, copied
         cdef const uint8_t* entries
         while count > 0:
@@ -150,6 +181,9 @@ cdef class BlockDecoder:
             if symbol < 0 or at > bits:
                 return False
             entries, length = expansions + self.start[symbol], self.code.length[symbol]
+            # Copies of a fixed size are quickest. They run past the symbol's end, which is safe
+            # while later symbols of this block will overwrite the excess. The last symbol may be
+            # longer than the block's count allows, and is then cut.
             if length + CHUNK <= count:
                 memcpy(out, entries, CHUNK)
                 copied = CHUNK

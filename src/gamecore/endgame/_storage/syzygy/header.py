@@ -1,4 +1,17 @@
-"""The constants of the Syzygy format, and a checked reading of all that precedes a file's data."""
+"""The constants of the Syzygy format, and a checked parser for all that precedes a file's data.
+
+An ending has a WDL file (win, draw or loss) and a DTZ file (distance to zeroing). A file has one
+section or, with pawns, four: one for each of the files a to d that the leading pawn may be on. A
+section has a subtable for each side to move that is stored. In order, a file holds:
+
+- the magic number, and a byte of flags;
+- for each section, the order in which its subtables index the men;
+- for each subtable, a descriptor with its Huffman code and its grammar;
+- in a DTZ file, the maps from entries to distances;
+- every subtable's sparse index, then every subtable's counts of entries in a block;
+- every subtable's blocks, which start at a multiple of 64 bytes;
+- a checksum.
+"""
 
 from __future__ import annotations
 
@@ -14,40 +27,51 @@ WDL, DTZ = ".rtbw", ".rtbz"
 MAGIC = {WDL: b"\x71\xe8\x23\x5d", DTZ: b"\xd7\x66\x0c\xa5"}
 MOST_MEN_READ = 7
 MEN_BY_CODE = "?PNBRQK??pnbrqk?"
-ASYMMETRIC, HAS_PAWNS = 1, 2  # the file's flags
+# These are the file's flags. An ending is asymmetric if the two sides have different men.
+ASYMMETRIC, HAS_PAWNS = 1, 2
+# These are a subtable's flags. CONSTANT says that all its entries are equal. The others are for
+# DTZ: it stores Black to move; it has maps; wins, or losses, are counted in plies and not in moves;
+# the items of its maps have 16 bits.
 BLACK_STORED, MAPPED, WINS_IN_PLIES, LOSSES_IN_PLIES, WIDE, CONSTANT = 1, 2, 4, 8, 16, 128
 ALIGNMENT = 64
 CHECKSUM_BYTES = 16
-# After the flags: log2 of the block and of the span, phantom and real blocks, longest and
-# shortest code.
+# A descriptor goes on from its flags with log2 of the size of a block and of a span, the numbers of
+# padding blocks and of real blocks, and the bits of the longest code and of the shortest.
 DESCRIPTOR = struct.Struct("<BBBIBB")
+# A record of the sparse index has a block's number and an entry's offset in that block.
 INDEX_RECORD = struct.Struct("<IH")
 _MOST_BLOCK_BITS = 10
+# Three unique pieces, or the two kings, have this many placements once symmetry is taken out.
 _UNIQUE_PIECES_RADIX, _KINGS_RADIX = 31_332, 462
 
 
 class FormatError(ValueError):
-    """The bytes break the format. Whoever knows the file turns this into a TableFileError."""
+    """The bytes break the format. A caller who knows the path raises a TableFileError instead."""
 
 
 @dataclass
 class Subtable:
-    """The entries of one side to move, for one file of the leading pawn if there are pawns."""
+    """The entries of one side to move, for one file of the leading pawn if there are pawns.
+
+    The first four fields define the index (see indexing.pyx), and the rest say how and where the
+    entries are stored (see lookup.pyx and decoding.pyx).
+    """
 
     men: str  # FEN letters, as the header lists them
     groups: list[int]  # how many men each group has
-    radices: list[int]
+    radices: list[int]  # how many values each group's digit has
     strides: list[int]  # what a step of each group's digit adds to the index
     flags: int = 0
-    constant: int | None = None
-    block_bits: int = 0
-    span_bits: int = 0
+    constant: int | None = None  # the value of every entry, if there are no blocks
+    block_bits: int = 0  # log2 of the bytes in a block
+    span_bits: int = 0  # log2 of the entries for each record of the sparse index
     blocks: int = 0
-    padding_blocks: int = 0
-    shortest: int = 0
-    firsts: tuple[int, ...] = ()  # first(L), from the shortest code up
-    symbols: bytes = b""
+    padding_blocks: int = 0  # blocks with a count but no data, for the sparse index to point into
+    shortest: int = 0  # the bits of the shortest code
+    firsts: tuple[int, ...] = ()  # the first symbol of each length of code, from the shortest up
+    symbols: bytes = b""  # the grammar, with three bytes for each symbol
     maps: tuple[tuple[int, ...], ...] = ()  # for wins, losses, cursed wins and blessed losses
+    # These are the offsets in the file of the sparse index, the counts and the blocks.
     index_at: int = 0
     counts_at: int = 0
     blocks_at: int = 0
@@ -68,18 +92,28 @@ def file_name(material: Material, suffix: str) -> str:
 
 
 def lead_colour(material: Material) -> int:
-    """Whose pawns pick the section."""
+    """Return the colour whose pawns lead: that with fewer, if it has any, and White on a tie."""
     white, black = (side.count("P") for side in material)
     return BLACK if black and (not white or black < white) else WHITE
 
 
 def pawn_weight(square: int) -> int:
+    """Return a pawn square's number, from 47 for a2 down to 0 for e7.
+
+    Squares nearer the edge weigh more, then those on lower ranks, then those on the queen's side.
+    Of the leading colour's pawns, the one of greatest weight is the leading pawn.
+    """
     rank, file = divmod(square, 8)
     return 47 - 12 * min(file, 7 - file) - 2 * (rank - 1) - (file > 3)
 
 
 def group_sizes(men: str) -> list[int]:
-    """How a list of men is cut into groups. It is refused unless the format allows its order."""
+    """Return the sizes of the groups into which the index cuts a list of men.
+
+    The lead group is one colour's pawns, or three unique pieces, or the two kings if there is no
+    third unique piece. Any other pawns come next, and each later group is all the men of one kind
+    and colour. A list that cannot be cut in this way raises FormatError.
+    """
     unique = [man for man in men if men.count(man) == 1]
     pawns = sorted(filter(None, map(men.count, "Pp")))
     lead = pawns[0] if pawns else 3 if len(unique) > 2 else 2
@@ -94,7 +128,11 @@ def group_sizes(men: str) -> list[int]:
 
 
 def radices(men: str, file: int = 0) -> list[int]:
-    """Each group's radix, in the section whose leading pawn is on `file`."""
+    """Return how many placements each group has, when the leading pawn, if any, is on `file`.
+
+    A group after the first chooses among the squares that earlier men leave: of 48 for pawns, and
+    of 64 for pieces.
+    """
     lead, *others = sizes = group_sizes(men)
     if men[0] in "Pp":
         first = sum(comb(pawn_weight(8 * rank + file), lead - 1) for rank in range(1, 7))
@@ -107,7 +145,11 @@ def radices(men: str, file: int = 0) -> list[int]:
 
 
 def strides(radices: list[int], digits: list[int]) -> list[int]:
-    """Each group's stride, given the digit positions of the lead and the second pawn group."""
+    """Return what a step of each group's digit adds to the index.
+
+    `digits` has the position of the lead group's digit, where 0 is the least significant, and that
+    of the second pawn group's if there is one. The other groups take the free positions in turn.
+    """
     places = digits + [place for place in range(len(radices)) if place not in digits]
     if sorted(places) != [*range(len(radices))]:
         raise FormatError("its header orders the digits in an impossible way")
@@ -120,7 +162,11 @@ def strides(radices: list[int], digits: list[int]) -> list[int]:
 def parse(
     read: Callable[[int, int], bytes], size: int, material: Material, suffix: str
 ) -> list[list[Subtable]]:
-    """The subtables of each section of a file of `size` bytes; `read` takes a start and a size."""
+    """Return the subtables of each section of a file of `size` bytes, or raise FormatError.
+
+    `read(start, size)` gives the file's bytes. The sizes in the header must add up to exactly
+    `size`, so every offset in the result lies within the file.
+    """
     cursor = _Cursor(read, size)
     if cursor.take(4) != MAGIC[suffix]:
         raise FormatError(f"not a Syzygy {suffix} file")
@@ -148,10 +194,13 @@ def parse(
 
 
 class _Cursor:
+    """Reads a file from its start, and refuses to read past its end."""
+
     def __init__(self, read: Callable[[int, int], bytes], size: int) -> None:
         self.at, self._read, self._size = 0, read, size
 
     def skip(self, size: int) -> int:
+        """Pass over `size` bytes without reading them, and return where they start."""
         self.at += size
         return self.at - size
 
@@ -171,6 +220,10 @@ class _Cursor:
 
 
 def _read_orders(cursor: _Cursor, material: Material, file: int, sides: int) -> list[Subtable]:
+    """Read one section's orders of the men.
+
+    Each byte has the first subtable's value in its low four bits, and the second's in the rest.
+    """
     digits = cursor.take(2 if "P" in material.white and "P" in material.black else 1)
     codes = cursor.take(material.men)
     section = []
@@ -183,9 +236,11 @@ def _read_orders(cursor: _Cursor, material: Material, file: int, sides: int) -> 
 
 
 def _read_descriptor(cursor: _Cursor, subtable: Subtable, suffix: str) -> None:
+    """Fill in a subtable's flags and its constant value, or its sizes, code and grammar."""
     subtable.flags = cursor.number()
     if subtable.flags & CONSTANT:
         value = cursor.number()
+        # Most readers take a constant DTZ subtable to be 0 whatever the byte says, as we do.
         subtable.constant = value if suffix == WDL else 0
         return
     fields = DESCRIPTOR.unpack(cursor.take(DESCRIPTOR.size))
@@ -204,7 +259,9 @@ def _read_descriptor(cursor: _Cursor, subtable: Subtable, suffix: str) -> None:
 
 
 def _place_data(cursor: _Cursor, subtables: list[Subtable]) -> None:
+    """Work out where each subtable's sparse index, counts and blocks lie."""
     for subtable in subtables:
+        # There is a record for each span. Shifting the negated number rounds the count up.
         subtable.index_at = cursor.skip(
             INDEX_RECORD.size * -(-subtable.entries >> subtable.span_bits)
         )

@@ -1,3 +1,4 @@
+# The declarations of indexing.pyx, which explains the index.
 from libc.stdint cimport int64_t
 
 
@@ -7,9 +8,9 @@ cdef enum:
 
 cdef class Indexer:
     cdef int men, groups
-    cdef int piece[MOST_MEN]
+    cdef int piece[MOST_MEN]  # the men, in the order in which the subtable lists them
     cdef int group_size[MOST_MEN]
-    cdef int64_t stride[MOST_MEN]
+    cdef int64_t stride[MOST_MEN]  # what a step of each group's digit adds to the index
 
     cdef int64_t locate(self, int* squares) noexcept nogil
 

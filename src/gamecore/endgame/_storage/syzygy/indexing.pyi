@@ -5,6 +5,11 @@ from gamecore.endgame._storage.syzygy.header import Subtable
 
 @final
 class Indexer:
+    """Computes the index of a position in one subtable."""
+
     def __new__(cls, subtable: Subtable) -> Indexer: ...
     def index(self, squares: Sequence[int]) -> int:
-        """Of the men in the subtable's order. With pawns, they must belong in its section."""
+        """Return the index of the men on these squares, given in the subtable's order.
+
+        If there are pawns, the leading one must be on the subtable's file or its mirror image.
+        """

@@ -1,4 +1,20 @@
-"""Single entries of a Syzygy file, read through the cache of pages."""
+"""Looks up single entries of a Syzygy file, which is read a page at a time through a cache.
+
+Data layout: A file has a subtable for each side to move that it stores and, with pawns, for each
+file of the leading pawn. A subtable's entries are compressed in blocks of one size in bytes, which
+hold varying numbers of entries. Two tables find the right block. The counts give each block's
+entries, less one. The sparse index cuts the entries into spans of one length, and gives the block
+and the offset in it of each span's middle entry.
+
+Idea: Choose the subtable, and compute the position's index. Start at the middle of its span, and
+step through the counts, backwards or forwards, to the block that holds it. Then decode that block
+as far as the entry. The answer is what the file stores, which may be a don't-care value: the caller
+has to search the captures, as every Syzygy prober does.
+
+Invariant: Opening the file checked that the sparse index, the counts and the blocks lie within it.
+Their contents are not trusted, so every block number is checked before it is used. The GIL is held
+throughout, and a pointer into a page is dropped before any Python code can run.
+"""
 
 cimport cython
 from libc.stdint cimport int64_t, uint64_t, uint8_t
@@ -26,7 +42,7 @@ cdef object first_keys = count(0, 1 << 32)
 
 @cython.final
 cdef class SubtableReader:
-    """A subtable's header in C. Its code is made when first needed."""
+    """What probing needs of one subtable, as C values. Its codebook is built on first use."""
 
     def __cinit__(self, subtable):
         self.header, self.indexer = subtable, Indexer(subtable)
@@ -39,7 +55,10 @@ cdef class SubtableReader:
 
 
 cdef inline int find_men(const Board* board, bint swapped, int piece, int* squares) noexcept:
-    """The squares of one of the file's kinds of men, as the file sees the board."""
+    """Write the squares of the men who are `piece` in the file, and return their number.
+
+    If the colours are swapped, the ranks are flipped too, by XOR with 56.
+    """
     cdef int found = 0, colour = colour_of(piece) ^ swapped
     cdef uint64_t left = board.men[colour]
     while left:
@@ -52,7 +71,7 @@ cdef inline int find_men(const Board* board, bint swapped, int piece, int* squar
 
 @cython.final
 cdef class Lookup:
-    """Boards must have the file's men, with the colours exchanged if `swapped`."""
+    """Probes one file. A board must have the file's men, in the other colours if `swapped`."""
 
     def __cinit__(self, file):
         self.file, self.pages = file, file.cache.blocks
@@ -61,12 +80,17 @@ cdef class Lookup:
         self.lead_pawn = {"P": PAWN, "p": PAWN + KINDS}.get(file.sections[0][0].men[0], -1)
         self.readers = []
         for section in file.sections:
+            # A DTZ file stores one side to move, and its flags say which. With equal material that
+            # is always White.
             sides = [*map(SubtableReader, section), None][:2]
             black_only = file.suffix == header.DTZ and section[0].flags & header.BLACK_STORED
             self.readers += reversed(sides) if black_only and not self.symmetric else sides
 
     cdef int wdl(self, const Board* board, bint swapped) except -3:
-        """From -2 to 2. The truth may be better, by a capture."""
+        """Return the stored WDL value for the side to move, from -2 for a loss to 2 for a win.
+
+        The true value is the better of this and that of the best capture.
+        """
         cdef int[MOST_MEN] squares
         cdef int entry = self.entry(self.reader_for(board, swapped, squares), squares)
         if entry > 4:
@@ -74,18 +98,26 @@ cdef class Lookup:
         return entry - 2
 
     cdef int plies(self, const Board* board, bint swapped, int wdl, Plies* plies) except -1:
-        """Returns 0 if the file holds only the other side to move."""
+        """Set bounds on the plies to zeroing of a won or lost position, whose WDL value is `wdl`.
+
+        Returns 1, or 0 if the file stores only the other side to move. The entry means nothing if a
+        capture or a pawn move keeps a win, so the caller must rule that out first.
+        """
         cdef int[MOST_MEN] squares
         cdef SubtableReader reader = self.reader_for(board, swapped, squares)
         if reader is None:
             return 0
         cdef int entry = self.entry(reader, squares)
         cdef bint cursed = abs(wdl) == 1
+        # With maps, the entry is a place in a list of distances. There is a list for each of wins,
+        # losses, cursed wins and blessed losses.
         if reader.header.maps:
             value_map = reader.header.maps[2 * cursed + (wdl < 0)]
             if entry >= len(value_map):
                 raise self.file.damaged("an entry is no distance")
             entry = value_map[entry]
+        # A distance is stored in whole moves, which leaves two possible numbers of plies, unless a
+        # flag says that it is in plies. A cursed or blessed one is counted from ply 101.
         if cursed:
             plies[0] = Plies(2 * entry + FIFTY_MOVES + 1, 2 * entry + FIFTY_MOVES + 2)
         elif reader.header.flags & (header.WINS_IN_PLIES if wdl > 0 else header.LOSSES_IN_PLIES):
@@ -97,7 +129,12 @@ cdef class Lookup:
         return 1
 
     cdef SubtableReader reader_for(self, const Board* board, bint swapped, int* squares):
+        """Return the board's subtable, or None if it is not stored, and set `squares` for it.
+
+        The squares come in the order in which that subtable lists its men.
+        """
         cdef int file = 0, man = 0
+        # With equal material only White to move is stored, so Black to move swaps the colours.
         if self.symmetric:
             swapped = board.side
         if self.lead_pawn >= 0:
@@ -109,12 +146,16 @@ cdef class Lookup:
         return reader
 
     cdef int entry(self, SubtableReader reader, int* squares) except -1:
+        """Return the subtable's entry for the men on these squares, which may be reflected."""
         if reader.constant >= 0:
             return reader.constant
         if reader.code is None:
             with self.file.naming_faults():
                 reader.code = Codebook(reader.header)
         cdef int64_t index = reader.indexer.locate(squares), span = <int64_t>1 << reader.span_bits
+        # A record of the sparse index is a block's number in four bytes and an offset in two.
+        # Adding the distance from the span's middle makes the offset that of the wanted entry. It
+        # may then lie before or after that block, and the two loops move to the right one.
         cdef int64_t at = reader.index_at + 6 * (index >> reader.span_bits)
         cdef int64_t block = self.word_at(at) | <int64_t>self.word_at(at + 2) << 16
         cdef int64_t offset = self.word_at(at + 4) + (index & (span - 1)) - span // 2
@@ -131,6 +172,7 @@ cdef class Lookup:
         if offset < 0 or block >= reader.blocks:
             raise self.file.damaged("its index leads outside the blocks")
 
+        # Copy the block, since it may cross into a second page and needs slack after it.
         cdef uint8_t[LARGEST_BLOCK + BLOCK_SLACK] data
         cdef int size = 1 << reader.block_bits
         at = reader.blocks_at + (block << reader.block_bits)
@@ -145,7 +187,10 @@ cdef class Lookup:
         return entry
 
     cdef const uint8_t* bytes_at(self, int64_t at) except NULL:
-        """Valid to the end of its page, and only until Python code runs: a thread may turn it."""
+        """Return a pointer to byte `at` of the file, which is valid to the end of its page.
+
+        It is valid only until Python code runs, since another thread may then replace the page.
+        """
         cdef int64_t number = at >> PAGE_BITS
         if number != self.page_number:
             key = self.first_key + number
@@ -158,6 +203,6 @@ cdef class Lookup:
         return <const uint8_t*>self.page + (at & (PAGE - 1))
 
     cdef inline int word_at(self, int64_t at) except -1:
-        """Words lie at even offsets, so none crosses a page."""
+        """Return the 16-bit number at `at`. Such offsets are even, so it never crosses a page."""
         cdef const uint8_t* word = self.bytes_at(at)
         return word[0] | word[1] << 8

@@ -1,4 +1,9 @@
-"""The array of a layout, seen in the order of a subtable."""
+"""Presents the solver's array in the order of a Syzygy subtable.
+
+The array has an axis for each man, and gather_scatter.pyx copies entries to and from it. This
+module keeps track of which man has which axis, and lists for that kernel what each value of each
+digit of the subtable's index means. The lists are the inverse of what indexing.pyx computes.
+"""
 
 from __future__ import annotations
 
@@ -14,16 +19,18 @@ from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk import gather_scatter
 from gamecore.endgame._storage.syzygy.header import Subtable
 
-CHUNK = 1 << 18  # entries that are moved at once; they stay in a core's own cache
+# This many entries are copied at once, which is few enough to stay in a core's own cache.
+CHUNK = 1 << 18
 _FLIP_RANKS = 56
 
 
 class ScoreArray:
-    """A byte for each position. Any piece can take the rows, and Black's king then has its slot.
+    """An array with a byte for each position of a layout, whose axes can be swapped.
 
-    A subtable is quick to walk if the man who moves fastest in it has the rows. `swapped` says
-    that the layout has the other colours than the file. If there is a `spare` array, men are
-    exchanged in that, and the given scores stay as they are.
+    The last axis starts as that of Black's king. A subtable is gathered or scattered most quickly
+    when its fastest man has that axis. `men` lists the man on each axis, in the file's colours;
+    `swapped` says that the layout's colours are the opposite of the file's. If a `spare` array is
+    given, axes are swapped into that, and the caller's `scores` stay as they are.
     """
 
     def __init__(
@@ -38,7 +45,10 @@ class ScoreArray:
         self._spare, self._flip = spare, _FLIP_RANKS * swapped
 
     def make_last_axis(self, man: str, workers: Workers | None) -> None:
-        """Without workers nothing is moved, which will do for an array that is still blank."""
+        """Swap the axis of `man` with the last one, unless he is a pawn and so has none.
+
+        Without `workers` the axes are only relabelled, which is enough for an array of zeros.
+        """
         if man in "Pp" or man == self.men[-1]:
             return
         slot = self.men.rindex(man)
@@ -50,7 +60,9 @@ class ScoreArray:
         self.men = self.men[:slot] + self.men[-1] + self.men[slot + 1 : -1] + man
 
     def gather_scatter(self, subtable: Subtable, file: int) -> gather_scatter.GatherScatter:
-        # From the end, so that the first of like men, who moves fastest, gets the rows.
+        """Return a copier for the present axes. `file` is the subtable's section, from 0 to 3."""
+        # Match from the end, so that the first of several identical pieces, who is the fastest of
+        # them, gets the last axis.
         slots = [len(self.men) - 1 - at for at in match_men(subtable.men, self.men[::-1])]
         sets = _native.usable_instruction_sets()
         return gather_scatter.GatherScatter(
@@ -59,12 +71,17 @@ class ScoreArray:
 
 
 def fastest_man(subtable: Subtable) -> str:
+    """Return the FEN letter of the man whose square changes from one entry to the next."""
     group = subtable.strides.index(1)
     return subtable.men[sum(subtable.groups[: group + 1]) - 1]
 
 
 def _places(subtable: Subtable, file: int) -> list[bytes]:
-    """For each group and digit, where its men stand among the squares left by earlier groups."""
+    """Return for each group the places of its men, for one value of its digit after another.
+
+    A place counts only the squares that earlier groups leave free. The second pawn group starts at
+    8, since no pawn stands on the first rank.
+    """
     lead, *others = subtable.groups
     if subtable.men[0] in "Pp":
         first = _lead_pawns(lead, file)
@@ -78,12 +95,17 @@ def _places(subtable: Subtable, file: int) -> list[bytes]:
 
 @cache
 def _choices(size: int, least: int, stop: int) -> bytes:
-    """Each choice of numbers from a range, in the order of the binomial number system."""
+    """Return every `size` numbers from `range(least, stop)`, each choice in rising order.
+
+    The choices come in the order of the combinatorial number system: by their greatest number, then
+    by their next greatest, and so on.
+    """
     if size == 1:
         return bytes(range(least, stop))
     choices = bytearray()
     for last in range(least + size - 1, stop):
         lower = _choices(size - 1, least, last)
+        # Append `last` to each of the lower choices, by filling the other columns around it.
         joined = bytearray([last]) * (len(lower) // (size - 1) * size)
         for at in range(size - 1):
             joined[at::size] = lower[at :: size - 1]
@@ -93,6 +115,10 @@ def _choices(size: int, least: int, stop: int) -> bytes:
 
 @cache
 def _lead_pawns(count: int, file: int) -> bytes:
+    """Return the squares of a lead group of `count` pawns, for each value of its digit.
+
+    The leading pawn climbs `file`, and the others take every choice of squares of lower weight.
+    """
     by_weight = bytes(sorted(range(8, 56), key=header.pawn_weight)).ljust(256)
     places = bytearray()
     for lead in range(8 + file, 56, 8):
@@ -105,6 +131,8 @@ def _lead_pawns(count: int, file: int) -> bytes:
     return bytes(places)
 
 
+# These are the a1-h8 diagonal, the squares below it, and the part of each on files a to d. The last
+# two make up the a1-d1-d4 triangle.
 _DIAGONAL = range(0, 64, 9)
 _BELOW = [square for square in range(64) if square >> 3 < square & 7]
 _INNER, _INNER_DIAGONAL = [square for square in _BELOW if square & 7 < 4], _DIAGONAL[:4]
@@ -112,6 +140,10 @@ _INNER, _INNER_DIAGONAL = [square for square in _BELOW if square & 7 < 4], _DIAG
 
 @cache
 def _unique_pieces() -> bytes:
+    """Return the 31,332 placements of a lead group of three unique pieces, in the format's order.
+
+    By symmetry the first man is in the triangle, and the first who is off the diagonal is below it.
+    """
     board = range(64)
     places = bytearray()
     for firsts, seconds, thirds in (
@@ -128,6 +160,7 @@ def _unique_pieces() -> bytes:
 
 @cache
 def _kings() -> bytes:
+    """Return the 462 placements of a lead group of two kings, in the format's order."""
     pairs = [
         *product(_INNER, range(64)),
         *product(_INNER_DIAGONAL, _BELOW),

@@ -1,7 +1,9 @@
-"""The checksum that ends a Syzygy file.
+"""The 16-byte checksum that ends a Syzygy file.
 
-It is made of CityHash 1.0.3, an algorithm by Geoff Pike and Jyrki Alakuijala (Google, MIT licence).
-The hashes of the pieces are few, so joining them is left to Python.
+Each 16 MiB of the file is hashed with CityHashCrc256, and the joined results with CityHashCrc128.
+Both are from CityHash 1.0.3, an algorithm by Geoff Pike and Jyrki Alakuijala (Google, MIT licence).
+The second has little to hash, so it is written in Python, for whole words only. Sums and products
+may run past 64 bits here, and are masked wherever the high bits could matter.
 """
 
 from __future__ import annotations
@@ -19,7 +21,7 @@ _K_MUL = 0x9DDFEA08EB382D69
 
 
 def checksum(file: IO[bytes], size: int) -> bytes:
-    """Of the next `size` bytes."""
+    """Return the checksum of the next `size` bytes of a file."""
     starts = range(0, size, CHUNK_BYTES)
     return city_crc_128(
         b"".join(city_crc_256(file.read(min(CHUNK_BYTES, size - at))) for at in starts)
@@ -27,7 +29,10 @@ def checksum(file: IO[bytes], size: int) -> bytes:
 
 
 def city_crc_128(hashes: bytes) -> bytes:
-    """CityHashCrc128, of a length that is a multiple of 32."""
+    """Return CityHashCrc128 of bytes whose length is a positive multiple of 32.
+
+    Up to 900 bytes that is CityHash128, which takes its seed from the first two words.
+    """
     if len(hashes) > _MOST_WITHOUT_CRC:
         return city_crc_256(hashes)[16:]
     low, high, *words = struct.unpack(f"<{len(hashes) // 8}Q", hashes)
@@ -36,20 +41,24 @@ def city_crc_128(hashes: bytes) -> bytes:
 
 
 def _rotate(word: int, bits: int) -> int:
+    """CityHash's Rotate, which rotates a word to the right."""
     word &= _WORD
     return (word >> bits | word << 64 - bits) & _WORD
 
 
 def _shift_mix(word: int) -> int:
+    """CityHash's ShiftMix, which folds the high bits into the low ones."""
     word &= _WORD
     return word ^ word >> 47
 
 
 def _hash_len_16(low: int, high: int) -> int:
+    """CityHash's HashLen16, which hashes two words to one."""
     return _shift_mix((high ^ _shift_mix((low ^ high) * _K_MUL)) * _K_MUL) * _K_MUL & _WORD
 
 
 def _city_murmur(words: list[int], low: int, high: int) -> tuple[int, int]:
+    """CityHash's CityMurmur, the seeded 128-bit hash of fewer than 128 bytes."""
     if len(words) == 2:
         low = _shift_mix(low * _K1) * _K1
         left = high * _K1 + (_hash_len_16(words[0], _rotate(words[1] + 16, 16)) ^ words[1])
@@ -67,12 +76,13 @@ def _city_murmur(words: list[int], low: int, high: int) -> tuple[int, int]:
 
 
 def _weak_hash_32(words: list[int], low: int, high: int) -> tuple[int, int]:
-    """Four words into a pair."""
+    """CityHash's WeakHashLen32WithSeeds, which hashes four words and two seeds to two words."""
     start, end = low + words[0], low + sum(words[:3])
     return end + words[3] & _WORD, _rotate(high + start + words[3], 21) + _rotate(end, 44) + start
 
 
 def _city_hash_128(words: list[int], x: int, y: int) -> tuple[int, int]:
+    """CityHash's CityHash128WithSeed for 128 bytes or more, with the seed `x`, `y`."""
     z = 8 * len(words) * _K1
     first = _rotate(y ^ _K1, 49) * _K1 + words[0]
     v = first, _rotate(first, 42) * _K1 + words[1]
@@ -89,6 +99,7 @@ def _city_hash_128(words: list[int], x: int, y: int) -> tuple[int, int]:
         )
     x += _rotate(v[0] + z, 49) * _K0
     z += _rotate(w[0], 37) * _K0
+    # What is left after whole rounds of 128 bytes is hashed from the end, 32 bytes at a time.
     for stop in range(len(words), whole, -4):
         four = words[stop - 4 : stop]
         y = _rotate(x + y, 42) * _K0 + v[1]

@@ -1,15 +1,29 @@
 # CityHashCrc256 of CityHash 1.0.3, an algorithm by Geoff Pike and Jyrki Alakuijala (Google, MIT
-# licence). Later versions give other results, and the libraries for Python have only those.
+# licence). Syzygy's checksum needs this version. Later ones give other results, and the libraries
+# for Python have only those.
+#
+# Data layout: The state is a ring of six words and five running CRC-32C sums.
+#
+# Idea: The input is taken 40 bytes at a time, a word for each of five lanes. A lane rotates and
+# multiplies a word of the ring, adds its word of input, and feeds the result to its CRC. At the end
+# the eleven words are mixed down to four.
+#
+# Invariant: All arithmetic wraps at 64 bits, and the input is read as little-endian. The constants
+# and the order of the steps are CityHash's, and none has a meaning of its own. The CRC comes from
+# tables and not from the SSE 4.2 instruction, so it is the same on every CPU.
 from libc.stdint cimport uint32_t, uint64_t, uint8_t
 
 
 cdef struct State:
-    uint64_t[6] ring  # each step moves these along by one
+    uint64_t[6] ring  # each chunk moves these along by one
     uint64_t[5] sums
 
 
 cdef inline void fill_crc_tables(uint32_t* tables) noexcept nogil:
-    """CRC-32C of each byte followed by none to seven zero bytes."""
+    """Fill eight tables of 256, with the CRC-32C of each byte followed by 0 to 7 zero bytes.
+
+    The CRC of a word is then the XOR of one lookup for each byte, which is called slicing by 8.
+    """
     cdef uint32_t remainder
     cdef int byte, step
     for byte in range(256):
@@ -28,10 +42,12 @@ cdef inline uint64_t word_at(const uint8_t* data) noexcept nogil:
 
 
 cdef inline uint64_t shift_mix(uint64_t word) noexcept nogil:
+    """CityHash's ShiftMix, which folds the high bits into the low ones."""
     return word ^ word >> 47
 
 
 cdef inline uint64_t hash_len_16(uint64_t low, uint64_t high) noexcept nogil:
+    """CityHash's HashLen16, which hashes two words to one."""
     cdef uint64_t factor = 0x9DDFEA08EB382D69ULL
     return shift_mix((high ^ shift_mix((low ^ high) * factor)) * factor) * factor
 
@@ -39,7 +55,7 @@ cdef inline uint64_t hash_len_16(uint64_t low, uint64_t high) noexcept nogil:
 cdef inline void hash_chunk(
     State* state, const uint8_t* data, uint64_t factor, int rotation_xor, const uint32_t* tables
 ) noexcept nogil:
-    """Forty bytes."""
+    """Mix 40 bytes into the state. `rotation_xor` is 1 to change each lane's rotation by one."""
     cdef int[5] rotations = [41, 27, 41, 33, 25]
     cdef uint64_t oldest = state.ring[0], word
     cdef int lane, rotation, byte
@@ -56,7 +72,7 @@ cdef inline void hash_chunk(
 cdef inline void crc_256(
     const uint8_t* data, size_t size, uint64_t seed, const uint32_t* tables, uint64_t* result
 ) noexcept nogil:
-    """Of at least 240 bytes."""
+    """Set the four words of `result` to the hash of `size` bytes, which must be at least 240."""
     cdef uint64_t k0 = 0xC3A5C85C97CB3127ULL
     cdef State state
     cdef uint64_t* ring = state.ring
@@ -67,11 +83,13 @@ cdef inline void crc_256(
     ring[3] = result[1] = word_at(data + 120) * k0 + size
     ring[4], ring[5] = word_at(data + 184) + seed, ring[2] + ring[3]
     sums[0], sums[1], sums[2], sums[3], sums[4] = seed, 0, 0, 0, 0
+    # Within whole rounds of 240 bytes, every other chunk skips the multiplication.
     for step in range(size // 40):
         if step % 2 == 0 and step < size // 240 * 6:
             hash_chunk(&state, data + 40 * step, 1, 1, tables)
         else:
             hash_chunk(&state, data + 40 * step, k0, 0, tables)
+    # The last chunk overlaps the one before, so that it ends with the data.
     if size % 40:
         hash_chunk(&state, data + size - 40, k0, 0, tables)
 

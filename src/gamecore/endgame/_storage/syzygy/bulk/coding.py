@@ -1,4 +1,9 @@
-"""Compresses one subtable."""
+"""Compresses one subtable: a Re-Pair grammar, then a canonical Huffman code, then blocks.
+
+The entries are parsed once. Their code is known only when all tokens are counted, so the tokens
+wait in a spool and are packed in a second pass. The work is cut at places that depend only on the
+data, so the bytes are the same for any number of threads.
+"""
 
 from __future__ import annotations
 
@@ -20,18 +25,25 @@ from gamecore.endgame._storage.syzygy.bulk.packing import Packer, sparse_index
 
 _LEAF = MOST_SYMBOLS
 _CHUNKS_AT_ONCE = 512
-_BATCH_BYTES = 1 << 20  # of tokens that are packed together; the last block of each is part empty
+# About this many bytes of tokens are packed as one task. Each batch starts a new block, so smaller
+# ones would waste more.
+_BATCH_BYTES = 1 << 20
 _BATCHES_AT_ONCE = 64
 _SPOOL_BYTES = 1 << 26
+# These are the sizes of block to try, as powers of two. A probe decodes from the start of a block,
+# and engines probe WDL in their search, so its blocks are kept small.
 _BLOCK_BITS = {header.WDL: (6, 5), header.DTZ: (10, 9, 8, 7, 6, 5)}
+# The sparse index has one record for this many average blocks, or for up to twice as many.
 _BLOCKS_IN_SPAN = 32
-_RAREST = 21  # no symbol counts as rarer than one in 2^21, which keeps codes within 32 bits
+# No symbol counts as rarer than one in 2^21, which keeps every code within the format's 32 bits.
+_RAREST = 21
 
+# As `Grammar.rules` gives them: each symbol's left half, right half, length and uses.
 _Rules = list[tuple[int, int, int, int]]
 
 
 class Metadata(NamedTuple):
-    """What a file holds about a subtable, but for its blocks."""
+    """All that a file holds about a subtable except its order and blocks, in the file's order."""
 
     descriptor: bytes
     maps: bytes = b""
@@ -40,7 +52,10 @@ class Metadata(NamedTuple):
 
 
 def spool(folder: str) -> IO[bytes]:
-    """When it outgrows memory it has no name on disk, so a kill leaves nothing behind."""
+    """Return a temporary file that stays in memory while it is small.
+
+    When it outgrows that, it has no name in `folder`, so a killed process leaves nothing behind.
+    """
     return SpooledTemporaryFile(_SPOOL_BYTES, dir=folder)
 
 
@@ -53,7 +68,11 @@ def compress(
     workers: Workers,
     report: Callable[[float], object],
 ) -> Metadata:
-    """The blocks are appended to `blocks`."""
+    """Append a subtable's blocks to `blocks`, and return the rest of what the file needs.
+
+    `suffix` says whether it is WDL or DTZ, and `flags` is the first byte of its descriptor. The
+    tokens may be spooled in `folder`, and `report` is called with the share that is parsed.
+    """
     grammar = learn(source, FULL, workers)[0]
     with spool(folder) as tokens:
         ends = [0]
@@ -72,11 +91,15 @@ def compress(
         lengths = _code_lengths({at: rule[3] for at, rule in enumerate(rules) if rule[3]})
         symbols = _in_file_order(rules, lengths)
         leaves = [rules[symbol][0] for symbol in symbols if rules[symbol][1] == _LEAF]
+        # A map is written as its length and its items, and need not go past the greatest entry.
         used = [listed[: max(leaves) + 1] for listed in source.maps]
         maps = b"".join(bytes([len(listed)]) + listed for listed in used)
+        # A subtable with one value needs no blocks. Most readers take a constant DTZ subtable to be
+        # 0 whatever it says, so any other DTZ value is coded in full.
         if len(leaves) == 1 and (suffix == header.WDL or leaves == [0]):
             return Metadata(bytes([flags | header.CONSTANT, *leaves]), maps)
         packer = Packer(_codewords(rules, lengths, symbols))
+        # Choose the size of block on up to four batches, spread over the subtable.
         trial = b"".join(map(read, batches[len(batches) // 8 :: len(batches) // 4 + 1]))
         block_bits = _best_block_bits(packer, trial, suffix)
         counts = bytearray()
@@ -92,12 +115,15 @@ def compress(
     longest, shortest = max(lengths.values()), min(lengths.values())
     descriptor = header.DESCRIPTOR.pack(block_bits, span_bits, padding, real, longest, shortest)
     descriptor += _codebook_bytes(rules, lengths, symbols)
+    # Each padding block has the greatest count, and no data.
     return Metadata(bytes([flags]) + descriptor, maps, index, bytes(counts) + b"\xff\xff" * padding)
 
 
 def _parse(
     source: EntrySource, grammar: Grammar, workers: Workers, report: Callable[[float], object]
 ) -> Iterator[bytes]:
+    """Yield the tokens of each chunk in order, with only a bounded number of chunks in memory."""
+
     def parse(start: int) -> bytes:
         return grammar.parse(source.gather([start], min(CHUNK, source.entries - start)))
 
@@ -125,7 +151,11 @@ def _code_lengths(uses: dict[int, int]) -> dict[int, int]:
 
 
 def _in_file_order(rules: _Rules, lengths: dict[int, int]) -> list[int]:
-    """The longest code first, and last the symbols that occur only inside others."""
+    """Return the symbols that the file needs, in the order in which it numbers them.
+
+    A canonical code numbers them from the longest code to the shortest. Symbols that occur only
+    inside others have no code, and come last.
+    """
     needed = set(lengths)
     for symbol in reversed(range(len(rules))):
         if symbol in needed and rules[symbol][1] != _LEAF:
@@ -136,6 +166,10 @@ def _in_file_order(rules: _Rules, lengths: dict[int, int]) -> list[int]:
 def _codewords(
     rules: _Rules, lengths: dict[int, int], symbols: list[int]
 ) -> dict[int, tuple[int, int, int]]:
+    """Return each coded symbol's canonical code, the bits of that code, and the symbol's entries.
+
+    The longest codes count up from 0. On passing to a shorter length, the count loses its low bits.
+    """
     words, code, last = {}, 0, lengths[symbols[0]]
     for symbol in symbols[: len(lengths)]:
         code >>= last - lengths[symbol]
@@ -146,6 +180,12 @@ def _codewords(
 
 
 def _codebook_bytes(rules: _Rules, lengths: dict[int, int], symbols: list[int]) -> bytes:
+    """Return the part of the descriptor from which a reader rebuilds the code and the grammar.
+
+    For each length of code, from the shortest, it has the number of the first symbol with that
+    length. Then come the number of symbols, each one's two halves in 12 bits each, and padding to
+    an even size.
+    """
     codes = Counter(lengths.values())
     firsts = [
         sum(count for length, count in codes.items() if length > own)
@@ -161,7 +201,11 @@ def _codebook_bytes(rules: _Rules, lengths: dict[int, int], symbols: list[int]) 
 
 
 def _best_block_bits(packer: Packer, tokens: bytes, suffix: str) -> int:
-    """Large blocks waste less on their counts, but more where the limit on entries ends them."""
+    """Return log2 of the size of block that packs the tokens smallest, trying large ones first.
+
+    Large blocks need fewer counts. But a block holds at most 65,536 entries, so where the entries
+    compress very well, most of a large block stays empty.
+    """
     best = None
     for bits in _BLOCK_BITS[suffix]:
         size = sum(map(len, packer.pack(tokens, bits)))

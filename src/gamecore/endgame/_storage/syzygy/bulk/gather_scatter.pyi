@@ -8,9 +8,11 @@ from gamecore.endgame._storage.syzygy.header import Subtable
 
 @final
 class GatherScatter:
-    """`slots` has each listed man's place in the layout, and `flip` is 56 to flip the ranks.
+    """Copies entries between one subtable and the array of one layout. Threads may share it.
 
-    Threads may share one.
+    `places` has, for each group, the places of its men at each value of its digit. `slots` has the
+    axis in the layout of each man that the subtable lists. `flip` is 56 if the layout has the
+    colours swapped, and so the ranks flipped, and otherwise 0.
     """
 
     def __new__(
@@ -27,20 +29,28 @@ class GatherScatter:
     def gather(
         self, scores: memoryview, table: bytes, starts: Sequence[int], count: int
     ) -> memoryview:
-        """`table[score]` for `count` entries from each start."""
+        """Return `table[score]` for `count` consecutive entries from each start, joined."""
     def scatter(self, scores: memoryview, table: bytes, start: int, source: ReadableBuffer) -> None:
-        """Store `table[entry]`, for entries below 64, wherever the layout has the position."""
+        """Store `table[entry]` for the entries in `source`, the first of which has index `start`.
 
-# Each of these must be called for all the layout's blocks, in ranges that threads may share out.
+        Entries must be below 64. Positions that the layout leaves out are skipped.
+        """
+
+# Each of these passes must be run on all the layout's blocks. A call does the share that belongs to
+# blocks `first` to `stop`, and threads may do different shares at once.
 def swap_axes(
     layout: Layout, source: memoryview, target: memoryview, slot: int, first: int, stop: int
 ) -> None:
-    """Exchange the man in a slot with the one who has the rows. The arrays may be the same."""
+    """Copy `source` to `target`, which may be the same, swapping axis `slot` with the last."""
 
 def merge_identical_pieces(
     layout: Layout, scores: memoryview, slot: int, first: int, stop: int
 ) -> None:
-    """Give both orders of the men in this slot and the next the greater of their scores."""
+    """Give a position and the one with axes `slot` and `slot + 1` swapped their greater score."""
 
 def merge_reflections(layout: Layout, scores: memoryview, first: int, stop: int) -> None:
-    """The same for a position and its reflection, where a folded layout has both."""
+    """Give a position and its reflection in the a1-h8 diagonal their greater score.
+
+    This matters only without pawns and with the first man on that diagonal, where the layout has
+    both positions.
+    """

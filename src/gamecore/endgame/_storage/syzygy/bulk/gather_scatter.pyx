@@ -1,4 +1,21 @@
-"""Moves entries between the order of a subtable and the array of a layout."""
+"""Gathers and scatters entries between a Syzygy subtable's order and the solver's array.
+
+Data layout: The solver's array has a byte for each position and an axis for each man. A man's slot
+is the number of his axis. The last axis is a row of 64 bytes, one for each square. A subtable
+numbers the same positions with a mixed-radix index, which has a digit for each group of men. So
+consecutive entries mostly differ in the square of one man only, the fastest man, who belongs to the
+least significant digit.
+
+Idea: Decoding each index by division would be slow, so the digits are counted up like an odometer
+and the entries are moved in runs (see runs.h). In a run the fastest man visits a set of squares in
+rising order while all other men stand still. If he has the array's last axis, the run lies within
+one row and a few vector instructions move it. Otherwise each entry is in a row of its own, which
+works too but is slower. The loop plans a batch of runs, prefetches their rows, and only then copies
+them, so that the cache misses overlap.
+
+Invariant: `Batch.digits` always holds the digits of the first entry that is not yet planned, and
+the runs of a batch, taken in turn, cover consecutive entries.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -19,7 +36,8 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
         uint64_t squares
         const uint8_t* image
 
-    # A few positions have two entries, and either will do.
+    # Threads may scatter to one byte at once, because the format has separate entries for some
+    # positions and their mirror images, where the layout has one byte. Either value is valid.
     void store_shared(uint8_t* score, uint8_t value)
     const bint HAS_VECTOR_RUNS
     void prepare_runs()
@@ -30,27 +48,42 @@ cdef extern from "gamecore/endgame/_storage/syzygy/bulk/runs.h" nogil:
 
 cdef enum:
     MOST_MEN = 6
-    RUNS_AHEAD = 96  # planned, and their rows asked for, before any is copied
-    SLACK = 64  # bytes after gathered entries, which a vector may overwrite
+    # This many runs are planned, and their rows prefetched, before the first of them is copied.
+    RUNS_AHEAD = 96
+    # The gathered entries are followed by this many spare bytes, which a vector store may
+    # overwrite.
+    SLACK = 64
 
+# These are bitboards of the a1-h8 diagonal and of the squares on its h1 side.
 cdef uint64_t DIAGONAL = 0x8040201008040201ULL, BELOW_DIAGONAL = 0x0080C0E0F0F8FCFEULL
-cdef uint8_t[64] ZERO_IMAGE  # the image for a run of one entry, which lies at the offset itself
+# A run of one entry has this image, which sends every square to the run's own offset.
+cdef uint8_t[64] ZERO_IMAGE
 prepare_runs()
 
 
+# A group is `size` men, from number `first` in the subtable's list, whose digit is below `radix`.
+# For each value of the digit, `places` has a number for each of the men. A man's place counts only
+# the squares that earlier groups leave free, so in the lead group it is his square.
 cdef struct Group:
     int first, size, radix
-    const uint8_t* places  # `size` of them for each digit
+    const uint8_t* places
 
 
 cdef struct Batch:
-    int[MOST_MEN] digits  # of the next entry, for each group
-    Py_ssize_t left  # entries
-    int count
+    # These are the digits of the next entry to plan, one for each group.
+    int[MOST_MEN] digits
+    Py_ssize_t left  # the entries that are still to plan
+    int count  # the runs that are planned
+    # The last sweep of a batch may add a run for every square.
     Run[RUNS_AHEAD + 64] runs
 
 
 cdef inline int free_square(int place, uint64_t taken) noexcept nogil:
+    """Return the square that has `place` free squares below it.
+
+    Each taken square at or below the candidate pushes it up by one. They are visited in rising
+    order, since `taken & taken - 1` clears the lowest set bit.
+    """
     while taken:
         place += lowest_bit(taken) <= place
         taken &= taken - 1
@@ -62,8 +95,12 @@ cdef class GatherScatter:
     cdef Layout layout
     cdef list places
     cdef Group[MOST_MEN] groups
-    cdef int[MOST_MEN] by_stride  # the groups, from the least significant
-    cdef int[MOST_MEN] slot  # of each listed man in the layout; the last is the row
+    # These are the numbers of the groups, from the least significant digit up.
+    cdef int[MOST_MEN] by_stride
+    # This is the slot in the layout of each man in the subtable's list.
+    cdef int[MOST_MEN] slot
+    # `fastest` is the fastest man's slot, and a step along his axis is `1 << shift` bytes. The
+    # subtable's squares, XORed with `flip`, are those of the layout.
     cdef int group_count, fastest, shift, flip
     cdef bint fastest_is_pawn, one_by_one, avx2, avx512
     cdef readonly Py_ssize_t entries
@@ -85,11 +122,16 @@ cdef class GatherScatter:
             first += size
         for number in range(first):
             self.slot[number] = slots[number]
+        # The man whose square changes most often is the last of the lead group, but the first (and
+        # lowest) of any other group.
         number = self.by_stride[0]
         self.fastest = self.slot[self.groups[number].first if number else self.groups[0].size - 1]
         self.shift = 6 * (shape.men - self.fastest)
         self.fastest_is_pawn = self.fastest < shape.pawns
+        # The squares of the pawns, or without pawns that of the man in slot 0, decide which
+        # symmetry the layout applies. When such a man moves, each entry has to be located afresh.
         self.one_by_one = self.fastest_is_pawn or shape.folded and self.fastest == 0
+        # The vector loops load whole rows, so they need the fastest man on the last axis.
         self.avx2 = HAS_VECTOR_RUNS and "avx2" in instruction_sets and not self.shift
         self.avx512 = self.avx2 and "avx512" in instruction_sets
 
@@ -121,12 +163,14 @@ cdef class GatherScatter:
                 done += self.scatter_runs(&batch, &scores[0], values, &source[done])
 
     cdef const uint8_t* checked_table(self, Py_ssize_t size, bytes table) except NULL:
+        """Check the sizes of the array and of the translation table, and return the table."""
         check_size(&self.layout.shape, size)
         if len(table) != 256:
             raise ValueError("the table needs 256 bytes")
         return table
 
     cdef int begin(self, Batch* batch, Py_ssize_t start, Py_ssize_t count) except -1:
+        """Set the batch to plan `count` entries from index `start`."""
         cdef int group
         if not 0 <= start <= start + count <= self.entries:
             raise ValueError("the entries lie outside the subtable")
@@ -137,7 +181,10 @@ cdef class GatherScatter:
         return 0
 
     cdef bint plan(self, Batch* batch, const uint8_t* scores) noexcept nogil:
-        """The next runs. Returns False if the layout leaves any of them out."""
+        """Replace the batch's runs with the next ones, and advance its digits past them.
+
+        Returns False if a run has a placement of the pawns that the layout leaves out.
+        """
         cdef int digit, group, step, first
         cdef bint in_layout = True
         batch.count = 0
@@ -146,6 +193,7 @@ cdef class GatherScatter:
             step = self.plan_sweep(batch, scores)
             in_layout &= batch.runs[first].offset >= 0
             batch.left -= step
+            # A sweep never passes the end of the lowest digit, so the carry is at most 1.
             for digit in range(self.group_count):
                 group = self.by_stride[digit]
                 batch.digits[group] += step
@@ -155,10 +203,18 @@ cdef class GatherScatter:
         return in_layout
 
     cdef inline int plan_sweep(self, Batch* batch, const uint8_t* scores) noexcept nogil:
-        """Add the runs in which only the fastest's place rises. Returns their entries.
+        """Add the runs of one sweep of the fastest man, and return how many entries they hold.
 
-        Each man listed after the fastest drops to the free square below his own as it passes him.
+        A sweep is the stretch of entries in which only his place rises, by one each time. The men
+        of later groups keep their places, but a place counts free squares, so they do not quite
+        stand still. A later man whose place means the free square s stands on the next free square
+        above s for as long as the fastest man is on s or below. Once the fastest man has passed s,
+        the later man drops to s. Each drop ends a run.
         """
+        # `squares` is indexed by slot. `visits` is the bitboard of the fastest man's squares in
+        # this sweep, and is 0 until his group is placed. `earlier` has the other men up to and
+        # including that group. `drops` has the squares to which later men drop, and `slot_on` says
+        # who does.
         cdef int[MOST_MEN] squares
         cdef uint8_t[64] slot_on
         cdef uint64_t taken = 0, before, earlier = 0, visits = 0, drops = 0, part
@@ -172,12 +228,17 @@ cdef class GatherScatter:
                     drops |= bit(square)
                     slot_on[square] = self.slot[group.first + man]
                     taken |= bit(square)
+                    # Start him on the next square above that no earlier man holds. If the fastest
+                    # man is past him already, he drops before the first run.
                     square += 1 + lowest_bit(~earlier >> square >> 1)
                 else:
                     taken |= bit(square)
                 squares[self.slot[group.first + man]] = square ^ self.flip
             if number == self.by_stride[0]:
                 visits = self.visits_of(group, squares, taken)
+                # The fastest man is left out of `taken`, so that later men are placed as if he were
+                # above them all. A pawn is not swept: he stays where he is, and the sweep has just
+                # one entry.
                 if self.fastest_is_pawn:
                     visits = 0
                 else:
@@ -186,14 +247,18 @@ cdef class GatherScatter:
             self.add_run(batch, scores, squares, bit(squares[self.fastest] ^ self.flip))
             return 1
         count = count_bits(visits)
+        # Cut the sweep short where the wanted entries end.
         while count > batch.left:
             visits ^= bit(highest_bit(visits))
             count -= 1
         while True:
+            # `drops ^ (drops - 1)` has the squares up to and including the lowest drop, and all
+            # squares if no drop is left.
             part = visits & (drops ^ (drops - 1))
             visits ^= part
             while part and self.one_by_one:
                 squares[self.fastest] = lowest_bit(part) ^ self.flip
+                # `part & -part` is the lowest set bit alone.
                 self.add_run(batch, scores, squares, part & -part)
                 part &= part - 1
             if part:
@@ -207,14 +272,19 @@ cdef class GatherScatter:
     cdef inline uint64_t visits_of(
         self, const Group* group, const int* squares, uint64_t taken
     ) noexcept nogil:
-        """The fastest's squares, from his own to the end of the row."""
+        """Return the squares that the fastest man visits, from his own to the sweep's end."""
+        # `-own` has his own square and all above it. Of those he skips the taken ones.
         cdef uint64_t own = bit(squares[self.fastest] ^ self.flip), visits = (~taken | own) & -own
         if group.first:
+            # Identical pieces are numbered in rising order, so he stops below the next of them.
             if group.size > 1:
                 visits &= bit(squares[self.slot[group.first + 1]] ^ self.flip) - 1
             return visits
+        # He is the last of the lead group. If that is the two kings, they never touch.
         if group.size == 2:
             visits &= ~REACH[KING][squares[self.slot[0]] ^ self.flip]
+        # When the other lead men are all on the diagonal, the format keeps him on or below it, and
+        # numbers those two cases in separate stretches.
         if not (taken ^ own) & ~DIAGONAL:
             visits &= DIAGONAL if own & DIAGONAL else BELOW_DIAGONAL
         return visits
@@ -222,25 +292,33 @@ cdef class GatherScatter:
     cdef inline void add_run(
         self, Batch* batch, const uint8_t* scores, const int* squares, uint64_t visits
     ) noexcept nogil:
+        """Append the run in which the fastest man visits `visits`, and prefetch its first row.
+
+        The offset is left negative if the layout leaves this placement of the pawns out.
+        """
         cdef const Shape* shape = &self.layout.shape
         cdef Run* run = &batch.runs[batch.count]
         cdef int symmetry
         batch.count += 1
         run.offset = 64 * locate(shape, squares, &symmetry)
+        # `visits` has the subtable's squares, so the image includes the flip of the ranks.
         run.squares, run.image = visits, IMAGE[symmetry ^ (FLIP_RANKS if self.flip else 0)]
         if run.offset < 0:
             return
+        # If another man has the last axis, his square picks the byte within each row.
         if self.shift:
             run.offset += IMAGE[symmetry][squares[shape.men]]
         prefetch(scores + run.offset)
         if self.one_by_one:
             run.image = ZERO_IMAGE
         elif self.shift:
+            # Take the fastest man's own axis out of the offset, for `offset_in` adds it back.
             run.offset -= <int64_t>IMAGE[symmetry][squares[self.fastest]] << self.shift
 
     cdef int gather_runs(
         self, const Batch* batch, const uint8_t* scores, const uint8_t* values, uint8_t* entries
     ) noexcept nogil:
+        """Write `values[score]` to `entries` for the planned runs, and return how many it wrote."""
         cdef int number, done = 0, shift = self.shift
         cdef Run run
         if self.avx512:
@@ -258,6 +336,7 @@ cdef class GatherScatter:
     cdef int scatter_runs(
         self, const Batch* batch, uint8_t* scores, const uint8_t* values, const uint8_t* entries
     ) noexcept nogil:
+        """Write `values[entry]` to `scores` for the planned runs, and return the entries used."""
         cdef int number, done = 0, shift = self.shift
         cdef Run run
         if self.avx512:
@@ -273,12 +352,14 @@ cdef class GatherScatter:
 
 
 cdef inline int64_t offset_in(const Run* run, int shift) noexcept nogil:
+    """Return the offset in the array of the run's lowest remaining square."""
     return run.offset + (<int64_t>run.image[lowest_bit(run.squares)] << shift)
 
 
 cdef inline int check_pass(
     const Shape* shape, Py_ssize_t size, int slot, Py_ssize_t first, Py_ssize_t stop
 ) except -1:
+    """Refuse a pass whose array, blocks or slot do not fit the layout. Pawns have no axes."""
     if not shape.pawns <= slot < shape.men:
         raise ValueError("no piece has that slot")
     return check_size(shape, size) + check_blocks(shape, first, stop)

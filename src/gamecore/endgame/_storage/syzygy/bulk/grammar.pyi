@@ -2,29 +2,36 @@ from typing import final
 
 from _typeshed import ReadableBuffer
 
-MOST_SYMBOLS: int  # also the right half of a leaf
-CAPPED_ENTRY: int  # plus n, it may be stored as 0 to n; plus 7, as anything
+# The format allows this many symbols, and marks a leaf by this number in place of its right half.
+MOST_SYMBOLS: int
+# The entry CAPPED_ENTRY + n may be stored as any value from 0 to n. With n = 7 it is a don't-care.
+CAPPED_ENTRY: int
 
 @final
 class Grammar:
-    """It starts with a leaf for each value, and runs of those that are common in the sample.
+    """A Re-Pair grammar for exact entries from 0 to `values - 1`.
 
-    Tokens are symbols as native 16-bit numbers. Threads may parse at once.
+    It starts with a leaf for each value, and with runs of the values that are common in `sample`.
+    Tokens are the numbers of symbols, as native 16-bit integers. Threads may parse at once.
     """
 
     def __new__(cls, values: int, sample: ReadableBuffer, avx2: bool) -> Grammar: ...
     @property
     def size(self) -> int: ...
     def parse(self, entries: ReadableBuffer) -> bytes:
-        """Each token is the longest symbol that fits, and of those the most used."""
-    def count(self, tokens: bytes) -> None:
-        """Add to the uses, which `learn` sets to 0."""
-    def cost(self) -> int:
-        """About how many bits the counted tokens take."""
-    def rules(self) -> list[tuple[int, int, int, int]]:
-        """Each symbol's left half, right half, length and uses. It comes after its halves."""
-    def learn(self, tokens: bytes, room: int, least: int) -> None:
-        """Keep the commonest symbols and pairs of them, up to `room`, and number them anew.
+        """Return tokens that cover the entries, each the longest symbol that fits at its place.
 
-        A pair must occur `least` times, and a symbol half as often.
+        Among symbols of one length, the one that was used most in the last round wins.
+        """
+    def count(self, tokens: bytes) -> None:
+        """Add the tokens to each symbol's count of uses. `learn` resets the counts to 0."""
+    def cost(self) -> int:
+        """Estimate the bits of the counted tokens: their entropy, but at least one bit each."""
+    def rules(self) -> list[tuple[int, int, int, int]]:
+        """Return each symbol's left half, right half, length and uses. Halves come first."""
+    def learn(self, tokens: bytes, room: int, least: int) -> None:
+        """Replace the grammar by the commonest symbols and pairs in `tokens`, at most `room`.
+
+        A new pair must occur `least` times, and an old symbol half as often. The symbols are
+        numbered afresh, so earlier tokens lose their meaning.
         """

@@ -1,4 +1,18 @@
-"""Symbols that stand for pairs of others, learnt from samples of a subtable."""
+"""A Re-Pair grammar for a subtable, learnt from samples of it.
+
+Data layout: `symbols` starts with the leaves, where symbol v stands for the single entry v. Every
+later symbol is a pair, which stands for the entries of one symbol followed by those of another.
+These expansions lie end to end in `expansions`. A parse turns entries into tokens, which are the
+numbers of symbols, 16 bits each.
+
+Invariant: A pair comes after both its halves, expands to at most LONGEST entries, and is at most
+MOST_DEPTH levels above the leaves. Between calls, `matcher` describes the present symbols.
+
+Idea: Classic Re-Pair rewrites the whole text each time it adds a pair. Here a round instead parses
+a sample greedily, counts the pairs of neighbouring tokens, and ranks those together with the
+symbols that it already has. The commonest make the next grammar, and the rest are dropped.
+learning.py decides how many rounds there are.
+"""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -13,18 +27,24 @@ from gamecore.endgame._storage.syzygy.bulk.matching cimport (
 )
 
 cdef enum:
-    MOST_DEPTH = 15  # levels above the leaves; shakmaty refuses more
-    SEEDED_SHARE = 16  # a value as common as one in this many starts with runs of its own
+    # The shakmaty-syzygy reader refuses symbols that nest more than this many levels above a leaf.
+    MOST_DEPTH = 15
+    # The first grammar has runs of each value that is more than one in this many of the exact
+    # entries.
+    SEEDED_SHARE = 16
 
 MOST_SYMBOLS = LEAF
 CAPPED_ENTRY = CAPPED
 
 
+# `pair` is the left symbol plus 4096 times the right. A right half of LEAF marks no new pair, but
+# the existing symbol on the left.
 cdef struct PairCount:
-    uint32_t pair, count  # the left symbol plus 4096 times the right
+    uint32_t pair, count
 
 
 cdef int by_descending_count(const void* one, const void* other) noexcept nogil:
+    """Compare for qsort. Ties go by the pair, so that every C library gives the same order."""
     cdef const PairCount* first = <const PairCount*>one
     cdef const PairCount* second = <const PairCount*>other
     if first.count != second.count:
@@ -33,8 +53,13 @@ cdef int by_descending_count(const void* one, const void* other) noexcept nogil:
 
 
 cdef inline uint64_t fixed_log2(uint64_t number) noexcept nogil:
-    """To base 2, in 65,536ths. Floating point could order two trials otherwise on another CPU."""
+    """Return about 65,536 times the binary logarithm of a positive number.
+
+    Floating point could rank two trials differently on another CPU, and so change the file.
+    """
     cdef int whole = highest_bit(number)
+    # `part` is the 16 bits after the leading 1, a fraction f. Then log2(1 + f) is close to f +
+    # 0.348 f (1 - f), and 0.348 is 89 / 256.
     cdef uint64_t part = number << 63 - whole >> 47 & 0xFFFF
     return (whole << 16) + part + (part * (65536 - part) * 89 >> 24)
 
@@ -42,10 +67,10 @@ cdef inline uint64_t fixed_log2(uint64_t number) noexcept nogil:
 @cython.final
 cdef class Grammar:
     cdef Symbol[LEAF] symbols
-    cdef uint64_t[LEAF + 1] totals
+    cdef uint64_t[LEAF + 1] totals  # how often each symbol is in the counted tokens
     cdef uint8_t* expansions
     cdef Matcher matcher
-    cdef void* sets
+    cdef void* sets  # the memory of the matcher's bitsets, or NULL if there was none to be had
     cdef Parse parse_until
     cdef int leaves
     cdef readonly int size
@@ -69,6 +94,8 @@ cdef class Grammar:
             self.symbols[value] = Symbol(value, LEAF, 1, 0, seen[value], value)
             self.expansions[value] = value
             exact += seen[value]
+        # Seed runs of 2, 4, 8 and so on up to LONGEST, which would otherwise take a round for each
+        # doubling. `commonest` is negated so that the lowest value wins a tie.
         cdef int commonest = max([(seen[value], -value) for value in range(values)])[1]
         for value in range(values):
             if value == -commonest or seen[value] > exact // SEEDED_SHARE:
@@ -94,7 +121,9 @@ cdef class Grammar:
             with nogil:
                 end = self.parse_until(&self.matcher, &entry, first + max(0, size - LONGEST), end)
                 left = size - (entry - first)
-                if left <= LONGEST:  # a match reads so far ahead
+                # A match reads LONGEST entries ahead, so the last ones are parsed from a copy. It
+                # is padded with sentinels, which no symbol can cover.
+                if left <= LONGEST:
                     memset(tail, SENTINEL, sizeof(tail))
                     entry = <uint8_t*>memcpy(tail, entry, left)
                     end = self.parse_until(&self.matcher, &entry, entry + left, end)
@@ -131,6 +160,7 @@ cdef class Grammar:
     def learn(self, bytes tokens not None, int room, uint32_t least):
         cdef Py_ssize_t count = len(tokens) // 2
         cdef const uint16_t* symbols = <const uint16_t*><char*>tokens
+        # The hash table stays under half full, and has room for `rank` to append the symbols.
         cdef int bits = highest_bit(count + LEAF) + 2
         cdef PairCount* pairs = <PairCount*>calloc(<size_t>1 << bits, sizeof(PairCount))
         if pairs == NULL:
@@ -151,6 +181,10 @@ cdef class Grammar:
     cdef void count_pairs(
         self, const uint16_t* tokens, Py_ssize_t count, PairCount* pairs, int bits
     ) noexcept nogil:
+        """Count each pair of neighbouring tokens that would make a valid symbol.
+
+        `pairs` is a zeroed hash table of `1 << bits` slots with linear probing.
+        """
         cdef uint32_t pair, slot, mask = (1 << bits) - 1
         cdef Py_ssize_t at
         cdef const Symbol* left
@@ -162,6 +196,7 @@ cdef class Grammar:
             if left.length + right.length > LONGEST or max(left.depth, right.depth) >= MOST_DEPTH:
                 continue
             pair = tokens[at] | <uint32_t>tokens[at + 1] << 12
+            # This is Fibonacci hashing: multiply by 2^32 over the golden ratio, keep the top bits.
             slot = pair * <uint32_t>0x9E3779B1U >> 32 - bits
             while pairs[slot].count and pairs[slot].pair != pair:
                 slot = slot + 1 & mask
@@ -171,7 +206,11 @@ cdef class Grammar:
     cdef Py_ssize_t rank(
         self, PairCount* pairs, Py_ssize_t slots, uint32_t least
     ) noexcept nogil:
-        """Sort the pairs and the present symbols, which are marked as pairs with LEAF."""
+        """Turn the hash table into a list of candidates, commonest first, and return its length.
+
+        The candidates are the pairs seen `least` times and the present symbols seen half as often.
+        Leaves are always kept, so they are not listed.
+        """
         cdef Py_ssize_t count = 0, at
         for at in range(slots):
             if pairs[at].count >= least and pairs[at].count:
@@ -186,7 +225,10 @@ cdef class Grammar:
         return count
 
     cdef void choose(self, const PairCount* pairs, Py_ssize_t count, int room) noexcept nogil:
-        """Keep the top_symbol that fit, with all that they are made of."""
+        """Rebuild the grammar from as many of the leading candidates as fit in `room` symbols.
+
+        A candidate also takes room for every symbol that it is made of.
+        """
         cdef uint8_t[LEAF + 1] kept
         cdef uint16_t[LEAF] renumbered
         cdef int size = self.leaves, old = self.size, number
@@ -202,11 +244,14 @@ cdef class Grammar:
             if size > room:
                 break
             chosen += 1
-        if chosen < count:  # the last was one too many
+        # The candidate that did not fit has marked its halves, so mark again without it.
+        if chosen < count:
             memset(kept + self.leaves, 0, LEAF - self.leaves)
             for at in range(chosen):
                 self.keep(pairs[at].pair & LEAF, kept)
                 self.keep(pairs[at].pair >> 12, kept)
+        # Close the gaps in place, in the old order so that halves still come first. Then append the
+        # new pairs.
         self.size = self.leaves
         for number in range(old):
             symbol = self.symbols[number]
@@ -224,7 +269,7 @@ cdef class Grammar:
                 )
 
     cdef int keep(self, int number, uint8_t* kept) noexcept nogil:
-        """Returns how many symbols that adds."""
+        """Mark a symbol and all that it is made of as kept, and return how many marks are new."""
         if kept[number]:
             return 0
         kept[number] = 1
@@ -232,6 +277,7 @@ cdef class Grammar:
         return 1 + self.keep(symbol.left, kept) + self.keep(symbol.right, kept)
 
     cdef int add(self, int left, int right, uint32_t uses) noexcept nogil:
+        """Append the pair of two symbols, with its expansion, and return its number."""
         cdef Symbol first = self.symbols[left], second = self.symbols[right]
         cdef uint32_t start = self.symbols[self.size - 1].start + self.symbols[self.size - 1].length
         cdef uint8_t* expansion = self.expansions + start

@@ -1,4 +1,10 @@
-"""Searches for an order of the men in which a subtable compresses well."""
+"""Searches for an order of the index in which a subtable compresses well.
+
+The format lets each subtable choose which men lead and which digit each group takes. An order is
+good if neighbouring entries tend to be equal. There are too many orders to try them all, so the
+search is greedy: it settles one feature after another, judging each candidate by a small grammar on
+a sample.
+"""
 
 from __future__ import annotations
 
@@ -12,13 +18,17 @@ from gamecore.endgame._chess.material import Material
 from gamecore.endgame._storage.syzygy import header
 from gamecore.endgame._storage.syzygy.bulk.learning import TRIAL, EntrySource, learn
 
-_GIVE_UP_RATIO = 1.4  # the features after the first seldom gain so much
+# A search stops when its best is this many times the cost to beat, since the features after the
+# first seldom gain as much.
+_GIVE_UP_RATIO = 1.4
 
 
 class Order(NamedTuple):
-    men: str  # as the header lists them
-    digits: tuple[int, ...]  # the positions of the lead group and of the second pawn group
-    features: tuple[object, ...]  # what sets it apart from the others, the weightiest first
+    """One way to index a subtable."""
+
+    men: str  # the FEN letters, as the header lists them
+    digits: tuple[int, ...]  # the digit positions of the lead group and of the second pawn group
+    features: tuple[object, ...]  # the choices that the search settles, the most important first
 
     def subtable(self, file: int) -> header.Subtable:
         """Return the index of the section whose leading pawn is on `file`, or 0 without pawns."""
@@ -27,23 +37,30 @@ class Order(NamedTuple):
 
 @cache
 def orders_of(material: Material) -> list[Order]:
-    """All in which a piece moves fastest, the likeliest to be good first."""
+    """Return every order whose fastest man is no pawn, since a pawn is slow to gather.
+
+    Those whose lead group is most significant come first, as the likeliest to be good. An order's
+    features are its fastest kind of man, its second fastest, the digit position of its lead group,
+    and then its third fastest kind or, without pawns, the man who is kept in the triangle.
+    """
     letters = material.letters
     groups = [man * letters.count(man) for man in sorted(set(letters), key="KkQqRrBbNnPp".index)]
     pawns = [group for group in groups if group[0] in "Pp"]
     pawns.sort(key=lambda group: group[0] != "Pp"[header.lead_colour(material)])
     unique = [group for group in groups if len(group) == 1]
+    # Without pawns any three unique pieces may lead, or the kings if there are only two.
     leads = (
         [pawns] if pawns else [["".join(men)] for men in permutations(unique, min(3, len(unique)))]
     )
     orders = []
     for lead in leads:
         others = [group for group in groups if group[0] not in "".join(lead)]
+        # `rising` has the groups from the least significant digit up.
         for rising in permutations(others + lead):
             men = "".join(lead + [group for group in rising if group not in lead])
             kinds = list(dict.fromkeys("".join(group[::-1] for group in rising)))
             digits = tuple(map(rising.index, lead))
-            third = kinds[2] if pawns else men[0]  # or the man who is kept in the triangle
+            third = kinds[2] if pawns else men[0]
             if kinds[0] not in "Pp":
                 orders.append(Order(men, digits, (kinds[0], kinds[1], digits[0], third)))
     return sorted(orders, key=lambda order: -sum(order.digits))
@@ -55,7 +72,12 @@ def search(
     to_beat: int | None,
     workers: Workers,
 ) -> tuple[int, Order]:
-    """Settle one feature after another. Returns the best order, after its cost in bits."""
+    """Return the estimated bits of the best order found, and that order.
+
+    For each feature in turn, every value of it is tried in the order that is otherwise most like
+    the best so far, and the winner's value is then fixed. `to_beat` is the cost of another way to
+    store the same information, if there is one; the search ends early if it is far behind that.
+    """
     costs: dict[Order, int] = {}
     best = orders[0]
     for feature in range(len(best.features)):
@@ -76,7 +98,7 @@ def _differences(one: Order, other: Order) -> list[bool]:
 
 
 def _cost(source: EntrySource) -> int:
-    """By a small grammar, on a sample."""
+    """Estimate the bits of the whole subtable, from those of a sample under a small grammar."""
     grammar, sample = learn(source, TRIAL, Workers(1))
     grammar.count(sample.parse(grammar, sample.size))
     return grammar.cost() * source.entries // (sample.size * sample.segment_size)

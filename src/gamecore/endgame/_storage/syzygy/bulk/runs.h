@@ -1,27 +1,44 @@
-/* The runs of gather_scatter.pyx, and how vectors copy them. */
+/* The runs that gather_scatter.pyx plans, and the x86 vector loops that copy them.
+
+   Data layout: A run is a stretch of consecutive entries of a subtable in which one man visits a
+   set of squares, in rising order, while the other men stand still. The solver's array stores a
+   symmetric image of the position, so square s lies image[s] steps along that man's axis from
+   the run's offset.
+
+   Invariant: The loops here are used only when that man has the array's last axis. The score for
+   square s is then scores[offset + image[s]], and the whole run lies in one row of 64 bytes.
+
+   Idea: To gather, load the row, permute it by the image so that byte s belongs to square s, and
+   squeeze out the squares that are not visited. Each score is also translated to an entry by a
+   table of 256 bytes. To scatter, take the same steps backwards. */
 #include <stdint.h>
 
-/* Consecutive entries in which one man visits `squares` and the others stand still. */
+/* `offset` is negative if the layout leaves the run out, and `squares` is a bitboard. */
 typedef struct {
     int64_t offset;
     uint64_t squares;
-    const uint8_t *image; /* where each square lies, from the offset */
+    const uint8_t *image;
 } Run;
 
+/* A relaxed atomic store costs nothing extra, and lets two threads write the same byte. */
 #ifdef _MSC_VER
 #define store_shared(score, value) (*(volatile uint8_t *)(score) = (value))
 #else
 #define store_shared(score, value) __atomic_store_n(score, value, __ATOMIC_RELAXED)
 #endif
 
-/* These return how many entries they moved. They are too short to earn builds of their own. */
+/* Each loop returns how many entries it moved. A gather may overwrite up to 64 bytes after them.
+   The loops are too short to earn a build of the kernel for each instruction set, so they use
+   target attributes and the caller checks the CPU. */
 #if defined(__x86_64__) && !defined(_MSC_VER)
 #define HAS_VECTOR_RUNS 1
 #include <immintrin.h>
 
 #include "gamecore/_native/shuffles.h"
 
-static uint64_t SET_BITS[256]; /* their numbers, a byte each */
+/* For each byte, the positions of its set bits, lowest first and a byte each. As the control of
+   a byte shuffle, this moves the chosen ones of eight bytes to the front. */
+static uint64_t SET_BITS[256];
 
 static void prepare_runs(void) {
     for (int bits = 0; bits < 256; bits++)
@@ -39,6 +56,8 @@ __attribute__((target("avx2,popcnt"))) static inline int gather_avx2(
         for (int half = 0; half < 64; half += 32)
             _mm256_storeu_si256((__m256i *)(row + half),
                                 pick_of_64(scores + run->offset, run->image + half));
+        /* AVX2 cannot compress bytes, so shuffle one rank at a time. Each store writes eight
+           bytes, and the next store overwrites those that were not chosen. */
         for (int rank = 0; rank < 64; rank += 8, squares >>= 8) {
             __m128i kept = _mm_shuffle_epi8(_mm_loadl_epi64((const __m128i *)(row + rank)),
                                             _mm_cvtsi64_si128(SET_BITS[squares & 255]));
@@ -62,6 +81,7 @@ AVX512_CODE static inline int gather_avx512(
     for (const Run *run = runs; run < runs + count; run++) {
         __m512i row = _mm512_loadu_si512(scores + run->offset);
         row = _mm512_permutexvar_epi8(_mm512_loadu_si512(run->image), row);
+        /* One permute looks up 128 bytes, so a score's top bit picks the half of the table. */
         row = _mm512_mask_blend_epi8(
             _mm512_movepi8_mask(row),
             _mm512_permutex2var_epi8(parts[0], row, parts[1]),
@@ -78,8 +98,10 @@ AVX512_CODE static inline int scatter_avx512(
     __m512i values = _mm512_loadu_si512(table), absent = _mm512_set1_epi8(-1);
     int done = 0;
     for (const Run *run = runs; run < runs + count; run++) {
+        /* Spread the entries over their squares. The other squares get 255, and are not stored. */
         __m512i row = _mm512_mask_expandloadu_epi8(absent, run->squares, entries + done);
-        /* A symmetry's third power is its inverse. */
+        /* Scattering needs the inverse of the image. Any symmetry of the board, done four times,
+           changes nothing, so doing it three times gives its inverse. */
         __m512i image = _mm512_loadu_si512(run->image);
         __m512i back = _mm512_permutexvar_epi8(_mm512_permutexvar_epi8(image, image), image);
         row = _mm512_permutexvar_epi8(back, row);
