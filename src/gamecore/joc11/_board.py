@@ -11,7 +11,7 @@ WALL = ord("#")
 _UNMARKED = bytes(WALL if byte == WALL else ord(".") for byte in range(256))
 
 
-class SourceText:
+class Source:
     """The text of some boards, kept so that an error can name its line.
 
     `label` goes before the line's number in a message, as "joc11.in:" or "row " do.
@@ -44,14 +44,7 @@ class Board:
     __slots__ = ("a", "b", "cells", "height", "offset", "source", "stride", "width")
 
     def __init__(
-        self,
-        cells: bytearray,
-        height: int,
-        width: int,
-        a: int,
-        b: int,
-        source: SourceText,
-        offset: int,
+        self, cells: bytearray, height: int, width: int, a: int, b: int, source: Source, offset: int
     ) -> None:
         self.cells = cells
         self.height = height

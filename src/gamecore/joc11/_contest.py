@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from gamecore._reading import display_name, read_bytes, to_utf8
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._board import MAX_SIDE, Board, SourceText
+from gamecore.joc11._board import MAX_SIDE, Board, Source
 from gamecore.joc11._scan import copy_rows, skip_blanks, skip_cells
 
 TYPE_CHECKING = False
@@ -60,11 +60,11 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
     if strict:
         if text != data:
             raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and code pages")
-        _check_strict_layout(SourceText(text, label))
+        _check_strict_layout(Source(text, label))
     if not text.isascii():
         for blank in _UNICODE_BLANKS:
             text = text.replace(blank, b" ")
-    source = SourceText(text.removesuffix(b"\x1a"), label)
+    source = Source(text.removesuffix(b"\x1a"), label)
     at = skip_blanks(source.data, 0)
     if at == len(source.data):
         raise source.error_at(at, "there is no board")
@@ -84,7 +84,7 @@ def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Ite
         yield board
 
 
-def read_bare_board(source: SourceText, at: int) -> Board:
+def read_bare_board(source: Source, at: int) -> Board:
     """Read the rest of the text as one board without numbers, as wide as its first row."""
     data = source.data
     width = skip_cells(data, at) - at
@@ -106,7 +106,7 @@ def read_bare_board(source: SourceText, at: int) -> Board:
     return _require_starts(Board(cells, height, width, a, b, source, at))
 
 
-def _read_counted(source: SourceText, at: int, strict: bool) -> Iterator[Board]:
+def _read_counted(source: Source, at: int, strict: bool) -> Iterator[Board]:
     """Read the number of boards, and then yield that many."""
     maximum = STATEMENT_BOARDS if strict else MAX_BOARDS
     count, at = _read_number(source, at, "the number of boards", 1, maximum, strict)
@@ -121,7 +121,7 @@ def _read_counted(source: SourceText, at: int, strict: bool) -> Iterator[Board]:
         yield board
 
 
-def _read_sized(source: SourceText, start: int, strict: bool) -> tuple[Board, int]:
+def _read_sized(source: Source, start: int, strict: bool) -> tuple[Board, int]:
     """Read a side and the square board after it. Return the board and the next offset."""
     maximum = STATEMENT_SIDE if strict else MAX_SIDE
     side, at = _read_number(source, start, "the side of a board", 2, maximum, strict)
@@ -136,7 +136,7 @@ def _read_sized(source: SourceText, start: int, strict: bool) -> tuple[Board, in
 
 
 def _read_number(
-    source: SourceText, at: int, meaning: str, minimum: int, maximum: int, strict: bool
+    source: Source, at: int, meaning: str, minimum: int, maximum: int, strict: bool
 ) -> tuple[int, int]:
     """Read a number within bounds, called `meaning` in errors. Return it and the next offset."""
     word = _word(source, at)
@@ -152,7 +152,7 @@ def _read_number(
     return int(word), skip_blanks(source.data, at + len(word))
 
 
-def _word(source: SourceText, at: int) -> bytes:
+def _word(source: Source, at: int) -> bytes:
     words = source.data[at : at + _LONGEST_WORD].split(None, 1)
     return words[0] if words else b""
 
@@ -168,12 +168,12 @@ def _require_starts(board: Board) -> Board:
     return board
 
 
-def _check_end(source: SourceText, at: int, what: str) -> None:
+def _check_end(source: Source, at: int, what: str) -> None:
     if at < len(source.data):
         raise source.error_at(at, f"found {_quoted(_word(source, at))} after {what}")
 
 
-def _row_error(source: SourceText, at: int, width: int, a: int, b: int) -> InputError:
+def _row_error(source: Source, at: int, width: int, a: int, b: int) -> InputError:
     """Work out why `copy_rows` stopped at this row. `a` and `b` are the starts found before it."""
     data = source.data
     end = skip_cells(data, at)
@@ -192,14 +192,14 @@ def _row_error(source: SourceText, at: int, width: int, a: int, b: int) -> Input
     return source.error_at(at, "a blank inside a row")
 
 
-def _bad_character(source: SourceText, at: int) -> InputError:
+def _bad_character(source: Source, at: int) -> InputError:
     column = at - max(source.data.rfind(b"\n", 0, at), source.data.rfind(b"\r", 0, at))
     character = source.data[at : at + 4].decode(errors="replace")[0]
     cause = f"stray character {character!r} in column {column}; a cell is '.', '#', 'A' or 'B'"
     return source.error_at(at, cause)
 
 
-def _check_strict_layout(source: SourceText) -> None:
+def _check_strict_layout(source: Source) -> None:
     """Raise an error for the first place at which the text has something that --strict forbids."""
     # With a line feed in front, the patterns that start with one also match on the first line.
     text = b"\n" + source.data

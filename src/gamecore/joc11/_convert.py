@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Union
 
 from gamecore.errors import InputError, LimitError
-from gamecore.joc11._board import MAX_SIDE, Board, SourceText
+from gamecore.joc11._board import MAX_SIDE, Board, Source
 from gamecore.joc11._contest import read_bare_board, read_boards
 from gamecore.joc11._scan import skip_cells
 
@@ -70,7 +70,7 @@ def _from_rows(rows: Sequence[Any]) -> Board:
     if not lines:
         raise InputError("the board has no cells")
     first = next(number for number, line in enumerate(lines) if line)
-    return read_bare_board(SourceText(b"\n".join(lines), "row "), first)
+    return read_bare_board(Source(b"\n".join(lines), "row "), first)
 
 
 def _row_text(row: Any, number: int) -> bytes:
@@ -118,7 +118,7 @@ def _from_array(array: Any) -> Board:
         return _from_rows(list(array))
     if array.size == 0:
         raise InputError("the board has no cells")
-    return read_bare_board(SourceText(_codes_text(codes), "row "), 0)
+    return read_bare_board(Source(_codes_text(codes), "row "), 0)
 
 
 def _codes_text(codes: Any) -> bytes:
