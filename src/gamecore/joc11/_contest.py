@@ -43,8 +43,7 @@ _FORBIDDEN_BY_STRICT = {
 def read_file(path: str, strict: bool = False) -> Iterator[Board]:
     """Yield the boards of a file, or of standard input for "-"."""
     name = display_name(path)
-    data = read_bytes(path, MAX_FILE_BYTES)
-    return read_boards(data, name, f"{name}:", strict)
+    return read_boards(read_bytes(path, MAX_FILE_BYTES), name, f"{name}:", strict)
 
 
 def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Iterator[Board]:

@@ -21,9 +21,10 @@ class Verdict(Enum):
     INIT_TWICE
         `init` is called a second time.
     BAD_PARAMETER
-        A move is anything but `R` or `D`, `A` to `H` and `1` to `8`.
+        A move is anything but `R` or `D`, `A` to `H` and `1` to `8`. Lower case fails too.
     ILLEGAL_MOVE
-        A move is against the rules of chess.
+        A piece stays where it is or moves as it cannot, the queen passes over a king, or the kings
+        would be adjacent.
     QUEEN_LOST
         Black takes the queen.
     STALEMATE
@@ -31,7 +32,7 @@ class Verdict(Enum):
     TOO_MANY_MOVES
         The player makes a 31st move, or stops after 30.
     TIME_LIMIT
-        The player's time is used up.
+        The player's time is used up, in a loop or by waiting.
     CRASH
         The player raises an exception, dies of a signal or exits with a status other than 0.
     EARLY_EXIT

@@ -108,17 +108,9 @@ def _judge(options: Namespace) -> int:
 
 
 def _fields(number: int, run: BatchResult) -> dict[str, object]:
-    return {
-        "test": number,
-        "family": run.test.family,
-        "side": run.test.side,
-        "verdict": run.verdict,
-        "reason": run.reason,
-        "board": run.board,
-        "seconds": run.seconds,
-        "kilobytes": run.kilobytes,
-        "output": run.output,
-    }
+    fields = vars(run).copy()
+    test = fields.pop("test")
+    return {"test": number, "family": test.family, "side": test.side} | fields
 
 
 def _case(run: BatchResult) -> dict[str, object]:

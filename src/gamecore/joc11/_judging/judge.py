@@ -69,7 +69,7 @@ class ContestFile(NamedTuple):
 
 @dataclass(frozen=True)
 class BatchResult:
-    """What a program did with one file."""
+    """What a program did with one file. The names of the fields are keys of the --json output."""
 
     test: ContestFile
     verdict: BatchVerdict
