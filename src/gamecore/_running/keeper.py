@@ -37,7 +37,7 @@ if sys.platform == "win32":
     def _prepare() -> None:
         _kernel.SetErrorMode(_NO_ERROR_DIALOGS)
 
-    class _Family:
+    class _ProcessTree:
         """The program and all that it starts, held in a job object."""
 
         def __init__(self, command: list[str], home: str) -> None:
@@ -45,14 +45,14 @@ if sys.platform == "win32":
             limits = (ctypes.c_uint32 * (36 if sys.maxsize > 1 << 32 else 28))()
             limits[4] = _KILL_ON_JOB_CLOSE
             # Suspended, so that it starts nothing before it is in the job.
-            self.head = subprocess.Popen(
+            self.root = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
                 stdout=2,
                 cwd=home,
                 creationflags=_CREATE_SUSPENDED,
             )
-            handle = ctypes.c_void_p(self.head._handle)  # type: ignore[attr-defined]
+            handle = ctypes.c_void_p(self.root._handle)  # type: ignore[attr-defined]
             self._job = ctypes.c_void_p(_kernel.CreateJobObjectW(None, None))
             if not (
                 _kernel.SetInformationJobObject(
@@ -60,12 +60,12 @@ if sys.platform == "win32":
                 )
                 and _kernel.AssignProcessToJobObject(self._job, handle)
             ):
-                self.head.kill()
+                self.root.kill()
                 raise ctypes.WinError(ctypes.get_last_error())
             ctypes.WinDLL("ntdll").NtResumeProcess(handle)
 
         def wait(self) -> tuple[int, float, int]:
-            status = self.head.wait()
+            status = self.root.wait()
             # The first starts with two times in units of 100 ns. The second ends with the peaks
             # of one process and of the job.
             times = (ctypes.c_int64 * 6)()
@@ -79,7 +79,7 @@ if sys.platform == "win32":
         def kill(self) -> None:
             _kernel.TerminateJobObject(self._job, 1)
 
-        def bury(self) -> None:
+        def reap(self) -> None:
             _kernel.CloseHandle(self._job)
 
 else:
@@ -97,26 +97,26 @@ else:
         if sys.platform == "linux":
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
 
-    class _Family:
+    class _ProcessTree:
         """The program and all that it starts: a process group, and the orphans that we adopt."""
 
         def __init__(self, command: list[str], home: str) -> None:
-            self.head = subprocess.Popen(
+            self.root = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=2, cwd=home, start_new_session=True
             )
 
         def wait(self) -> tuple[int, float, int]:
-            _, code, used = os.wait4(self.head.pid, 0)
-            self.head.returncode = os.waitstatus_to_exitcode(code)
+            _, code, used = os.wait4(self.root.pid, 0)
+            self.root.returncode = os.waitstatus_to_exitcode(code)
             peak = used.ru_maxrss >> 10 if sys.platform == "darwin" else used.ru_maxrss
             seconds = round(used.ru_utime + used.ru_stime, 6)
-            return self.head.returncode, seconds, peak if peak > _inherited_peak() else 0
+            return self.root.returncode, seconds, peak if peak > _inherited_peak() else 0
 
         def kill(self) -> None:
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.head.pid, signal.SIGKILL)
+                os.killpg(self.root.pid, signal.SIGKILL)
 
-        def bury(self) -> None:
+        def reap(self) -> None:
             # Each round makes orphans of the next generation. With no child left, waitpid raises.
             with suppress(ChildProcessError):
                 while os.waitpid(-1, os.WNOHANG)[0] or _kill_children():
@@ -151,25 +151,25 @@ def _notify(notice: str) -> None:
 def _keep(command: list[str], home: str) -> bool:
     """Run the program until the next order. False if that order is not "stop"."""
     try:
-        family = _Family(command, home)
+        tree = _ProcessTree(command, home)
     except OSError as error:
         # Windows' own words for this are a template, with "%1" in place of the name.
         foreign = error.errno == errno.ENOEXEC
         _notify(f"refused {'it is no program for this system' if foreign else error.strerror}")
         return False
-    watcher = threading.Thread(target=lambda: _notify("exited {} {} {}".format(*family.wait())))
+    watcher = threading.Thread(target=lambda: _notify("exited {} {} {}".format(*tree.wait())))
     try:
-        _notify(f"started {family.head.pid}")
+        _notify(f"started {tree.root.pid}")
         watcher.start()
         return sys.stdin.readline() == "stop\n"
     except RuntimeError:
         _notify("refused the system allows no more threads")
         return False
     finally:
-        family.kill()
+        tree.kill()
         if watcher.ident is not None:
             watcher.join()
-        family.bury()
+        tree.reap()
 
 
 def _main(folder: str, home: str, *command: str) -> None:

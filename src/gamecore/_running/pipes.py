@@ -35,13 +35,13 @@ if sys.platform == "win32":
         # Windows cannot wait on these pipes. A sleep is coarse, so the first tries only yield.
         start = time.perf_counter()
         while True:
-            ready = [descriptor for descriptor in descriptors if _has_news(descriptor)]
+            ready = [descriptor for descriptor in descriptors if _is_readable(descriptor)]
             waited = time.perf_counter() - start
             if ready or waited >= seconds:
                 return ready
             time.sleep(0 if waited < _EAGER_SECONDS else _EAGER_SECONDS / 4)
 
-    def _has_news(descriptor: int) -> bool:
+    def _is_readable(descriptor: int) -> bool:
         try:
             return bool(_winapi.PeekNamedPipe(msvcrt.get_osfhandle(descriptor))[0])
         except OSError as error:

@@ -16,8 +16,8 @@ def usage_so_far(pid: int) -> Usage:
     ticks = pages = 0
     if sys.platform != "linux":
         return Usage()
-    family = [pid]
-    for member in family:
+    tree = [pid]
+    for member in tree:
         with suppress(OSError, IndexError):  # it may end at any moment
             # Children are listed last, so that one which ends meanwhile is never counted twice.
             with open(f"/proc/{member}/stat", "rb") as file:
@@ -25,5 +25,5 @@ def usage_so_far(pid: int) -> Usage:
             ticks += sum(map(int, fields[11:15]))  # its own, and those of children that it reaped
             pages = max(pages, int(fields[21]))
             with open(f"/proc/{member}/task/{member}/children", "rb") as file:
-                family += map(int, file.read().split())
+                tree += map(int, file.read().split())
     return Usage(ticks / os.sysconf("SC_CLK_TCK"), pages * os.sysconf("SC_PAGESIZE") >> 10)
