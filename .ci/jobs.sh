@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The jobs of .ci/run. The suite runs on three Pythons, with two compilers.
+# The jobs of .ci/run. Between them, the tests run on each supported Python and with three compilers.
 
 BIN=$PWD/build/venv-3.11/bin
 UNOPTIMISED=$PWD/.ci/unoptimised
@@ -10,6 +10,8 @@ readme_commands() {
     answer=$("$python" scripts/in_venv.py joc11 solve examples/joc11.in)
     [ "$answer" = A ]
     "$python" scripts/in_venv.py test -q
+    # That command goes on without numba, but here its tests must not be skipped.
+    "$BIN/python" -c "import numba"
 }
 
 lint() {
@@ -44,22 +46,29 @@ outside_data() {
 }
 
 wheel() {
-    local tools=$WORK/tools/bin platform
-    environment tools 3.13 build auditwheel patchelf cibuildwheel
-    for platform in linux macos windows; do
-        "$tools/cibuildwheel" --print-build-identifiers --platform "$platform" | xargs
-    done
+    local tools=$WORK/tools/bin
+    environment tools 3.14 build auditwheel patchelf
     copy_checkout wheel
     # This makes the sdist, and from it the wheel.
     CC=clang "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" \
         >"$WORK/wheel.log" 2>&1 || { cat "$WORK/wheel.log"; return 1; }
     PATH="$tools:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
     # Without the test tools, which could hide a missing dependency.
-    environment wheel 3.13 "$WORK"/wheels/*.whl
+    environment wheel 3.14 "$WORK"/wheels/*.whl
     PATH="$WORK/wheel/bin:$PATH" bash .ci/every-command.sh
     "$WORK/wheel/bin/python" -m tests.verify.kernels
-    "$WORK/wheel/bin/pip" install --quiet -r <(requirements test)
-    GAMECORE_PORTABLE=1 run_tests wheel
+    "$WORK/wheel/bin/pip" install --quiet -r <(requirements test numba)
+    # As under cibuildwheel, the tests see only the files that it is told to copy.
+    mkdir "$WORK/wheel-tests"
+    test_sources | (cd "$WORK/wheel-source" && xargs cp -r -t "$WORK/wheel-tests")
+    cd "$WORK/wheel-tests" || return
+    # New Pythons change how processes start and end, so the slow tests of those run here too.
+    GAMECORE_PORTABLE=1 run_tests wheel -m "not once or system"
+}
+
+wheel_requirements() {
+    environment resolver 3.11 "cibuildwheel>=4,<5" pyyaml uv
+    "$WORK/resolver/bin/python" .ci/wheel_requirements.py
 }
 
 sanitizers() {
@@ -69,7 +78,7 @@ sanitizers() {
     left_out+=(-k "not (pinned_values and portable)")  # minutes, for the same body as AVX2's
     export GAMECORE_CHECKED=1
     copy_checkout checked
-    CFLAGS=$flags LDFLAGS=$flags environment checked 3.12 "$WORK/checked-source[test]"
+    CFLAGS=$flags LDFLAGS=$flags environment checked 3.13 "$WORK/checked-source[test,numba]"
     # Python's own allocator would hide overruns, and capturing by descriptor would hide reports.
     LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
         ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
@@ -92,8 +101,26 @@ thread_sanitizer() {
         "$WORK/threads/bin/python" -m tests.verify.checksums KPK KQKR KRKP
 }
 
+windows() {
+    if ! on_debian; then
+        echo "the settings are for Debian's Wine: skipped"
+        return
+    fi
+    copy_checkout windows
+    install_windows_python
+    build_for_windows
+    start_wine
+    cd "$WORK/windows-source" || return
+    check_windows_contests
+    windows_python -m tests.verify.kernels
+    GAMECORE_PORTABLE=1 windows_python -m tests.verify.checksums KPK KQKR
+    # Tests that need a compiler are skipped, and so are those that need numba, as on musl.
+    GAMECORE_REQUIRE_COMPILERS=0 windows_python -m pytest -q -m "system and not once" \
+        -p no:cacheprovider --durations=10
+}
+
 arm() {
-    if ! grep -qx ID=debian /etc/os-release; then
+    if ! on_debian; then
         echo "only Debian serves packages for Arm from its usual sources: skipped"
         return
     fi

@@ -5,12 +5,24 @@ install_system_packages() {
     local packages=(
         build-essential clang fp-compiler gcc-aarch64-linux-gnu libc6-dev-arm64-cross
         qemu-user git gaviotatb libgaviotatb-dev stockfish graphviz graphviz-doc
+        wine wine64 gcc-mingw-w64-x86-64-win32
     )
     dpkg -s "${packages[@]}" >/dev/null 2>&1 && return
     local as_root=(env DEBIAN_FRONTEND=noninteractive)
     [ "$(id -u)" = 0 ] || as_root=(sudo "${as_root[@]}")
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${packages[@]}" >/dev/null
+}
+
+on_debian() {
+    grep -qx ID=debian /etc/os-release
+}
+
+# conda_environment FOLDER MICROMAMBA-ARGUMENTS...: makes it, unless the other lane already has.
+conda_environment() {
+    # shellcheck disable=SC2016
+    flock "$WORK/conda.lock" \
+        sh -c '[ -d "$0" ] || micromamba create -y -q -p "$0" -c conda-forge "$@"' "$@" >&2
 }
 
 # find_python VERSION: prints an interpreter from PATH, pyenv or conda-forge.
@@ -22,10 +34,7 @@ find_python() {
             return
         fi
     done
-    # The other lane may want the same one.
-    # shellcheck disable=SC2016
-    if ! flock "$WORK/conda.lock" sh -c '[ -d "$0" ] || micromamba create -y -q -p "$0" "$@"' \
-        "$WORK/python$1" -c conda-forge "python=$1" >&2; then
+    if ! conda_environment "$WORK/python$1" "python=$1"; then
         echo "Python $1 is needed on PATH" >&2
         return 1
     fi
@@ -40,11 +49,17 @@ environment() {
     "$WORK/$1/bin/pip" install --quiet "${@:3}"
 }
 
-# requirements [EXTRA]: prints gamecore's requirements, or those of an optional group.
+# requirements [EXTRA...]: prints gamecore's requirements, or those of optional groups.
 requirements() {
     python3 -c "import sys, tomllib; project = tomllib.load(open('pyproject.toml', 'rb'))['project']
 groups = {'': project['dependencies'], **project['optional-dependencies']}
-print(*groups[sys.argv[1]], sep='\n')" "${1:-}"
+for name in sys.argv[1:] or ['']: print(*groups[name], sep='\n')" "$@"
+}
+
+# Prints the files and folders that cibuildwheel copies for the tests.
+test_sources() {
+    python3 -c "import tomllib
+print(*tomllib.load(open('pyproject.toml', 'rb'))['tool']['cibuildwheel']['test-sources'])"
 }
 
 # copy_checkout NAME: so that a build does not meet the other lane's files.

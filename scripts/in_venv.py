@@ -37,8 +37,13 @@ def main(arguments: list[str]) -> int:
     install("gamecore", [str(ROOT)], [project, ROOT / "setup.py", *sources])
     if arguments[0] != "test":
         return subprocess.call([PYTHON, "-m", "gamecore", *arguments])
-    extras = tomllib.loads(project.read_text())["project"]["optional-dependencies"]
+    extras = tomllib.loads(project.read_text("utf-8"))["project"]["optional-dependencies"]
     install("test-tools", extras["test"], [project])
+    try:
+        # Without a wheel, pip would try to compile numba's bindings to LLVM.
+        install("numba", ["--only-binary=:all:", *extras["numba"]], [project])
+    except subprocess.CalledProcessError:
+        print("numba could not be installed: the tests that need it are skipped.", file=sys.stderr)
     on_each_core = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
     return subprocess.call([PYTHON, "-m", "pytest", *on_each_core, *arguments[1:]], cwd=ROOT)
 

@@ -19,6 +19,17 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks as `system` each test that has a temporary folder or starts a process itself."""
+    for item in items:
+        if not isinstance(item, pytest.Function):
+            continue
+        names = {*item.fixturenames, *item.function.__code__.co_names}
+        if names & {"tmp_path", "subprocess", "run_python", "run_gamecore", "judge"}:
+            item.add_marker("system")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_table_folder(tmp_path_factory):
     """Keeps the tests, and the commands that they start, out of the user's cache."""

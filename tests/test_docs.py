@@ -11,6 +11,7 @@ PAGES = [README, *sorted(ROOT.glob("docs/*.md"))]
 COMMANDS = re.findall(r"```console\n\$ gamecore (.*)\n([^`]*)```", README.read_text("utf-8"))
 
 
+@pytest.mark.system
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_python_examples_and_links(page):
     assert not doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed
