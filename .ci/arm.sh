@@ -1,12 +1,12 @@
 # shellcheck shell=bash
 # gamecore for 64-bit Arm, on Debian's Python under QEMU.
 
-# unpack_arm_python FOLDER
+# unpack_arm_python FOLDER: makes it the root of a file system with Debian's Python for Arm.
 unpack_arm_python() {
     local state=$1/apt package
     mkdir -p "$state"/{lists,archives}/partial
     touch "$state/status"
-    # With a state of its own, so that the system's list of architectures stays as it is.
+    # apt gets a state of its own, so that the system's list of architectures stays as it is.
     local apt=(
         apt-get -qq -y -o APT::Architecture=arm64 -o APT::Architectures=arm64
         -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state"
@@ -36,7 +36,7 @@ build_for_arm() {
         build_copy "$1"
 }
 
-# The Cortex-A72 has no more than every Arm system has.
+# The Cortex-A72 has only the base Armv8-A instructions, so code that needs more fails here.
 arm_python() {
     PYTHONPATH=$ARM_PATH qemu-aarch64 -cpu cortex-a72 -L "$ARM_ROOT" "$ARM_ROOT/usr/bin/python3" "$@"
 }

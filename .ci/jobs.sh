@@ -28,7 +28,7 @@ lint() {
 five_men() {
     use_the_clone
     "$BIN/python" -m tests.verify.checksums KRPKR
-    # Built the way six men are, and compared entry by entry with the ordinary way.
+    # This table is built the way six men are, and compared entry by entry with the ordinary way.
     GAMECORE_SMALL_MEMORY=1 "$BIN/gamecore" endgame build KNNKP --format syzygy
     "$BIN/gamecore" endgame verify KNNKP KQKNN
 }
@@ -53,7 +53,7 @@ wheel() {
     CC=clang "$tools/python" -m build --outdir "$WORK/dist" "$WORK/wheel-source" \
         >"$WORK/wheel.log" 2>&1 || { cat "$WORK/wheel.log"; return 1; }
     PATH="$tools:$PATH" auditwheel repair --wheel-dir "$WORK/wheels" "$WORK"/dist/*.whl
-    # Without the test tools, which could hide a missing dependency.
+    # The test tools are installed later, because they could hide a missing dependency.
     environment wheel 3.14 "$WORK"/wheels/*.whl
     PATH="$WORK/wheel/bin:$PATH" bash .ci/every-command.sh
     "$WORK/wheel/bin/python" -m tests.verify.kernels
@@ -75,7 +75,8 @@ sanitizers() {
     local flags="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv"
     # The judges have no kernel, and the programs that they run would inherit the library.
     local left_out=(--ignore tests/sah --ignore tests/joc11/test_judge.py --ignore tests/test_docs.py)
-    left_out+=(-k "not (pinned_values and portable)")  # minutes, for the same body as AVX2's
+    # The portable solver would take minutes here, and its body is the same as the AVX2 one's.
+    left_out+=(-k "not (pinned_values and portable)")
     export GAMECORE_CHECKED=1
     copy_checkout checked
     CFLAGS=$flags LDFLAGS=$flags environment checked 3.13 "$WORK/checked-source[test,numba]"

@@ -62,7 +62,7 @@ test_sources() {
 print(*tomllib.load(open('pyproject.toml', 'rb'))['tool']['cibuildwheel']['test-sources'])"
 }
 
-# copy_checkout NAME: so that a build does not meet the other lane's files.
+# copy_checkout NAME: copies the tracked files, so that a build does not meet the other lane's.
 copy_checkout() {
     mkdir "$WORK/$1-source"
     git ls-files -z | xargs -0 cp --parents -t "$WORK/$1-source"

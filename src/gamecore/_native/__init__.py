@@ -9,15 +9,19 @@ from gamecore._native.cpu import INSTRUCTION_SETS
 
 
 def usable_instruction_sets() -> tuple[str, ...]:
-    """Those that this CPU has, the best last."""
+    """Return the instruction sets that are built and that this CPU can run, the best last."""
     return ("portable",) if os.environ.get("GAMECORE_PORTABLE") == "1" else INSTRUCTION_SETS
 
 
 def kernel(prefix: str, instruction_set: str | None = None) -> ModuleType:
-    """The module `prefix_set`; by default for the best usable set that this kernel is made for."""
+    """Import the build of a kernel for one instruction set, as the module `prefix_set`.
+
+    By default the set is the best usable one for which this kernel has a build.
+    """
     if instruction_set is None:
         return _best_of(prefix, usable_instruction_sets())
-    if instruction_set not in INSTRUCTION_SETS:  # even the import could crash
+    # Even importing a build for another CPU could run an illegal instruction.
+    if instruction_set not in INSTRUCTION_SETS:
         raise ValueError(f"this machine has no instruction set {instruction_set!r}")
     return import_module(f"{prefix}_{instruction_set}")
 

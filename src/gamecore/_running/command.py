@@ -1,4 +1,4 @@
-"""Checks what a judge is asked to run, and words how it died."""
+"""Checks the command that a judge is given, and says why it did not start or how it crashed."""
 
 import os
 import sys

@@ -23,7 +23,8 @@ import sys
 import threading
 from contextlib import suppress
 
-_WATCHER_STACK_BYTES = 1 << 20  # the default follows `ulimit -s`, which contestants set very high
+# A thread's stack follows `ulimit -s` by default, which contestants set very high.
+_WATCHER_STACK_BYTES = 1 << 20
 
 if sys.platform == "win32":
     _CREATE_SUSPENDED = 0x4
@@ -41,10 +42,11 @@ if sys.platform == "win32":
         """The program and all that it starts, held in a job object."""
 
         def __init__(self, command: list[str], home: str) -> None:
-            # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose fifth word is LimitFlags.
+            # This is a JOBOBJECT_EXTENDED_LIMIT_INFORMATION, whose fifth word is LimitFlags. With
+            # this flag, Windows kills the job even if the keeper itself is killed.
             limits = (ctypes.c_uint32 * (36 if sys.maxsize > 1 << 32 else 28))()
             limits[4] = _KILL_ON_JOB_CLOSE
-            # Suspended, so that it starts nothing before it is in the job.
+            # The program starts suspended, so that it can have no child before it is in the job.
             self.root = subprocess.Popen(
                 command,
                 stdin=subprocess.DEVNULL,
@@ -66,8 +68,8 @@ if sys.platform == "win32":
 
         def wait(self) -> tuple[int, float, int]:
             status = self.root.wait()
-            # The first starts with two times in units of 100 ns. The second ends with the peaks
-            # of one process and of the job.
+            # The accounting structure starts with the user and kernel CPU times, in units of
+            # 100 ns. The limits structure ends with the peak memory of one process and of the job.
             times = (ctypes.c_int64 * 6)()
             sizes = (ctypes.c_size_t * (18 if sys.maxsize > 1 << 32 else 28))()
             for kind, answer in (_ACCOUNTING, times), (_EXTENDED_LIMITS, sizes):
@@ -117,19 +119,24 @@ else:
                 os.killpg(self.root.pid, signal.SIGKILL)
 
         def reap(self) -> None:
-            # Each round makes orphans of the next generation. With no child left, waitpid raises.
+            # This process is a subreaper, so killing its children hands it their children, even
+            # those that left the process group. The loop ends when waitpid finds no child at all.
             with suppress(ChildProcessError):
                 while os.waitpid(-1, os.WNOHANG)[0] or _kill_children():
                     pass
 
     def _inherited_peak() -> int:
-        """Linux starts a child's peak at our own size, and counts both only roughly."""
+        """The kilobytes below which a child's peak memory says nothing about the child.
+
+        Linux starts a child's peak at its parent's size. It counts both only roughly, so a
+        megabyte is added.
+        """
         with suppress(OSError, IndexError), open("/proc/self/status", "rb") as file:
             return int(file.read().partition(b"VmHWM:")[2].split()[0]) + 1024
         return 0
 
     def _kill_children() -> bool:
-        """Kill and collect our own children. False if there was none that we could."""
+        """Kill and reap our own children, and return whether there was any that we could kill."""
         killed = False
         for entry in os.listdir("/proc") if os.path.isdir("/proc") else ():
             if entry.isdigit():
@@ -143,13 +150,13 @@ else:
 
 
 def _notify(notice: str) -> None:
-    # If the judge is gone, the next order shows it.
+    # The write fails if the judge is gone. Reading the next order then ends the keeper.
     with suppress(OSError):
         os.write(1, f"{notice}\n".encode(errors="replace"))
 
 
 def _keep(command: list[str], home: str) -> bool:
-    """Run the program until the next order. False if that order is not "stop"."""
+    """Run the program until the next order, and return whether that order is "stop"."""
     try:
         tree = _ProcessTree(command, home)
     except OSError as error:
@@ -179,7 +186,8 @@ def _main(folder: str, home: str, *command: str) -> None:
         while sys.stdin.readline() == "start\n" and _keep(list(command), home):
             _notify("stopped")
     finally:
-        from shutil import rmtree  # late, as our size hides that of smaller programs
+        # This import is late to keep the keeper small, for the reason in _inherited_peak.
+        from shutil import rmtree
 
         rmtree(folder, ignore_errors=True)
 

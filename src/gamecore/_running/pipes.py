@@ -31,8 +31,9 @@ if sys.platform == "win32":
         return descriptor
 
     def readable(descriptors: Sequence[int], seconds: float) -> list[int]:
-        """Those that can be read at once, after waiting at most `seconds` for one."""
-        # Windows cannot wait on these pipes. A sleep is coarse, so the first tries only yield.
+        """Return the descriptors that can be read, after waiting at most `seconds` for one."""
+        # Windows has no select() for pipes, so they are polled. A sleep may overrun by
+        # milliseconds, which would count against the program, so the first tries only yield.
         start = time.perf_counter()
         while True:
             ready = [descriptor for descriptor in descriptors if _is_readable(descriptor)]
@@ -51,7 +52,7 @@ if sys.platform == "win32":
 else:
     import selectors
 
-    # As in subprocess: select() fails on high descriptors, and some systems lack poll().
+    # poll() is preferred because select() fails on high descriptors, but some systems lack it.
     _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
     def pipe_path(folder: str, name: str) -> str:
@@ -71,7 +72,7 @@ else:
             os.remove(path)
 
     def readable(descriptors: Sequence[int], seconds: float) -> list[int]:
-        """Those that can be read at once, after waiting at most `seconds` for one."""
+        """Return the descriptors that can be read, after waiting at most `seconds` for one."""
         with _Selector() as selector:
             for descriptor in descriptors:
                 selector.register(descriptor, selectors.EVENT_READ)
@@ -79,6 +80,6 @@ else:
 
 
 def send(descriptor: int, line: str) -> None:
-    # A reader that has gone shows up in the keeper's notices.
+    # The write fails if the reader has exited, which the judge learns from the keeper's notices.
     with suppress(OSError):
         os.write(descriptor, f"{line}\n".encode())

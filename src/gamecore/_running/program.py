@@ -65,7 +65,8 @@ class Program:
         self._notices = keeper.stdout.fileno()
         self._prints = keeper.stderr.fileno()
         cleanup.callback(keeper.__exit__, None, None, None)
-        # Closing its input would not do: a forked copy of this process may hold that open.
+        # The keeper is told to quit, because it would see no end of its input while a forked
+        # copy of this process holds the pipe open.
         cleanup.callback(send, self._orders, "quit")
         self._unread: deque[str] = deque()
         self._forget()
@@ -97,14 +98,18 @@ class Program:
         send(self._orders, "stop")
         while self._next_notice() != "stopped":
             pass
-        # Bounded, because a process that the keeper cannot see may still be printing.
+        # The rest of the output is drained, but only up to the limit, because a process that
+        # escaped the keeper may still be printing.
         for _ in range(self.OUTPUT_LIMIT // _CHUNK_BYTES):
             if not readable([self._prints], 0):
                 break
             self._collect_output()
 
     def receive(self, seconds: float) -> bytes:
-        """The next bytes of its calls; none if it has ended, flooded or used up `seconds`."""
+        """Return the next bytes that the program writes to its pipe of calls.
+
+        They are empty if it has exited, has printed past the limit, or is silent for `seconds`.
+        """
         deadline = time.perf_counter() + seconds
         while not self.flooded:
             if self._unread:
@@ -124,7 +129,7 @@ class Program:
         return b""
 
     def measure(self) -> None:
-        """Bring `usage` up to date while it runs. Its end does that by itself."""
+        """Update `usage` while the program runs. When it exits, the keeper reports the total."""
         if self._pid is not None and self.status is None:
             self._note(usage_so_far(self._pid))
 

@@ -1,4 +1,4 @@
-"""What a program has used of the processor and of memory."""
+"""The CPU time and peak memory that a program has used."""
 
 import os
 import sys
@@ -12,17 +12,21 @@ class Usage(NamedTuple):
 
 
 def usage_so_far(pid: int) -> Usage:
-    """No more than a running process and its descendants have used. Only Linux tells."""
+    """Return a lower bound on what a running process and its descendants have used.
+
+    The figures come from Linux's /proc. On other systems they are 0.
+    """
     ticks = pages = 0
     if sys.platform != "linux":
         return Usage()
     tree = [pid]
     for member in tree:
-        with suppress(OSError, IndexError):  # it may end at any moment
+        with suppress(OSError, IndexError):  # The process may exit at any moment.
             # Children are listed last, so that one which ends meanwhile is never counted twice.
             with open(f"/proc/{member}/stat", "rb") as file:
                 fields = file.read().rpartition(b")")[2].split()
-            ticks += sum(map(int, fields[11:15]))  # its own, and those of children that it reaped
+            # These are utime, stime, cutime and cstime, so reaped children count too, and rss.
+            ticks += sum(map(int, fields[11:15]))
             pages = max(pages, int(fields[21]))
             with open(f"/proc/{member}/task/{member}/children", "rb") as file:
                 tree += map(int, file.read().split())
