@@ -161,7 +161,7 @@ def _keep(command: list[str], home: str) -> bool:
         tree = _ProcessTree(command, home)
     except OSError as error:
         # Windows' own words for this are a template, with "%1" in place of the name.
-        foreign = error.errno == errno.ENOEXEC
+        foreign = error.errno == errno.ENOEXEC or "%1" in str(error.strerror)
         _notify(f"refused {'it is no program for this system' if foreign else error.strerror}")
         return False
     watcher = threading.Thread(target=lambda: _notify("exited {} {} {}".format(*tree.wait())))
