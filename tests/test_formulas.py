@@ -9,7 +9,7 @@ import pytest
 
 from gamecore import InputError
 from gamecore._teaching.fit import terms
-from gamecore._teaching.fit.bank import Bank
+from gamecore._teaching.fit.bank import TermBank
 from gamecore._teaching.formula import Formula
 from gamecore.graph import solve
 from gamecore.heaps import custom, grundys_game, kayles, nim, subtraction
@@ -129,7 +129,7 @@ def test_positions_must_be_numbers_of_one_shape(starts):
 
 def test_a_term_s_text_means_what_the_search_computed():
     sample = {"a": np.array([0, 1, 5, 12, 9]), "b": np.array([3, 0, 7, 2, 9])}
-    bank = Bank(sample, 6, 10**6)
+    bank = TermBank(sample, 6, 10**6)
     for index in range(0, len(bank.values), 41):
         for a, b, value in zip(*sample.values(), bank.values[index], strict=True):
             assert Formula(f"{terms.side(bank.term(index))} == {value}")((a, b))

@@ -62,7 +62,7 @@ def test_nim_has_the_tame_quotients():
 def test_classes_tell_the_outcome_of_playing_out(code):
     rule, game = oracle.octal_rule(code), octal(code)
     # Some quotients are infinite within a few heaps.
-    found = (_quotient.quotients(game).covering(game, last, 2_000_000) for last in (12, 7, 3))
+    found = (_quotient.quotient_cache(game).covering(game, last, 2_000_000) for last in (12, 7, 3))
     quotient = next(filter(None, found))
     lost = quotient.lost
     for sizes in small_sums(12 if quotient.period else quotient.up_to, 12):

@@ -41,7 +41,7 @@ def test_long_tables_match_trying_every_split(code, monkeypatch):
 
 
 def test_any_choice_of_rare_values_gives_the_same_table(monkeypatch, either_path):
-    monkeypatch.setattr("gamecore.heaps._rarity._WORTHWHILE_SHARE", 2)
+    monkeypatch.setattr("gamecore.heaps._sparse_space._WORTHWHILE_SHARE", 2)
     code = "0." + "7" * 40 + "3" * 260
     expected = oracle.long_octal_table(code, 900)
     assert expected.max() > 255

@@ -67,7 +67,7 @@ def draw_strip(cells: Sequence[Cell], words: Words) -> str:
             *([_text(cell.note, centre + 24j, size=11)] if cell.note != "" else []),
         ]
     height = math.ceil(len(cells) / across) * pitch
-    return _framed(shapes, left + across * width, height, cells, words)
+    return _with_legend(shapes, left + across * width, height, cells, words)
 
 
 def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str:
@@ -89,7 +89,7 @@ def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str
     for ((a, b), outcome, _), label in zip(cells, labels, strict=True):
         shapes += _box(Point(x[b], y[a]), width, outcome, label)
     across = left + width + max(len(columns) * width, _width_for(axes[1:]) + width / 2)
-    return _framed(shapes, across, (len(rows) + 1.7) * _CELL, cells, words)
+    return _with_legend(shapes, across, (len(rows) + 1.7) * _CELL, cells, words)
 
 
 def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> str:
@@ -117,7 +117,7 @@ def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> 
     ]
     corner = Point(width / 2, _NODE_HEIGHT / 2)
     extremes = [centre + sign * corner for centre in centres.values() for sign in (-1, 1)]
-    extremes += [point for _, curve in curves for point in _along(curve)]
+    extremes += [point for _, curve in curves for point in _sample_points(curve)]
     xs, ys = [point.real for point in extremes] or [0], [point.imag for point in extremes] or [0]
     shift = Point(_MARGIN - min(xs), _MARGIN - min(ys))
     shapes: list[str] = []
@@ -125,7 +125,7 @@ def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> 
         shapes += _arrow([point + shift for point in curve], strong)
     for node, centre in centres.items():
         shapes += _node(centre + shift, width, names[node], cells[node], words)
-    return _framed(shapes, max(xs) - min(xs), max(ys) - min(ys) + 8, cells, words)
+    return _with_legend(shapes, max(xs) - min(xs), max(ys) - min(ys) + 8, cells, words)
 
 
 def _layers(size: int, arrows: Sequence[Arrow]) -> list[list[int]]:
@@ -165,7 +165,12 @@ class _Router:
         """The four points of a Bezier curve from the rim of one node to the rim of another."""
         if start == end:
             first, second = start + Point(-24, -48), start + Point(24, -48)
-            return [_rim(start, first, self._width), first, second, _rim(end, second, self._width)]
+            return [
+                _border_point(start, first, self._width),
+                first,
+                second,
+                _border_point(end, second, self._width),
+            ]
         curves = (
             self._bent(start, end, bend)
             for bend in _BENDS
@@ -177,15 +182,15 @@ class _Router:
     def _bent(self, start: Point, end: Point, bend: float) -> list[Point]:
         span = end - start
         aside = bend * span * -1j / abs(span)
-        tail = _rim(start, start + span / 3 + aside, self._width)
-        tip = _rim(end, end - span / 3 + aside, self._width)
+        tail = _border_point(start, start + span / 3 + aside, self._width)
+        tip = _border_point(end, end - span / 3 + aside, self._width)
         third = (tip - tail) / 3
         return [tail, tail + third + aside / 2, tip - third + aside / 2, tip]
 
     def _collisions(self, curve: list[Point], ends: tuple[Point, Point]) -> int:
         across, down = self._step.real, self._step.imag
         count = 0
-        for point in _along(curve):
+        for point in _sample_points(curve):
             near = Point(round(point.real / across) * across, round(point.imag / down) * down)
             if abs(point.real - near.real) < self._width / 2 + 6:
                 count += any(
@@ -197,13 +202,13 @@ class _Router:
         return count
 
 
-def _along(curve: list[Point]) -> Iterator[Point]:
+def _sample_points(curve: list[Point]) -> Iterator[Point]:
     a, b, c, d = curve
     for t in (sample / _SAMPLES for sample in range(1, _SAMPLES)):
         yield (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
 
 
-def _rim(centre: Point, towards: Point, width: float) -> Point:
+def _border_point(centre: Point, towards: Point, width: float) -> Point:
     way = towards - centre
     return centre + way / max(abs(way.real) / (width / 2), abs(way.imag) / (_NODE_HEIGHT / 2))
 
@@ -243,7 +248,7 @@ def _text(text: object, centre: Point, size: int = 12, **style: Any) -> str:
     return element("text", printable(text), x=centre.real, y=centre.imag + 0.35 * size, **style)
 
 
-def _framed(
+def _with_legend(
     shapes: list[str], width: float, height: float, cells: Sequence[Cell], words: Words
 ) -> str:
     """The whole picture, with a legend below."""

@@ -10,9 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore.heaps._period import Period, repeat_splits
-from gamecore.heaps._quotient import FULL_WORK, QUICK_WORK, Monoid, quotient_within_reach, quotients
+from gamecore.heaps._quotient import (
+    FULL_WORK,
+    QUICK_WORK,
+    Monoid,
+    quotient_cache,
+    quotient_within_reach,
+)
 from gamecore.heaps._ruleset import Heap, Option, Ruleset
-from gamecore.heaps._search import Search, SearchLimitError
+from gamecore.heaps._search import SearchLimitError, SumSearch
 from gamecore.value import Outcome
 
 Moves = Iterator[tuple[int, Option]]  # the heap's index, and what is left of it
@@ -43,7 +49,7 @@ class ByGrundyValues(Evaluator):
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
         total = nim_sum(heaps)
         for index, (game, size) in enumerate(heaps):
-            for option in game._options_worth(size, game._grundy(size) ^ total):
+            for option in game._options_with_value(size, game._grundy(size) ^ total):
                 yield index, option
 
 
@@ -87,7 +93,7 @@ class ByQuotient(Evaluator):
             return next(self._winning_options(heap, rest), None) is not None
 
         for index, (heap, generator) in enumerate(zip(heaps, generators, strict=True)):
-            if can_win(self._like(heap), without[generator]):
+            if can_win(self._representative(heap), without[generator]):
                 for option in self._winning_options(heap, without[generator]):
                     yield index, option
 
@@ -98,12 +104,12 @@ class ByQuotient(Evaluator):
             elements = self._monoid.times[elements[:, None], generators].ravel()
         return self._monoid.lost[elements]
 
-    def _like(self, heap: Heap) -> Heap:
+    def _representative(self, heap: Heap) -> Heap:
         """A small heap whose options lie in the same classes."""
         (game, size), period = heap, self._period
         if period is None or (rules := game._periodic_rules) is None:
             return heap
-        settled = 2 * (period.start + period.length + 1) + rules.reach
+        settled = 2 * (period.start + period.length + 1) + rules.largest
         return game, Period(settled, period.length)._reduce(size)
 
     def _winning_options(self, heap: Heap, rest: int) -> Iterator[Option]:
@@ -124,7 +130,7 @@ class ByQuotient(Evaluator):
 
 
 class BySearch(Evaluator):
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: SumSearch) -> None:
         self.search = search
 
     def is_lost(self, heaps: Sequence[Heap]) -> bool:
@@ -141,7 +147,7 @@ def all_sums(game: Ruleset, lasts: list[int]) -> Iterator[list[Heap]]:
 
 
 def misere_evaluator(
-    heaps: Sequence[Heap], search: Callable[[int], Search], limit: int
+    heaps: Sequence[Heap], search: Callable[[int], SumSearch], limit: int
 ) -> Evaluator:
     """The cheapest evaluator for sums of these heaps. `search` takes a limit of positions."""
     if all(game._is_nim for game, size in heaps if size):
@@ -170,7 +176,7 @@ def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
 
 def by_own_quotient(game: Ruleset, last: int, work: int) -> ByQuotient | None:
     """For heaps of one game up to `last`, beside any heaps that have no move."""
-    quotient = quotients(game).covering(game, last, work)
+    quotient = quotient_cache(game).covering(game, last, work)
     if quotient is None:
         return None
     return ByQuotient(

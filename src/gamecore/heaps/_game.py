@@ -7,18 +7,24 @@ from numpy.typing import NDArray
 
 from gamecore._checks import whole_number
 from gamecore._teaching.formula import Cycle
-from gamecore._teaching.heap_games import HeapLessons
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps._evaluators import all_sums, by_own_quotient, misere_evaluator
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position
-from gamecore.heaps._quotient import FULL_WORK, MAX_HEAPS, QUICK_WORK, MisereQuotient, quotients
+from gamecore.heaps._quotient import (
+    FULL_WORK,
+    MAX_HEAPS,
+    QUICK_WORK,
+    MisereQuotient,
+    quotient_cache,
+)
 from gamecore.heaps._ruleset import Ruleset
-from gamecore.heaps._search import DEFAULT_LIMIT, Search
+from gamecore.heaps._search import DEFAULT_LIMIT, SumSearch
 from gamecore.heaps._table import MAX_TABLE_HEAP
+from gamecore.heaps._teaching import TeachingMethods
 
 
-class Game(Ruleset, HeapLessons):
+class Game(Ruleset, TeachingMethods):
     """The rules for one heap. `subtraction`, `octal`, `custom` and the named games make one."""
 
     def __init__(self, name: str) -> None:
@@ -65,7 +71,7 @@ class Game(Ruleset, HeapLessons):
         # Only a period can end the work before `up_to`.
         most = None if self._periodic_rules else MAX_HEAPS
         last = None if up_to is None else whole_number(up_to, "the quotient's last heap", 0, most)
-        found = quotients(self).exactly(self, last, FULL_WORK)
+        found = quotient_cache(self).exactly(self, last, FULL_WORK)
         if isinstance(found, MisereQuotient):
             return found
         if found > MAX_HEAPS:
@@ -77,7 +83,7 @@ class Game(Ruleset, HeapLessons):
 
     def _misere_period(self) -> Period | None:
         """The period of the quotient, if that is quickly found."""
-        found = self._periodic_rules and quotients(self).exactly(self, None, QUICK_WORK)
+        found = self._periodic_rules and quotient_cache(self).exactly(self, None, QUICK_WORK)
         return found.period if isinstance(found, MisereQuotient) else None
 
     def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
@@ -98,7 +104,7 @@ class Game(Ruleset, HeapLessons):
         own = self._periodic_rules and by_own_quotient(self, max(lasts), QUICK_WORK)
         evaluator = own or misere_evaluator(
             [(self, size) for last in lasts for size in range(last + 1)],
-            lambda limit: Search(all_sums(self, lasts), [self], True, limit),
+            lambda limit: SumSearch(all_sums(self, lasts), [self], True, limit),
             max(DEFAULT_LIMIT, prod(last + 1 for last in lasts)),
         )
         return evaluator.grid(self, lasts)

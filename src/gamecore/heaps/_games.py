@@ -19,9 +19,9 @@ from gamecore.errors import InputError, LimitError
 from gamecore.graph._internal import SplittingRule
 from gamecore.heaps._game import Game
 from gamecore.heaps._period import Period
-from gamecore.heaps._rules import Rules, octal_rules, subtraction_rules
+from gamecore.heaps._rules import Removals, octal_rules, subtraction_rules
 from gamecore.heaps._ruleset import Option
-from gamecore.heaps._table import Table
+from gamecore.heaps._table import GrundyTable
 
 Rule = Callable[[int], Iterable[int | tuple[int, ...] | list[int]]]
 
@@ -64,16 +64,16 @@ def dawson() -> Game:
 
 def grundys_game() -> Game:
     """Split a heap into two unequal heaps."""
-    return _TakeAndBreak("grundys_game()", Rules(splits=(0,), unequal=True))
+    return _TakeAndBreak("grundys_game()", Removals(splits=(0,), unequal=True))
 
 
 class _TakeAndBreak(Game):
-    def __init__(self, name: str, rules: Rules) -> None:
+    def __init__(self, name: str, rules: Removals) -> None:
         super().__init__(name)
         self._rules = rules
         self._can_split = bool(rules.splits)
-        self._table = Table(rules)
-        self._misere_table = None if rules.splits else Table(rules, misere=True)
+        self._table = GrundyTable(rules)
+        self._misere_table = None if rules.splits else GrundyTable(rules, misere=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
         rules = self._rules
@@ -83,7 +83,7 @@ class _TakeAndBreak(Game):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "name" in state:
-            _TakeAndBreak.__init__(self, state["name"], Rules(*state["removals"]))
+            _TakeAndBreak.__init__(self, state["name"], Removals(*state["removals"]))
         else:  # The first two releases pickled the attributes.
             _TakeAndBreak.__init__(self, state["_name"], state["_rules"])
 
@@ -91,10 +91,10 @@ class _TakeAndBreak(Game):
         return self is other or (isinstance(other, _TakeAndBreak) and self._rules == other._rules)
 
     def __hash__(self) -> int:
-        return self._rules.reach
+        return self._rules.largest
 
     @property
-    def _periodic_rules(self) -> Rules | None:
+    def _periodic_rules(self) -> Removals | None:
         return None if self._rules.unequal else self._rules
 
     def _grundy(self, heap: int) -> int:
@@ -128,10 +128,12 @@ class _TakeAndBreak(Game):
         ranges = self._rules.split_ranges(heap)
         return any(sum(option) == stones and option[1] <= most for stones, most in ranges)
 
-    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
-        yield from (left for left in self._rules.whole_options(heap) if self._worth(left) == value)
+    def _options_with_value(self, heap: int, value: int) -> Iterator[Option]:
+        yield from (
+            left for left in self._rules.whole_options(heap) if self._option_value(left) == value
+        )
         for stones, most in self._rules.split_ranges(heap):
-            for small in self._table.splits_worth(stones, most, value):
+            for small in self._table.splits_with_value(stones, most, value):
                 yield stones - small, small
 
 
@@ -160,7 +162,7 @@ class _Nim(Game):
     def _allows(self, heap: int, option: Option) -> bool:
         return len(option) < 2 and sum(option) < heap
 
-    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
+    def _options_with_value(self, heap: int, value: int) -> Iterator[Option]:
         if value < heap:
             yield (value,) if value else ()
 

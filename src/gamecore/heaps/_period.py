@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._pickles import as_fields
-from gamecore.heaps._rules import Rules
+from gamecore.heaps._rules import Removals
 
 _FIRST_NEEDLE = 64
 
@@ -39,7 +39,7 @@ def repeat_splits(found: list[int], period: Period, most: int) -> Iterator[int]:
             yield from (part + shift for part in repeating if part + shift <= most)
 
 
-def prove_period(backwards: NDArray[np.uint16], rules: Rules) -> Period | None:
+def prove_period(backwards: NDArray[np.uint16], rules: Removals) -> Period | None:
     """The period that a table proves, if any. `backwards` runs from the last heap to heap 0.
 
     Let a move remove at most k stones. Without splits, a value depends on the k values before it,
@@ -49,9 +49,9 @@ def prove_period(backwards: NDArray[np.uint16], rules: Rules) -> Period | None:
     """
     size = len(backwards)
     if rules.splits:
-        repeat = _first_repeat(backwards[:-1], (size + rules.reach + 1) // 2)
+        repeat = _first_repeat(backwards[:-1], (size + rules.largest + 1) // 2)
     else:
-        repeat = _first_repeat(backwards, rules.reach + 1)
+        repeat = _first_repeat(backwards, rules.largest + 1)
     if repeat is None:
         return None
     return Period(size - repeat - _run_length(backwards, repeat), repeat)

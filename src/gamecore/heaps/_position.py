@@ -20,7 +20,7 @@ from gamecore.heaps._evaluators import (
     nim_sum,
 )
 from gamecore.heaps._ruleset import Heap, Option, Ruleset
-from gamecore.heaps._search import DEFAULT_LIMIT, Search
+from gamecore.heaps._search import DEFAULT_LIMIT, SumSearch
 from gamecore.value import Outcome, Value
 
 
@@ -45,7 +45,7 @@ class Position:
         self._heaps = tuple(map(_checked_heap, heaps))
         self._misere = bool(misere)
         self._limit = position_limit(limit)
-        self._search: Search | None = None
+        self._search: SumSearch | None = None
         self._evaluator: Evaluator | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -169,8 +169,8 @@ class Position:
                 self._search = self._evaluator.search
         return self._evaluator
 
-    def _searched(self, limit: int) -> Search:
-        return Search([self._heaps], (game for game, _ in self._heaps), self._misere, limit)
+    def _searched(self, limit: int) -> SumSearch:
+        return SumSearch([self._heaps], (game for game, _ in self._heaps), self._misere, limit)
 
     def _after(self, move: Move) -> Position:
         parts = [(self._heaps[move.heap][0], size) for size in move.leaves or (0,)]

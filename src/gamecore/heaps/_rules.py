@@ -14,7 +14,7 @@ MAX_OCTAL_DIGITS = 1000
 
 
 @dataclass(frozen=True)
-class Rules:
+class Removals:
     """How many stones a move may remove, in ascending order, by what it leaves of the heap."""
 
     clears: tuple[int, ...] = ()  # nothing
@@ -23,7 +23,7 @@ class Rules:
     unequal: bool = False  # the two heaps must differ
 
     @property
-    def reach(self) -> int:
+    def largest(self) -> int:
         """The most stones that one move removes."""
         return max((*self.clears[-1:], *self.takes[-1:], *self.splits[-1:]), default=0)
 
@@ -42,7 +42,7 @@ class Rules:
             yield heap - amount, max(0, (heap - amount - self.unequal) // 2)
 
 
-def subtraction_rules(amounts: Iterable[int]) -> Rules:
+def subtraction_rules(amounts: Iterable[int]) -> Removals:
     if isinstance(amounts, str | bytes) or not isinstance(amounts, Iterable):
         raise InputError(f"the amounts must be a list such as [1, 3, 4], not {brief(amounts)}")
     listed = list(islice(amounts, MAX_AMOUNTS + 1))
@@ -51,10 +51,10 @@ def subtraction_rules(amounts: Iterable[int]) -> Rules:
     if not listed:
         raise InputError("there must be at least one amount to take")
     ordered = tuple(sorted({whole_number(amount, "an amount to take", 1) for amount in listed}))
-    return Rules(clears=ordered, takes=ordered)
+    return Removals(clears=ordered, takes=ordered)
 
 
-def octal_rules(code: str) -> Rules:
+def octal_rules(code: str) -> Removals:
     """Digit k says what removing k stones may leave: 1 nothing, 2 one heap, 4 two heaps."""
     if not isinstance(code, str):
         raise InputError(f"an octal code is text such as '0.77', not {brief(code)}")
@@ -74,4 +74,7 @@ def octal_rules(code: str) -> Rules:
         tuple(amount for amount, digit in enumerate(head + tail) if int(digit) & bit)
         for bit in (1, 2, 4)
     )
-    return Rules(clears, takes, splits)
+    return Removals(clears, takes, splits)
+
+
+Rules = Removals  # Pickles of the first two releases know the class by this name.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore.heaps._period import Period
-from gamecore.heaps._rules import Rules
+from gamecore.heaps._rules import Removals
 
 Option = tuple[int, ...]  # the nonempty heaps that a move leaves, largest first
 
@@ -18,7 +18,7 @@ class Ruleset(ABC):
     _can_split = True
 
     @property
-    def _periodic_rules(self) -> Rules | None:
+    def _periodic_rules(self) -> Removals | None:
         """The rules, if a periodicity theorem covers them."""
         return None
 
@@ -31,9 +31,9 @@ class Ruleset(ABC):
     @abstractmethod
     def _values(self, last: int) -> NDArray[Any]: ...
 
-    def _options_worth(self, heap: int, value: int) -> Iterator[Option]:
+    def _options_with_value(self, heap: int, value: int) -> Iterator[Option]:
         """The options whose Grundy value is `value`."""
-        return (option for option in self._options(heap) if self._worth(option) == value)
+        return (option for option in self._options(heap) if self._option_value(option) == value)
 
     def _can_move(self, heap: int) -> bool:
         return next(self._options(heap), None) is not None
@@ -41,7 +41,7 @@ class Ruleset(ABC):
     def _allows(self, heap: int, option: Option) -> bool:
         return option in self._options(heap)
 
-    def _worth(self, option: Option) -> int:
+    def _option_value(self, option: Option) -> int:
         value = 0
         for part in option:
             value ^= self._grundy(part)

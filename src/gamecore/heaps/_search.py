@@ -28,7 +28,7 @@ class SearchLimitError(LimitError):
         return f"{self.args[0]}; raise limit="
 
 
-class Search:
+class SumSearch:
     """The values of some sums of heaps and of all that can follow from them."""
 
     def __init__(
@@ -115,3 +115,6 @@ class Search:
         return SearchLimitError(
             f"these heaps need a search past the limit of {self._limit:,} positions"
         )
+
+
+Search = SumSearch  # Pickles of the first two releases know the class by this name.

@@ -11,8 +11,8 @@ from gamecore._native import kernel
 from gamecore.errors import LimitError
 from gamecore.heaps._period import Period, prove_period, repeat_splits
 from gamecore.heaps._progress import METER
-from gamecore.heaps._rarity import choose_rarity
-from gamecore.heaps._rules import Rules
+from gamecore.heaps._rules import Removals
+from gamecore.heaps._sparse_space import choose_sparse_space
 
 MAX_TABLE_HEAP = 100_000_000
 MAX_VALUE = (1 << 15) - 1
@@ -24,10 +24,10 @@ _SLICE_WORK = 30_000_000
 _LEAST_STEP = 64
 
 
-class Table:
+class GrundyTable:
     """Misere values are those of a single heap, so they need rules that never split."""
 
-    def __init__(self, rules: Rules, misere: bool = False) -> None:
+    def __init__(self, rules: Removals, misere: bool = False) -> None:
         self._rules = rules
         self._misere = misere
         self._clears, self._takes, self._splits = (
@@ -35,12 +35,12 @@ class Table:
             for amounts in (rules.clears, rules.takes, rules.splits)
         )
         self._values = np.full(1, misere, np.uint16)
-        self._mirror = self._values.copy()
+        self._backwards = self._values.copy()
         self._size = 1
         self._work = self._rare_count = 0
-        self._choose_rarity()
+        self._choose_space()
         # No periodicity theorem covers unequal splits.
-        self._provable = not rules.unequal and rules.reach < MAX_TABLE_HEAP
+        self._provable = not rules.unequal and rules.largest < MAX_TABLE_HEAP
         self._period: Period | None = None
         self._next_proof = _LEAST_STEP
         self._search_size = SEARCH_HEAPS
@@ -62,7 +62,7 @@ class Table:
         cycles = np.tile(self._values[start : start + length], (last - start) // length + 1)
         return np.concatenate([self._values[:start], cycles[: last + 1 - start]])
 
-    def splits_worth(self, stones: int, most: int, value: int) -> Iterator[int]:
+    def splits_with_value(self, stones: int, most: int, value: int) -> Iterator[int]:
         """Each small part, from 1 to `most`, whose split of `stones` has this Grundy value."""
         if not most:
             return
@@ -100,7 +100,7 @@ class Table:
         size = self._search_size if last is None else last + 1
         with self._lock():
             if size < self._size:
-                return prove_period(self._mirror[-size:], self._rules)
+                return prove_period(self._backwards[-size:], self._rules)
             self._try_proof()
             return self._period
 
@@ -120,24 +120,24 @@ class Table:
                 show(self._size)
                 if self._size >= self._next_proof:
                     self._try_proof()
-                    if self._period is None and self._rarity_is_stale():
-                        self._choose_rarity()
+                    if self._period is None and self._space_is_stale():
+                        self._choose_space()
                     self._next_proof = self._size + max(_LEAST_STEP, self._size // 8)
 
     def _try_proof(self) -> None:
         if self._provable and self._period is None:
-            self._period = prove_period(self._mirror[-self._size :], self._rules)
+            self._period = prove_period(self._backwards[-self._size :], self._rules)
 
     def _fill_slice(self, end: int) -> None:
-        if end > min(len(self._values), len(self._mirror)):
+        if end > min(len(self._values), len(self._backwards)):
             self._make_room(min(2 * end, MAX_TABLE_HEAP + 1))
-        rarity = self._rarity
-        if self._values[self._size - 1] >= rarity.width or self._rare_count == len(rarity.heaps):
-            self._choose_rarity()
-        rarity, search_left = self._rarity, SEARCH_WORK - self._work
+        space = self._space
+        if self._values[self._size - 1] >= space.width or self._rare_count == len(space.heaps):
+            self._choose_space()
+        space, search_left = self._space, SEARCH_WORK - self._work
         self._size, self._rare_count, work = kernel("gamecore.heaps._mex.fill").fill(
             self._values,
-            self._mirror,
+            self._backwards,
             self._size,
             end,
             self._clears,
@@ -145,14 +145,14 @@ class Table:
             self._splits,
             self._rules.unequal,
             self._misere,
-            rarity.is_rare,
-            rarity.rare_values,
-            rarity.heaps,
-            rarity.heap_values,
+            space.is_rare,
+            space.rare_values,
+            space.heaps,
+            space.heap_values,
             self._rare_count,
-            rarity.sparse,
-            np.empty(rarity.width + 1, np.uint8),
-            np.empty(rarity.width + 1, np.uint16),
+            space.sparse,
+            np.empty(space.width + 1, np.uint8),
+            np.empty(space.width + 1, np.uint16),
             search_left if 0 < search_left < _SLICE_WORK else _SLICE_WORK,
         )
         self._work += work
@@ -160,19 +160,22 @@ class Table:
             self._search_size = min(self._search_size, self._size)
 
     def _make_room(self, capacity: int) -> None:
-        values, mirror = np.empty(capacity, np.uint16), np.empty(capacity, np.uint16)
+        values, backwards = np.empty(capacity, np.uint16), np.empty(capacity, np.uint16)
         values[: self._size] = self._values[: self._size]
-        mirror[-self._size :] = self._mirror[-self._size :]
-        self._values, self._mirror = values, mirror
+        backwards[-self._size :] = self._backwards[-self._size :]
+        self._values, self._backwards = values, backwards
 
-    def _rarity_is_stale(self) -> bool:
-        settled = self._rarity.sparse and self._rare_count == self._rarity.count
+    def _space_is_stale(self) -> bool:
+        settled = self._space.sparse and self._rare_count == self._space.count
         return bool(self._rules.splits) and not settled and self._size >= 2 * self._chosen_at
 
-    def _choose_rarity(self) -> None:
+    def _choose_space(self) -> None:
         if self._values[self._size - 1] > MAX_VALUE:
             raise LimitError(
                 f"heap {self._size - 1:,} has a Grundy value above the limit of {MAX_VALUE:,}"
             )
-        rarity = choose_rarity(self._values[: self._size], self._rules)
-        self._rarity, self._rare_count, self._chosen_at = rarity, rarity.count, self._size
+        space = choose_sparse_space(self._values[: self._size], self._rules)
+        self._space, self._rare_count, self._chosen_at = space, space.count, self._size
+
+
+Table = GrundyTable  # Pickles of the first two releases know the class by this name.

@@ -32,7 +32,7 @@ def fingerprints(values: Numbers) -> Any:
     return values @ _WEIGHTS[: values.shape[-1]]
 
 
-class Bank:
+class TermBank:
     """Row i of `values` is term i on the sample. Terms are in order of `costs`.
 
     A term costs one for each operator and leaf, and a little more for large constants and rare
@@ -54,7 +54,7 @@ class Bank:
             if cost > most_cost or pairs * len(BINARY) > most_work:
                 break
             new = np.flatnonzero(leaf_costs == cost)
-            batches = [self._fresh(leaves[new], _LEAF, new, new), *self._level(cost)]
+            batches = [self._keep_new(leaves[new], _LEAF, new, new), *self._level(cost)]
             self.values = np.concatenate([self.values, *(values for values, _ in batches)])
             self._recipes = np.concatenate([self._recipes, *(recipes for _, recipes in batches)])
             self.costs = np.append(self.costs, np.full(len(self.values) - len(self.costs), cost))
@@ -86,7 +86,7 @@ class Bank:
                     usable &= size[left] * size[right] < _LARGEST_VALUE
                 left, right = left[usable], right[usable]
                 values = function(self.values[left], self.values[right])
-                yield self._fresh(values, _OPERATORS.index(name), left, right)
+                yield self._keep_new(values, _OPERATORS.index(name), left, right)
         for name, unary in UNARY.items():
             usable = (
                 (self.costs == cost - UNARY_COSTS[name])
@@ -94,7 +94,7 @@ class Bank:
                 & ((least >= 0) | (name != "isqrt"))
             )
             inner = np.flatnonzero(usable)
-            yield self._fresh(unary(self.values[inner]), _OPERATORS.index(name), inner, inner)
+            yield self._keep_new(unary(self.values[inner]), _OPERATORS.index(name), inner, inner)
 
     def _pairs(self, cost: int, commutative: bool) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
         for left_cost in range(cost - 2, (cost // 2 if commutative else 1) - 1, -1):
@@ -105,7 +105,7 @@ class Bank:
                 left, right = np.divmod(np.arange(first, min(total, first + _BATCH)), len(rights))
                 yield lefts[left], rights[right]
 
-    def _fresh(
+    def _keep_new(
         self, values: Numbers, operator: int, left: NDArray[Any], right: NDArray[Any]
     ) -> tuple[Numbers, Numbers]:
         """The rows that no earlier term has, with their recipes."""

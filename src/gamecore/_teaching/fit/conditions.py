@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._teaching.fit.bank import Bank, fingerprints
+from gamecore._teaching.fit.bank import TermBank, fingerprints
 from gamecore._teaching.fit.shapes import MULTIPLE_COST, irrational_multiples, membership, multiple
 from gamecore._teaching.fit.terms import Guess, Term, Variables, constant_cost, evaluate, side
 
@@ -26,7 +26,7 @@ _MOST_MEMBERS = 4
 _NEGATIONS = {"==": "!=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
-class _Test(NamedTuple):
+class _Predicate(NamedTuple):
     cost: int
     left: Term
     relation: str
@@ -41,7 +41,7 @@ class _Test(NamedTuple):
 
 
 def guess_conditions(
-    bank: Bank, sample: NDArray[Any], variables: Variables, lost: Truths, head: int
+    bank: TermBank, sample: NDArray[Any], variables: Variables, lost: Truths, head: int
 ) -> Iterator[Guess]:
     """`sample` holds the position of each of the bank's columns; the first `head` may differ."""
     trusted = np.arange(len(lost)) >= head
@@ -56,14 +56,14 @@ def guess_conditions(
             _on_plain_terms(bank, inside, variables),
         )
         # For each set of wrong positions, as bits, the cheapest test that lets just those through.
-        leaky: dict[int, _Test] = {}
+        inexact: dict[int, _Predicate] = {}
         for test in sorted(tests, key=lambda test: test.cost):
             if test.passed[inside].all():
-                if leaks := int.from_bytes(np.packbits(test.passed & outside).tobytes()):
-                    leaky.setdefault(leaks, test)
+                if false_positives := int.from_bytes(np.packbits(test.passed & outside).tobytes()):
+                    inexact.setdefault(false_positives, test)
                 else:
                     yield Guess(test.cost + negated, test.text(negated), test.passed != negated)
-        pairs = [(leaky[x], leaky[y]) for x, y in combinations(leaky, 2) if not x & y]
+        pairs = [(inexact[x], inexact[y]) for x, y in combinations(inexact, 2) if not x & y]
         pairs.sort(key=lambda pair: pair[0].cost + pair[1].cost)
         for x, y in pairs[:_MOST_PAIRS]:
             both = (" or " if negated else " and ").join([x.text(negated), y.text(negated)])
@@ -71,8 +71,8 @@ def guess_conditions(
 
 
 def _equalities(
-    bank: Bank, inside: Truths, outside: Truths, variables: Variables
-) -> Iterator[_Test]:
+    bank: TermBank, inside: Truths, outside: Truths, variables: Variables
+) -> Iterator[_Predicate]:
     """Each term beside the cheapest one that equals it on the sample's inside."""
     hashes = fingerprints(bank.values[:, inside])
     _, cheapest, group = np.unique(hashes, return_index=True, return_inverse=True)
@@ -80,25 +80,30 @@ def _equalities(
     lefts = cheapest[group[rights]]
     costs = bank.costs[lefts] + bank.costs[rights] + 1
     others = bank.values[:, outside]
-    leaks = others[lefts] == others[rights]
+    false_positives = others[lefts] == others[rights]
     order = costs.argsort(kind="stable")
-    alone, useful = order[~leaks.any(axis=1)[order]], order[~leaks.all(axis=1)[order]]
+    alone, useful = (
+        order[~false_positives.any(axis=1)[order]],
+        order[~false_positives.all(axis=1)[order]],
+    )
     for i in dict.fromkeys(chain(alone[:_MOST_ALONE], useful[:_MOST_JOINED])):
         yield _equality(int(costs[i]), bank.term(lefts[i]), bank.term(rights[i]), variables)
 
 
-def _equality(cost: int, left: Term, right: Term, variables: Variables) -> _Test:
+def _equality(cost: int, left: Term, right: Term, variables: Variables) -> _Predicate:
     match left, right:
         case int(), _:
             left, right = right, left
         case _, ("^", *_):
             left, right = ("^", left, right), 0
-    return _Test(cost, left, "==", right, evaluate(left, variables) == evaluate(right, variables))
+    return _Predicate(
+        cost, left, "==", right, evaluate(left, variables) == evaluate(right, variables)
+    )
 
 
 def _memberships(
-    bank: Bank, inside: Truths, outside: Truths, sample: NDArray[Any], variables: Variables
-) -> Iterator[_Test]:
+    bank: TermBank, inside: Truths, outside: Truths, sample: NDArray[Any], variables: Variables
+) -> Iterator[_Predicate]:
     """Terms with small values, of which a few occur inside and the rest outside."""
     small = np.flatnonzero((bank.values.view(np.uint64) <= _LARGEST_BOUND).all(axis=1))
     bits = 1 << bank.values[small]
@@ -109,10 +114,10 @@ def _memberships(
         members = np.unique(values[inside]).tolist()
         if len(members) <= _MOST_MEMBERS:
             cost = int(bank.costs[index]) + 2 * len(members)
-            yield _Test(cost, term, "in", members, np.isin(values, members))
+            yield _Predicate(cost, term, "in", members, np.isin(values, members))
 
 
-def _on_plain_terms(bank: Bank, inside: Truths, variables: Variables) -> Iterator[_Test]:
+def _on_plain_terms(bank: TermBank, inside: Truths, variables: Variables) -> Iterator[_Predicate]:
     """Bounds on the cheapest terms, and a part that is an irrational multiple of one of them."""
     parts: list[tuple[int, Term]] = [(1, name) for name in variables]
     if len(variables) == 2:
@@ -142,13 +147,13 @@ def _is_difference(term: Term) -> bool:
     return False
 
 
-def _bound(cost: int, term: Term, relation: str, bound: int, passed: Truths) -> _Test:
+def _bound(cost: int, term: Term, relation: str, bound: int, passed: Truths) -> _Predicate:
     match term, relation, bound:
         case ("-", int(), _), _, _:
             pass  # the same bound comes up for the term alone, which reads better
         case ("-", left, right), _, 0:
-            return _Test(cost - 2, left, relation, right, passed)
+            return _Predicate(cost - 2, left, relation, right, passed)
         case (("-", left, right), ">=", 1) | (("-", left, right), "<=", -1):
-            return _Test(cost - 2, left, relation[0], right, passed)
+            return _Predicate(cost - 2, left, relation[0], right, passed)
     # A bound can be moved to suit the data, so it explains less than an equality does.
-    return _Test(cost + 1, term, relation, bound, passed)
+    return _Predicate(cost + 1, term, relation, bound, passed)

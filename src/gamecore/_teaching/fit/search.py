@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._teaching.fit.bank import Bank
+from gamecore._teaching.fit.bank import TermBank
 from gamecore._teaching.fit.conditions import guess_conditions
 from gamecore._teaching.fit.shapes import membership, periodic
 from gamecore._teaching.fit.terms import Guess, Numbers, Variables, tuple_text
@@ -66,7 +66,7 @@ def _round(positions: Numbers, target: NDArray[Any], depth: int, most: float) ->
     sample = _sample(target)
     found: dict[str, int] = {}
     with np.errstate(all="ignore"):
-        bank = Bank({name: part[sample] for name, part in variables.items()}, depth, _MOST_WORK)
+        bank = TermBank({name: part[sample] for name, part in variables.items()}, depth, _MOST_WORK)
         guess: Any = guess_conditions if target.dtype == bool else guess_values
         heads = {0} if depth == _SHORT else {0, _head(target)}
         guesses = [guess(bank, sample, variables, target, head) for head in sorted(heads)]

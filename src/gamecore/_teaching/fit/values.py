@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._teaching.fit.bank import Bank, fingerprints
+from gamecore._teaching.fit.bank import TermBank, fingerprints
 from gamecore._teaching.fit.shapes import MULTIPLE_COST, irrational_multiples, multiple
 from gamecore._teaching.fit.terms import (
     BINARY,
@@ -25,12 +25,12 @@ _MOST_OF_A_KIND = 30
 
 
 def guess_values(
-    bank: Bank, sample: NDArray[Any], variables: Variables, target: Numbers, head: int
+    bank: TermBank, sample: NDArray[Any], variables: Variables, target: Numbers, head: int
 ) -> Iterator[Guess]:
     """`sample` holds the position of each of the bank's columns; the first `head` may differ."""
     columns = sample >= head
     values, wanted = bank.values[:, columns], target[sample[columns]]
-    for kind in _whole, _two_halves, _leaf_and_rest:
+    for kind in _single_terms, _pairs_of_terms, _leaves_with_terms:
         for cost, term in islice(kind(bank, values, wanted), 3 * _MOST_OF_A_KIND):
             yield Guess(cost, side(term), evaluate(term, variables))
     for index in bank.up_to(3):
@@ -43,7 +43,9 @@ def guess_values(
         for modulus in 2, 3, 4:
             remainders = variables["n"] % modulus
             cases = [remainders[sample[columns]] == each for each in range(modulus)]
-            found = [next(_whole(bank, values[:, case], wanted[case]), None) for case in cases]
+            found = [
+                next(_single_terms(bank, values[:, case], wanted[case]), None) for case in cases
+            ]
             if all(found):
                 costs, terms = zip(*filter(None, found), strict=True)
                 chosen = np.choose(remainders, [evaluate(term, variables) for term in terms])
@@ -52,12 +54,12 @@ def guess_values(
                 )
 
 
-def _whole(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+def _single_terms(bank: TermBank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
     for index in np.flatnonzero(fingerprints(values) == fingerprints(wanted))[:_MOST_OF_A_KIND]:
         yield int(bank.costs[index]), bank.term(index)
 
 
-def _two_halves(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+def _pairs_of_terms(bank: TermBank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
     """x + y, x - y and x ^ y: y tells what x must be, so this reaches twice the bank's cost."""
     hashes, goal = fingerprints(values), fingerprints(wanted)
     known, cheapest = np.unique(hashes, return_index=True)
@@ -72,14 +74,18 @@ def _two_halves(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[
             yield int(costs[i]), (operator, bank.term(lefts[i]), bank.term(rights[i]))
 
 
-def _leaf_and_rest(bank: Bank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+def _leaves_with_terms(
+    bank: TermBank, values: Numbers, wanted: Numbers
+) -> Iterator[tuple[int, Term]]:
     """Any operator between a leaf and a term of the bank. One column weeds out most."""
-    telling = int(wanted.argmax())
-    column = values[:, telling].copy()
+    first_column = int(wanted.argmax())
+    column = values[:, first_column].copy()
     for operator, function in BINARY.items():
         for leaf in bank.up_to(1):
             for step in 1, -1:
-                rest = np.flatnonzero(function(*(column, column[leaf])[::step]) == wanted[telling])
+                rest = np.flatnonzero(
+                    function(*(column, column[leaf])[::step]) == wanted[first_column]
+                )
                 rest = rest[(function(*(values[rest], values[leaf])[::step]) == wanted).all(axis=1)]
                 for index in rest[:1]:
                     operands = (bank.term(index), bank.term(leaf))[::step]

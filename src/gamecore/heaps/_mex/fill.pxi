@@ -29,9 +29,9 @@ cdef struct Amounts:
     Py_ssize_t count
 
 
-cdef struct Table:
+cdef struct FillState:
     uint16_t *values
-    uint16_t *mirror_end  # mirror_end[-n] is values[n]: both parts of a split then run upwards
+    uint16_t *backwards_end  # backwards_end[-n] is values[n]: both parts of a split then run upwards
     Amounts splits
     bint unequal
     int32_t *rare_heaps
@@ -49,43 +49,43 @@ cdef Amounts amounts_of(const int64_t[::1] items) noexcept:
     return amounts
 
 
-cdef inline Py_ssize_t count_splits(const Table *table, int64_t stones) noexcept nogil:
-    return (stones - table.unequal) // 2 if stones > 1 else 0
+cdef inline Py_ssize_t count_splits(const FillState *state, int64_t stones) noexcept nogil:
+    return (stones - state.unequal) // 2 if stones > 1 else 0
 
 
 cdef inline void mark_splits(
-    Table *table, Py_ssize_t stones, Py_ssize_t first, Py_ssize_t count
+    FillState *state, Py_ssize_t stones, Py_ssize_t first, Py_ssize_t count
 ) noexcept nogil:
-    cdef const uint16_t *small = table.values + first
-    cdef const uint16_t *large = table.mirror_end - (stones - first)
-    cdef uint8_t *marks = table.marks
+    cdef const uint16_t *small = state.values + first
+    cdef const uint16_t *large = state.backwards_end - (stones - first)
+    cdef uint8_t *marks = state.marks
     cdef Py_ssize_t i
     for i in range(count):
         marks[small[i] ^ large[i]] = REACHED
 
 
-cdef inline void mark_all_splits(Table *table, Py_ssize_t heap) noexcept nogil:
+cdef inline void mark_all_splits(FillState *state, Py_ssize_t heap) noexcept nogil:
     cdef Py_ssize_t i, count
-    for i in range(table.splits.count):
-        count = count_splits(table, heap - table.splits.items[i])
+    for i in range(state.splits.count):
+        count = count_splits(state, heap - state.splits.items[i])
         if count:
-            mark_splits(table, heap - table.splits.items[i], 1, count)
-            table.work += count
+            mark_splits(state, heap - state.splits.items[i], 1, count)
+            state.work += count
 
 
-cdef inline void mark_rare_splits(Table *table, Py_ssize_t heap) noexcept nogil:
-    cdef const int32_t *parts = table.rare_heaps
-    cdef const uint16_t *part_values = table.rare_heap_values
+cdef inline void mark_rare_splits(FillState *state, Py_ssize_t heap) noexcept nogil:
+    cdef const int32_t *parts = state.rare_heaps
+    cdef const uint16_t *part_values = state.rare_heap_values
     cdef const uint16_t *rest
-    cdef uint8_t *marks = table.marks
-    cdef Py_ssize_t i, j, stones, count = table.rare_count
-    for i in range(table.splits.count):
-        stones = heap - table.splits.items[i]
+    cdef uint8_t *marks = state.marks
+    cdef Py_ssize_t i, j, stones, count = state.rare_count
+    for i in range(state.splits.count):
+        stones = heap - state.splits.items[i]
         if stones < 2:
             break
         while count and parts[count - 1] >= stones:
             count -= 1
-        rest = table.mirror_end - stones
+        rest = state.backwards_end - stones
         for j in range(0, count - 3, 4):
             marks[part_values[j] ^ rest[parts[j]]] = REACHED
             marks[part_values[j + 1] ^ rest[parts[j + 1]]] = REACHED
@@ -93,15 +93,15 @@ cdef inline void mark_rare_splits(Table *table, Py_ssize_t heap) noexcept nogil:
             marks[part_values[j + 3] ^ rest[parts[j + 3]]] = REACHED
         for j in range(count & ~3, count):
             marks[part_values[j] ^ rest[parts[j]]] = REACHED
-        table.work += count
-    if table.unequal and (heap - table.splits.items[0]) % 2 == 0:
+        state.work += count
+    if state.unequal and (heap - state.splits.items[0]) % 2 == 0:
         # The forbidden even split may have marked 0. A legal one will be found again.
         marks[0] = RARE
 
 
-cdef inline int keep_unmarked(Table *table, int count) noexcept nogil:
-    cdef uint16_t *wanted = table.wanted
-    cdef const uint8_t *marks = table.marks
+cdef inline int keep_unmarked(FillState *state, int count) noexcept nogil:
+    cdef uint16_t *wanted = state.wanted
+    cdef const uint8_t *marks = state.marks
     cdef int i, kept = 0
     cdef uint16_t value
     for i in range(count):
@@ -111,40 +111,40 @@ cdef inline int keep_unmarked(Table *table, int count) noexcept nogil:
     return kept
 
 
-cdef inline int strike_off(
-    Table *table, Py_ssize_t stones, Py_ssize_t first, int count
+cdef inline int drop_reached(
+    FillState *state, Py_ssize_t stones, Py_ssize_t first, int count
 ) noexcept nogil:
     """Drops the wanted values that the next run of splits gives; returns how many are left."""
-    cdef Py_ssize_t run = min(count_splits(table, stones) - first + 1, <Py_ssize_t>SIEVE_WIDTH)
+    cdef Py_ssize_t run = min(count_splits(state, stones) - first + 1, <Py_ssize_t>SIEVE_WIDTH)
     if run <= 0:
         return count
-    cdef const uint16_t *small = table.values + first
-    cdef const uint16_t *large = table.mirror_end - (stones - first)
-    table.work += SIEVE_COST
+    cdef const uint16_t *small = state.values + first
+    cdef const uint16_t *large = state.backwards_end - (stones - first)
+    state.work += SIEVE_COST
     if run == SIEVE_WIDTH:
-        if count <= MOST_FOR_VECTORS and table.wanted[count - 1] < SIEVE_BYTE_LIMIT:
-            return sieve_vector(small, large, table.wanted, count)
+        if count <= MOST_FOR_VECTORS and state.wanted[count - 1] < SIEVE_BYTE_LIMIT:
+            return sieve_vector(small, large, state.wanted, count)
         if count <= MOST_FOR_PORTABLE:
-            return sieve_portable(small, large, table.wanted, count)
-    mark_splits(table, stones, first, run)
-    return keep_unmarked(table, count)
+            return sieve_portable(small, large, state.wanted, count)
+    mark_splits(state, stones, first, run)
+    return keep_unmarked(state, count)
 
 
-cdef inline int least_missing(
-    Table *table, Py_ssize_t heap, const uint16_t *rare_values, int least_common
+cdef inline int find_mex(
+    FillState *state, Py_ssize_t heap, const uint16_t *rare_values, int least_common
 ) noexcept nogil:
     """The mex, given the least common value that is no option."""
-    cdef uint16_t *wanted = table.wanted
-    cdef const uint8_t *marks = table.marks
+    cdef uint16_t *wanted = state.wanted
+    cdef const uint8_t *marks = state.marks
     cdef int count = 0
     while rare_values[0] < least_common:
         wanted[count] = rare_values[0]
         count += marks[rare_values[0]] != REACHED
         rare_values += 1
-    cdef Py_ssize_t i, first = 1, last = count_splits(table, heap - table.splits.items[0])
+    cdef Py_ssize_t i, first = 1, last = count_splits(state, heap - state.splits.items[0])
     while count and first <= last:
-        for i in range(table.splits.count):
-            count = strike_off(table, heap - table.splits.items[i], first, count)
+        for i in range(state.splits.count):
+            count = drop_reached(state, heap - state.splits.items[i], first, count)
             if not count:
                 break
         first += SIEVE_WIDTH
@@ -152,16 +152,16 @@ cdef inline int least_missing(
 
 
 cdef inline bint mark_takes(
-    Table *table, Py_ssize_t heap, Amounts takes, Amounts *clears
+    FillState *state, Py_ssize_t heap, Amounts takes, Amounts *clears
 ) noexcept nogil:
     """Marks the moves that leave one heap or none; returns whether there is one."""
-    cdef const uint16_t *values = table.values
-    cdef uint8_t *marks = table.marks
+    cdef const uint16_t *values = state.values
+    cdef uint8_t *marks = state.marks
     cdef Py_ssize_t i = 0
     while i < takes.count and takes.items[i] < heap:
         marks[values[heap - takes.items[i]]] = REACHED
         i += 1
-    table.work += i
+    state.work += i
     while clears.count and clears.items[0] < heap:
         clears.items += 1
         clears.count -= 1
@@ -173,7 +173,7 @@ cdef inline bint mark_takes(
 
 def fill(
     uint16_t[::1] values,
-    uint16_t[::1] mirror,
+    uint16_t[::1] backwards,
     Py_ssize_t heap,
     Py_ssize_t end,
     const int64_t[::1] clears,
@@ -191,8 +191,8 @@ def fill(
     uint16_t[::1] wanted,
     int64_t most_work,
 ):
-    cdef Table table = Table(
-        &values[0], &mirror[mirror.shape[0] - 1], amounts_of(splits), unequal,
+    cdef FillState state = FillState(
+        &values[0], &backwards[backwards.shape[0] - 1], amounts_of(splits), unequal,
         &rare_heaps[0], &rare_heap_values[0], rare_count, &marks[0], &wanted[0], 0,
     )
     cdef Amounts take_amounts = amounts_of(takes), clear_amounts = amounts_of(clears)
@@ -200,27 +200,27 @@ def fill(
     cdef int width = <int>marks.shape[0] - 1, value = 0
     cdef bint can_take
     with nogil:
-        while heap < end and value < width and table.work < most_work:
+        while heap < end and value < width and state.work < most_work:
             if sparse:
-                if table.rare_count == rare_heaps.shape[0]:
+                if state.rare_count == rare_heaps.shape[0]:
                     break
-                memcpy(table.marks, &is_rare[heap & 1, 0], width + 1)
-                mark_rare_splits(&table, heap)
+                memcpy(state.marks, &is_rare[heap & 1, 0], width + 1)
+                mark_rare_splits(&state, heap)
             else:
-                memset(table.marks, COMMON, width + 1)
-                mark_all_splits(&table, heap)
-            can_take = mark_takes(&table, heap, take_amounts, &clear_amounts)
-            value = <int>(<uint8_t *>memchr(table.marks, COMMON, width + 1) - table.marks)
+                memset(state.marks, COMMON, width + 1)
+                mark_all_splits(&state, heap)
+            can_take = mark_takes(&state, heap, take_amounts, &clear_amounts)
+            value = <int>(<uint8_t *>memchr(state.marks, COMMON, width + 1) - state.marks)
             if sparse:
-                value = least_missing(&table, heap, &rare_values[heap & 1, 0], value)
+                value = find_mex(&state, heap, &rare_values[heap & 1, 0], value)
                 if is_rare[heap & 1, value]:
-                    rare_heaps[table.rare_count] = <int32_t>heap
-                    rare_heap_values[table.rare_count] = value
-                    table.rare_count += 1
+                    rare_heaps[state.rare_count] = <int32_t>heap
+                    rare_heap_values[state.rare_count] = value
+                    state.rare_count += 1
             elif misere and not can_take:
                 value = 1
             values[heap] = value
-            table.mirror_end[-heap] = value
-            table.work += HEAP_COST
+            state.backwards_end[-heap] = value
+            state.work += HEAP_COST
             heap += 1
-    return heap, table.rare_count, table.work
+    return heap, state.rare_count, state.work

@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 def fill(
     values: NDArray[np.uint16],
-    mirror: NDArray[np.uint16],
+    backwards: NDArray[np.uint16],
     heap: int,
     end: int,
     clears: NDArray[np.int64],

@@ -82,7 +82,7 @@ class MisereQuotient:
         return self._generators[size]
 
 
-class Quotients:
+class QuotientCache:
     """A game's quotients. It remembers the largest, and where each amount of work ran out."""
 
     def __init__(self) -> None:
@@ -120,18 +120,18 @@ class Quotients:
         return found
 
 
-_QUOTIENTS: WeakKeyDictionary[Ruleset, Quotients] = WeakKeyDictionary()
+_QUOTIENTS: WeakKeyDictionary[Ruleset, QuotientCache] = WeakKeyDictionary()
 
 
-def quotients(game: Ruleset) -> Quotients:
-    return _QUOTIENTS.setdefault(game, Quotients())
+def quotient_cache(game: Ruleset) -> QuotientCache:
+    return _QUOTIENTS.setdefault(game, QuotientCache())
 
 
 def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
     """Up to heap `last`, or less if a period is proved sooner; or the heap that was too much."""
-    builder, period, size = _Builder(work), None, 0
+    builder, period, size = _QuotientBuilder(work), None, 0
     rules = game._periodic_rules
-    if rules is not None and rules.reach >= MAX_HEAPS and (last is None or last > MAX_HEAPS):
+    if rules is not None and rules.largest >= MAX_HEAPS and (last is None or last > MAX_HEAPS):
         return MAX_HEAPS + 1  # A proof of a period needs more heaps than the largest move takes.
     try:
         with METER.get()("heaps") as show:
@@ -141,7 +141,7 @@ def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
                     return size
                 builder.add(size, game._options(size))
                 show(size)
-                if rules is not None and size > rules.reach:
+                if rules is not None and size > rules.largest:
                     period = prove_period(np.array(builder.classes()[::-1], np.uint16), rules)
         monoid = builder.monoid()
         return MisereQuotient(len(monoid.lost), period, size, monoid, builder.classes())
@@ -165,7 +165,7 @@ def quotient_within_reach(
                 unvisited += fresh
                 if len(reached) > MAX_HEAPS or work < 0:
                     return None
-        builder, ascending = _Builder(work), sorted(reached, key=lambda heap: heap[1])
+        builder, ascending = _QuotientBuilder(work), sorted(reached, key=lambda heap: heap[1])
         for game, size in ascending:
             options = ([(game, part) for part in option] for option in game._options(size))
             builder.add((game, size), options)
@@ -174,7 +174,7 @@ def quotient_within_reach(
         return None
 
 
-class _Builder:
+class _QuotientBuilder:
     def __init__(self, work: int) -> None:
         self._diagrams = Diagrams(MAX_HEAPS, work)
         # Heaps that are the same game share a level. Level 0 is no heap, or one with no move.

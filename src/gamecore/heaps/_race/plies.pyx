@@ -16,7 +16,7 @@ def fill(
     `amounts` ascend. A distance with no move gets 0 for both.
     """
     cdef Py_ssize_t distance, i
-    cdef int32_t after, merit, most
+    cdef int32_t after, score, most
     with nogil:
         for distance in range(first, end):
             most = plies[distance] = best[distance] = 0
@@ -25,6 +25,6 @@ def fill(
                     break
                 after = plies[distance - amounts[i]]
                 # The parity of the plies tells who wins. Win soon, or else lose late.
-                merit = (1 << 30) - after if after & 1 == misere else after + 1
-                if merit > most:
-                    most, plies[distance], best[distance] = merit, after + 1, amounts[i]
+                score = (1 << 30) - after if after & 1 == misere else after + 1
+                if score > most:
+                    most, plies[distance], best[distance] = score, after + 1, amounts[i]

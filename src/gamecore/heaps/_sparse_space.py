@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore.heaps._rules import Rules
+from gamecore.heaps._rules import Removals
 
 # Trying every split costs half the heap, so rare heaps must be a good deal fewer than that.
 _WORTHWHILE_SHARE = 1 / 3
@@ -13,7 +13,7 @@ _SPARE_ROOM = 256
 
 
 @dataclass(frozen=True)
-class Rarity:
+class SparseSpace:
     """The kernel's view of one choice. Row 0 is for even heaps and row 1 for odd ones."""
 
     sparse: bool  # False: try every split
@@ -29,7 +29,7 @@ class Rarity:
         return int(self.is_rare.shape[1]) - 1
 
 
-def choose_rarity(values: NDArray[np.uint16], rules: Rules) -> Rarity:
+def choose_sparse_space(values: NDArray[np.uint16], rules: Removals) -> SparseSpace:
     """A value is rare when an even number of its bits lie in a mask; find the best mask."""
     width = max(2, 1 << int(values.max()).bit_length())
     is_rare = np.zeros((2, width + 1), np.uint8)
@@ -46,12 +46,12 @@ def choose_rarity(values: NDArray[np.uint16], rules: Rules) -> Rarity:
         row[: flags.sum()] = np.flatnonzero(flags)
     room = np.zeros(len(heaps) // 4 + _SPARE_ROOM, np.intp)
     padded = np.concatenate([heaps, room])
-    return Rarity(
+    return SparseSpace(
         bool(sparse), is_rare, rare_values, padded.astype(np.int32), values[padded], len(heaps)
     )
 
 
-def _best_classes(values: NDArray[np.uint16], width: int, rules: Rules) -> NDArray[np.bool_]:
+def _best_classes(values: NDArray[np.uint16], width: int, rules: Removals) -> NDArray[np.bool_]:
     even, odd = (_walsh(np.bincount(values[parity::2], minlength=width)) for parity in (0, 1))
     # Each entry is the count of rare heaps less the count of common ones, under one mask.
     choices = [(even + odd, (1, 1))]

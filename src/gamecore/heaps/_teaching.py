@@ -31,7 +31,7 @@ _PERIOD_SOUGHT = 20_000
 _BATCH = 4096
 
 
-class HeapLessons(ABC):
+class TeachingMethods(ABC):
     """The teaching methods of `heaps.Game`, and what they need of it."""
 
     @abstractmethod
