@@ -184,10 +184,10 @@ def test_the_examples_in_the_help_run(heaps, command):
 
 @pytest.mark.parametrize(
     ("line", "unit"),
-    [("period --octal 0.77", " heaps"), ("solve --octal 0.6 --last-loses 18", " moves")],
+    [("period --octal 0.77", "heaps: "), ("solve --octal 0.6 --last-loses 18", "moves: ")],
 )
 def test_progress_shows_on_a_terminal_only(heaps, monkeypatch, line, unit):
-    monkeypatch.setattr("gamecore.cli._heaps.progress._QUIET_SECONDS", 0)
+    monkeypatch.setattr("gamecore._progress._QUIET_SECONDS", 0)
     _, answer, errors = heaps(line)
     assert errors == ""
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)

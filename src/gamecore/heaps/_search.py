@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from gamecore._checks import too_many_positions
+from gamecore._progress import Meter
 from gamecore.errors import LimitError
 from gamecore.graph import Solution, solve
-from gamecore.heaps._progress import METER, Show
 from gamecore.heaps._ruleset import Heap, Ruleset
 from gamecore.value import Value
 
@@ -42,10 +42,10 @@ class SumSearch:
         self._long: set[_Key] = set()
         self._moves_made = self._options_kept = self._heaps_kept = 0
         try:
-            with METER.get()("moves") as show:
+            with Meter("moves") as meter:
                 self._solution: Solution[_Key] = solve(
                     starts=[self._key(heaps) for heaps in starts],
-                    moves=lambda key: self._moves(key, show),
+                    moves=lambda key: self._moves(key, meter),
                     misere=misere,
                     limit=limit,
                 )
@@ -72,7 +72,7 @@ class SumSearch:
             self._playable[code] = self._games[number]._can_move(size)
         return self._playable[code]
 
-    def _moves(self, key: _Key, show: Show) -> list[_Key]:
+    def _moves(self, key: _Key, meter: Meter) -> list[_Key]:
         moves: list[_Key] = []
         for index, code in enumerate(key):
             if index == 0 or code != key[index - 1]:
@@ -84,7 +84,7 @@ class SumSearch:
                     moves += [self._counted(tuple(sorted(others + option))) for option in options]
         self._moves_made += len(moves)
         self._require(self._moves_made, _MOVES_PER_POSITION)
-        show(self._moves_made)
+        meter.update(self._moves_made)
         return moves
 
     def _counted(self, key: _Key) -> _Key:

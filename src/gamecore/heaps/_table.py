@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._native import kernel
+from gamecore._progress import Meter
 from gamecore.errors import LimitError
 from gamecore.heaps._period import Period, prove_period, repeat_splits
-from gamecore.heaps._progress import METER
 from gamecore.heaps._rules import Removals
 from gamecore.heaps._sparse_space import choose_sparse_space
 
@@ -114,10 +114,10 @@ class GrundyTable:
         Proofs are tried and rare values are chosen at sizes that depend on the rules alone. So the
         work, and with it the end of the search, is the same in whatever steps the table is grown.
         """
-        with self._lock(), METER.get()("heaps") as show:
+        with self._lock(), Meter("heaps") as meter:
             while self._size < (end := size or self._search_size) and self._period is None:
                 self._fill_slice(min(end, self._next_proof))
-                show(self._size)
+                meter.update(self._size)
                 if self._size >= self._next_proof:
                     self._try_proof()
                     if self._period is None and self._space_is_stale():

@@ -1,18 +1,17 @@
 """gamecore heaps: the lesson's kinds of question, with no code."""
 
 import argparse
-import sys
 from collections.abc import Callable
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
+from gamecore._progress import listening, terminal_bar
 from gamecore._reading import read_text
 from gamecore._teaching.words import Phrases
 from gamecore.cli._charts import add_chart_files, add_language, write_chart_files
 from gamecore.cli._exit import FAILED, OK
-from gamecore.cli._heaps.play import play
-from gamecore.cli._heaps.progress import progress_on_terminal
+from gamecore.cli._heaps.play import HeapMatch
 from gamecore.cli._heaps.question import (
     add_position,
     add_rules,
@@ -24,6 +23,7 @@ from gamecore.cli._heaps.question import (
 )
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
+from gamecore.cli._play import play
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps import Game, Position
 from gamecore.heaps._internal import Question, Race, SearchLimitError
@@ -124,7 +124,7 @@ def _size_argument(text: str) -> int:
 
 def _run(run: Callable[[Question, argparse.Namespace], int], arguments: argparse.Namespace) -> int:
     try:
-        with progress_on_terminal():
+        with terminal_bar() as bar, listening(bar):
             return run(read_question(arguments), arguments)
     except SearchLimitError as error:
         advice = "raise --limit" if "limit" in arguments else "ask for smaller heaps"
@@ -259,9 +259,7 @@ def _check(question: Question, arguments: argparse.Namespace) -> int:
 
 
 def _play(question: Question, arguments: argparse.Namespace) -> int:
-    if sys.stdin is None:
-        raise InputError("standard input is closed")
     position = read_position(question, arguments.heaps, arguments.limit)
     warn_of_spaced_amounts(question, arguments, arguments.heaps)
-    play(question, position, not arguments.second)
+    play(HeapMatch(question, position, not arguments.second))
     return OK

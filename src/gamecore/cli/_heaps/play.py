@@ -1,18 +1,15 @@
 """Plays a heap game against the user."""
 
 from gamecore._teaching.words import Phrases
-from gamecore.cli._output import ask
+from gamecore.cli._play import Match
+from gamecore.errors import InputError
 from gamecore.heaps import Position
 from gamecore.heaps._internal import Question
 from gamecore.value import Outcome
 
 _PHRASES: Phrases = {
     "now": ("Position: {0}", "Poziția: {0}"),
-    "prompt": ("Your move: ", "Mutarea ta: "),
     "mine": ("My move: {0}.", "Mutarea mea: {0}."),
-    "illegal": ("That is not a legal move.", "Mutarea nu este permisă."),
-    "you_win": ("You win.", "Ai câștigat."),
-    "i_win": ("I win.", "Am câștigat eu."),
     "how_race": ("Type the amount to add.", "Scrie cât adaugi."),
     "how_one": ("Type the amount to take.", "Scrie cât iei."),
     "how_many": (
@@ -27,31 +24,49 @@ _PHRASES: Phrases = {
 }
 
 
-def play(question: Question, position: Position, users_turn: bool) -> None:
-    words = question.words.including(_PHRASES)
-    # Solved before the first prompt, so that a game past the limit is refused at once.
-    _ = position.outcome
-    print(*map(words, _instructions(question, position)), sep="\n")
-    while (first := next(position.moves(), None)) is not None:
-        print(words("now", question.name(position)))
-        if not users_turn:
-            move = next(position.winning_moves(), first)
-            print(words("mine", question.describe(position, move)))
-            position, users_turn = position.play(move), True
-        elif (line := ask(words("prompt"))) is None or line.lower() == "gata":
-            return
-        elif line.lower() in ("hint", "indiciu", "?"):
-            print(question.answer(position).partition("\n")[2])
-        elif typed := question.read_move(position, line):
-            position, users_turn = position.play(typed), False
-        else:
-            print(words("illegal"), *map(words, _instructions(question, position)))
-    print(words("now", question.name(position)))
-    print(words("you_win" if (position.outcome is Outcome.WIN) == users_turn else "i_win"))
+class HeapMatch(Match):
+    """A game of heaps, in which the solver plays a winning move whenever it has one."""
 
+    def __init__(self, question: Question, position: Position, users_turn: bool) -> None:
+        super().__init__(question.words.including(_PHRASES))
+        self._question, self._position, self._users_turn = question, position, users_turn
+        # Solving it before the first prompt refuses a game past the limit at once.
+        _ = position.outcome
+        print(*self._instructions(), sep="\n")
 
-def _instructions(question: Question, position: Position) -> list[str]:
-    if question.target is not None:
-        return ["how_race", "how_else"]
-    taking = "how_one" if len(position.sizes) == 1 else "how_many"
-    return [taking, *["how_split"] * question.can_split(position), "how_else"]
+    def is_over(self) -> bool:
+        return next(self._position.moves(), None) is None
+
+    def show(self) -> None:
+        print(self.words("now", self._question.name(self._position)))
+
+    def hint(self) -> str:
+        # The first line names the winner as the first or second player, which would mislead here.
+        return self._question.answer(self._position).partition("\n")[2]
+
+    def users_move(self, line: str) -> None:
+        if (move := self._question.read_move(self._position, line)) is None:
+            raise InputError(" ".join([self.words("illegal"), *self._instructions()]))
+        self._position, self._users_turn = self._position.play(move), False
+
+    def solvers_move(self) -> bool:
+        if self._users_turn:
+            return False
+        self.show()
+        move = next(self._position.winning_moves(), None) or next(self._position.moves())
+        print(self.words("mine", self._question.describe(self._position, move)))
+        self._position, self._users_turn = self._position.play(move), True
+        return True
+
+    def finish(self) -> None:
+        self.show()
+        user_wins = (self._position.outcome is Outcome.WIN) == self._users_turn
+        print(self.result(Outcome.WIN if user_wins else Outcome.LOSS))
+
+    def _instructions(self) -> list[str]:
+        keys = ["how_one" if len(self._position.sizes) == 1 else "how_many"]
+        if self._question.target is not None:
+            keys = ["how_race"]
+        elif self._question.can_split(self._position):
+            keys.append("how_split")
+        return [self.words(key) for key in (*keys, "how_else")]

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from gamecore._checks import brief, whole_number
 from gamecore._pickles import as_call
+from gamecore._progress import Meter
 from gamecore.errors import LimitError
 from gamecore.heaps._period import Period, prove_period
-from gamecore.heaps._progress import METER
 from gamecore.heaps._quotient.diagrams import Diagrams, Exhausted
 from gamecore.heaps._ruleset import Heap, Option, Ruleset
 
@@ -134,13 +134,13 @@ def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
     if rules is not None and rules.largest >= MAX_HEAPS and (last is None or last > MAX_HEAPS):
         return MAX_HEAPS + 1  # A proof of a period needs more heaps than the largest move takes.
     try:
-        with METER.get()("heaps") as show:
+        with Meter("heaps") as meter:
             while period is None and size != last:
                 size += 1
                 if size > MAX_HEAPS:
                     return size
                 builder.add(size, game._options(size))
-                show(size)
+                meter.update(size)
                 if rules is not None and size > rules.largest:
                     period = prove_period(np.array(builder.classes()[::-1], np.uint16), rules)
         monoid = builder.monoid()
