@@ -99,15 +99,14 @@ def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
 def _race(target: int, lang: str) -> Answer:
     words = _words(lang)
     question = Question.about(heaps.subtraction([1, 2, 3]), lang, target=target)
-    totals = solve(0, lambda total: range(total + 1, min(total + 3, target) + 1))
-    answer = Answer(words("race", target), totals.chart(lang=lang), totals[0].outcome)
+    totals, start = question.race(), question.position([])
+    answer = Answer(words("race", target), totals.chart(lang=lang), start.outcome)
     if pattern := totals.pattern():
-        rule = replace(pattern, proved=True).text(lang)
+        rule = pattern.text(lang)
         answer.paragraphs += [words("pattern", rule), words("strategy", pattern.modulus)]
-    answer.paragraphs.append(question.answer(question.position([])))
+    answer.paragraphs.append(question.answer(start))
     if not (verdict := totals.check("lost when n % 4 == 0")):
-        multiple = target - target % 4
-        reason = totals.explain(multiple, lang=lang)
+        reason = question.explain(question.position([(None, target - target % 4)]))
         answer.paragraphs.append(words("wrong_race", verdict.text(lang), target, reason))
     return answer
 

@@ -123,11 +123,14 @@ class Question:
                 if amount is None or sum(leaves) == left:
                     yield Move(heap, sizes[heap], leaves)
 
+    def explain(self, position: Position) -> str:
+        return position._explain(self.words, self.name)
+
     def answer(self, position: Position) -> str:
         """Who wins, why, and by which moves."""
         lines = [self.words(f"winner_{position.outcome}")]
         if len(position.sizes) <= _MOST_HEAPS_EXPLAINED:
-            lines.append(position._explain(self.words, self.name))
+            lines.append(self.explain(position))
         moves = islice(position.winning_moves(), _MOST_MOVES_LISTED + 1)
         if texts := [self.describe(position, move) for move in moves]:
             if len(texts) > _MOST_MOVES_LISTED:
