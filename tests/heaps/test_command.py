@@ -242,7 +242,7 @@ def test_a_position_is_read_as_it_is_printed(heaps):
     ],
 )
 def test_every_move_is_read_as_it_is_printed(game, sizes, target, lang):
-    question = Question.about(game, lang, target=target)
+    question = Question(game, lang, target=target)
     position = question.position((None, size) for size in sizes)
     for move in position.moves():
         text, after = question.describe(position, move), position.play(move)

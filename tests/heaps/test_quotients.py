@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gamecore import InputError, LimitError, Outcome, heaps
-from gamecore.heaps import Period, Position, _evaluators, _game, _quotient, octal
+from gamecore.heaps import Period, Position, _evaluators, _game, _quotient, _teaching, octal
 from tests.heaps.test_tables import codes
 from tests.oracles import heaps as oracle
 from tests.support import needs_memory_cap, run_capped
@@ -113,7 +113,7 @@ def test_taking_up_to_k_is_misere_nim_on_remainders(most, sizes):
 def little_work(monkeypatch):
     for module in _quotient, _evaluators, _game:
         monkeypatch.setattr(module, "FULL_WORK", 300_000)
-        monkeypatch.setattr(module, "QUICK_WORK", 1)
+    monkeypatch.setattr(_evaluators, "QUICK_WORK", 1)
 
 
 @pytest.mark.parametrize("code", ["0.26", "4.7"])
@@ -147,7 +147,7 @@ def test_the_limit_on_heaps():
 
 
 def test_a_misere_pattern_does_not_depend_on_an_earlier_quotient(monkeypatch):
-    monkeypatch.setattr(_game, "QUICK_WORK", 1)
+    monkeypatch.setattr(_teaching, "QUICK_WORK", 1)
     game = octal("0.51")
     before = game.pattern(up_to=12, misere=True)
     assert game.misere_quotient().period

@@ -1,7 +1,7 @@
 """The lesson's five examples and five homework problems, worked out from their rules."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from gamecore import heaps
 from gamecore._lesson.words import PHRASES
@@ -92,13 +92,13 @@ def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
     else:
         position = game.position(size, misere=misere)
         answer.outcome = position.outcome
-        answer.paragraphs.append(Question.about(game, lang, misere=misere).answer(position))
+        answer.paragraphs.append(Question(game, lang, misere=misere).answer(position))
     return answer
 
 
 def _race(target: int, lang: str) -> Answer:
     words = _words(lang)
-    question = Question.about(heaps.subtraction([1, 2, 3]), lang, target=target)
+    question = Question(heaps.subtraction([1, 2, 3]), lang, target=target)
     totals, start = question.race(), question.position([])
     answer = Answer(words("race", target), totals.chart(lang=lang), start.outcome)
     if pattern := totals.pattern():
@@ -117,7 +117,7 @@ def _two_heaps(sizes: tuple[int, int], lang: str) -> Answer:
     verdict = game.check("lost when a == b", heaps=2)
     paragraphs = [
         words("equal_heaps", verdict.text(lang)),
-        Question.about(game, lang).answer(position),
+        Question(game, lang).answer(position),
     ]
     chart = game.chart(*sizes, lang=lang)
     return Answer(words("two_heaps", *sizes), chart, position.outcome, paragraphs)

@@ -113,14 +113,18 @@ def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
 
     For a claim that uses Grundy values, it holds those instead.
     """
-    if claim.uses_grundy:
-        return _check_grundy(claim, labelled)
     if not isinstance(claim.condition, Formula):
         return _check_function(claim.condition, labelled)
     position, claimed = None, claim.outcome and claim.outcome.value
-    for position, outcome in labelled:
-        if claim.condition(position) != (outcome == claimed):
-            return Verdict(False, True, None, position, Outcome(outcome))
+    if claim.uses_grundy:
+        for position, grundy in labelled:
+            truth = Outcome.WIN if grundy else Outcome.LOSS
+            if claim.condition(position, grundy) != (claim.outcome in (None, truth)):
+                return GrundyVerdict(False, True, None, position, truth, grundy)
+    else:
+        for position, outcome in labelled:
+            if claim.condition(position) != (outcome == claimed):
+                return Verdict(False, True, None, position, Outcome(outcome))
     return Verdict(True, False, position)
 
 
@@ -166,12 +170,3 @@ def _unclear_result(position: object, said: object) -> InputError | None:
         f"the claim's function gave {brief(said)} at {brief(position)}; it must return True or 1 "
         "for a lost position and False or 0 for any other, or else an Outcome"
     )
-
-
-def _check_grundy(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
-    position = None
-    for position, grundy in labelled:
-        outcome = Outcome.WIN if grundy else Outcome.LOSS
-        if claim.condition(position, grundy) != (claim.outcome in (None, outcome)):
-            return GrundyVerdict(False, True, None, position, outcome, grundy)
-    return Verdict(True, False, position)

@@ -110,7 +110,7 @@ class ByQuotient(Evaluator):
         if period is None or (rules := game._periodic_rules) is None:
             return heap
         settled = 2 * (period.start + period.length + 1) + rules.largest
-        return game, Period(settled, period.length)._reduce(size)
+        return game, Period(settled, period.length)._least_equal(size)
 
     def _winning_options(self, heap: Heap, rest: int) -> Iterator[Option]:
         (game, size), period = heap, self._period

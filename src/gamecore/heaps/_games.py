@@ -14,7 +14,6 @@ from gamecore._checks import (
     whole_number,
 )
 from gamecore._pickles import as_call
-from gamecore._teaching.formula import Cycle
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._internal import SplittingRule
 from gamecore.heaps._game import Game
@@ -103,13 +102,9 @@ class _TakeAndBreak(Game):
     def _values(self, last: int) -> NDArray[Any]:
         return self._table.values(last)
 
-    def _period(self, up_to: int | None) -> Period | None:
-        return self._table.period(up_to)
-
-    def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle | None:
+    def _period(self, up_to: int | None, misere: bool = False) -> Period | None:
         table = self._misere_table if misere else self._table
-        period = self._misere_period() if table is None else table.period(up_to)
-        return None if period is None else Cycle(period.start, period.length)
+        return None if table is None else table.period(up_to)
 
     def _lost_alone(self, heap: int) -> bool | None:
         return None if self._misere_table is None else self._misere_table.value(heap) == 0
@@ -149,9 +144,6 @@ class _Nim(Game):
 
     def _values(self, last: int) -> NDArray[Any]:
         return np.arange(last + 1, dtype=np.int32)
-
-    def _outcome_cycle(self, up_to: int, misere: bool) -> Cycle:
-        return Cycle(2, 1)
 
     def _misere_losses(self, last: int) -> NDArray[np.bool_]:
         return np.isin(self._values(last), [1])

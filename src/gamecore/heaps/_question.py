@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import islice
 
-from gamecore._teaching.words import Phrases, Words, plain_letters, words_for
+from gamecore._teaching.words import Phrases, plain_letters, words_for
 from gamecore.errors import InputError
 from gamecore.heaps._game import Game
 from gamecore.heaps._position import Move, Position
@@ -42,20 +41,14 @@ _TARGET_FORM = (
 )
 
 
-@dataclass(frozen=True)
 class Question:
     """A race is one heap, the distance to the target, but it is shown as the total so far."""
 
-    rules: Game | None
-    misere: bool
-    target: int | None
-    words: Words
-
-    @classmethod
-    def about(
-        cls, game: Game | None, lang: str, *, misere: bool = False, target: int | None = None
-    ) -> "Question":
-        return cls(game, misere, target, words_for(lang).including(_PHRASES))
+    def __init__(
+        self, rules: Game | None, lang: str, *, misere: bool = False, target: int | None = None
+    ) -> None:
+        self.rules, self.misere, self.target = rules, misere, target
+        self.words = words_for(lang).including(_PHRASES)
 
     @property
     def game(self) -> Game:

@@ -47,7 +47,7 @@ class Ruleset(ABC):
             value ^= self._grundy(part)
         return value
 
-    def _period(self, up_to: int | None) -> Period | None:
+    def _period(self, up_to: int | None, misere: bool = False) -> Period | None:
         return None
 
     def _lost_alone(self, heap: int) -> bool | None:

@@ -87,7 +87,7 @@ def find_formula(
             count += 1
             if count <= _MOST_SEEN:
                 seen.append(label if grundy else bound)
-    for _, claim, fitted in candidates(rows, labels if grundy else labels == Outcome.LOSS.value):
+    for claim, fitted in candidates(rows, labels if grundy else labels == Outcome.LOSS.value):
         try:
             verdict = check_claim(read_claim(claim), labelled())
         except InputError:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,13 +31,7 @@ _EXCEPTION_COST = 3
 _MOST_TESTED = 20
 
 
-class Candidate(NamedTuple):
-    cost: int
-    claim: str
-    fitted: int  # how many positions it was fitted on
-
-
-def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[Candidate]:
+def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[tuple[str, int]]:
     """Claims to test, simplest first. `target` holds Grundy values, or whether each row is lost."""
     if len(target) < _FEWEST_POSITIONS:
         return
@@ -61,7 +55,9 @@ def _information(counts: list[int]) -> float:
     return nats / math.log(2)
 
 
-def _round(positions: Numbers, target: NDArray[Any], depth: int, most: float) -> list[Candidate]:
+def _round(
+    positions: Numbers, target: NDArray[Any], depth: int, most: float
+) -> list[tuple[str, int]]:
     variables = dict(zip(letters(positions.shape[1]), positions.T.copy(), strict=True))
     sample = _sample(target)
     found: dict[str, int] = {}
@@ -76,7 +72,7 @@ def _round(positions: Numbers, target: NDArray[Any], depth: int, most: float) ->
                 if cost <= most and len(claim) <= MAX_FORMULA_LENGTH:
                     found[claim] = min(cost, found.get(claim, cost))
     simplest = sorted(found, key=found.__getitem__)[:_MOST_TESTED]
-    return [Candidate(found[claim], claim, len(target)) for claim in simplest]
+    return [(claim, len(target)) for claim in simplest]
 
 
 def _sample(target: NDArray[Any]) -> NDArray[Any]:

@@ -84,7 +84,7 @@ def read_question(arguments: argparse.Namespace) -> Question:
         game = heaps.octal(arguments.octal)
     elif arguments.game is not None:
         game = _NAMED[arguments.game]()
-    return Question.about(game, arguments.lang, misere=arguments.misere, target=arguments.race)
+    return Question(game, arguments.lang, misere=arguments.misere, target=arguments.race)
 
 
 def say_what_was_read(

@@ -78,7 +78,7 @@ class MisereQuotient:
         if size > self.up_to:
             if self.period is None:
                 raise LimitError(f"this quotient ends at heap {self.up_to:,}, not {brief(size)}")
-            size = self.period._reduce(size)
+            size = self.period._least_equal(size)
         return self._generators[size]
 
 

@@ -15,6 +15,7 @@ from gamecore._teaching.solved import Solved
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps._game import Game
 from gamecore.heaps._race.plies import fill
+from gamecore.heaps._teaching import losses
 
 MAX_TARGET = 1_000_000
 _SLICE_MOVES = 30_000_000
@@ -47,7 +48,7 @@ class Race(Solved[int]):
 
     @property
     def outcomes(self) -> NDArray[np.int8]:
-        lost = self._game._losses([self._target], self._misere)
+        lost = losses(self._game, [self._target], self._misere)
         return np.where(lost[::-1][: len(self)], -1, 1).astype(np.int8)
 
     @property
