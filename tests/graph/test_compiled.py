@@ -19,7 +19,7 @@ from tests.support import needs_memory_cap, run_capped, run_python
 C_RULES = """
 #include <stdint.h>
 typedef int64_t rule(int64_t position, int64_t *out);
-rule take, maze, ends, tree, fails, overflows, skips, slow;
+rule take, maze, ends, tree, fails, overflows, skips, slow, marked;
 #define RULE(name) int64_t name(int64_t p, int64_t *out)
 RULE(take) { int n = 0; while (n < 3 && n < p) out[n] = p - n - 1, n++; return n; }
 RULE(maze) { for (int i = 0; i < 3; i++) out[i] = (p * (2 * i + 3) + i + 1) % 300007; return 3; }
@@ -28,6 +28,7 @@ RULE(tree) { out[0] = 2 * p; out[1] = 2 * p + 1; return 2; }
 RULE(fails) { *out = p == 5; return 2; }
 RULE(overflows) { for (int i = 0; i < 9000; i++) out[i] = 0; return 9000; }
 RULE(skips) { return take(p, out) + (p == 2); }
+RULE(marked) { out[0] = out[1] = 0x6D1C93B7E45A028F; return p < 3 ? (int)p + 1 : 0; }
 RULE(slow) { for (volatile int i = 0; i < 300000; i++); return tree(p, out); }
 """
 
@@ -115,6 +116,7 @@ def test_threads_give_one_result_on_a_large_game_with_cycles(library):
 
 def test_a_long_thin_game(library):
     assert solve_compiled(200_000, library.take)[200_000] == Value(Outcome.LOSS, 100_000)
+    assert sum(solve_compiled(300_000, library.take).counts().values()) == 300_001
     chain = solve_compiled(900, writing(lambda n: [n - 1][:n]), layered=True)
     assert (len(chain), chain[900]) == (901, Value(Outcome.LOSS, 900))
 
@@ -172,6 +174,18 @@ def test_faults_in_c_are_named(library):
     narrow.argtypes = ctypes.c_int32, ctypes.c_void_p
     with pytest.raises(InputError, match="must have the C signature"):
         solve_compiled(9, narrow)
+
+
+@pytest.mark.parametrize("layered", [False, True])
+def test_the_mark_of_an_unwritten_move_is_a_position_like_any_other(library, layered):
+    def marked(p, out):
+        out[:2] = 0x6D1C93B7E45A028F
+        return p + 1 if p < 3 else 0
+
+    for moves in marked, library.marked:
+        assert solve_compiled(1, moves, layered=layered).best_moves(1) == [0x6D1C93B7E45A028F]
+        with pytest.raises(InputError, match="gave 3 at position 2, but did not fill out"):
+            solve_compiled(2, moves, layered=layered)
 
 
 def test_faults_in_numba_are_named():

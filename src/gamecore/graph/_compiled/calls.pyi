@@ -8,6 +8,7 @@ _Keys = NDArray[np.int64]
 _Ints = NDArray[np.int32]
 _States = NDArray[np.int16]
 
+EXACT: int
 MOST_MOVES: int
 PLAY_ON: int
 UNWRITTEN: int
@@ -22,7 +23,6 @@ class Rule:
     def __new__(
         cls, name: str, address: int, python: Callable[[int], tuple[int, Sequence[int]]] | None
     ) -> Self: ...
-    def __call__(self, position: int) -> int: ...
 
 @final
 class Calls:
@@ -30,6 +30,7 @@ class Calls:
 
     def __new__(cls, moves: Rule, terminal: Rule | None, canonical: Rule | None) -> Self: ...
     def ending_of(self, position: int) -> int: ...
+    def form_of(self, position: int) -> int: ...
     def moves_of(self, position: int, out: _Keys) -> int: ...
     def expand(
         self, positions: _Keys, states: _States, children: _Keys, room: int

@@ -18,6 +18,7 @@ cdef double MOST_SECONDS = 0.05
 # `out` is filled with this arbitrary number, which shows a move that was counted but not written.
 cdef int64_t BLANK = 0x6D1C93B7E45A028F
 UNWRITTEN = BLANK
+EXACT = 1 << 53  # A float holds every integer below this.
 
 ctypedef int64_t (*Function)(int64_t position, int64_t *out) noexcept nogil
 
@@ -39,9 +40,6 @@ cdef class Rule:
 
     def __cinit__(self, name, size_t address, python):
         self.name, self.function, self.python = name, <Function>address, python
-
-    def __call__(self, int64_t position):
-        return self.number(position)
 
     cdef inline int64_t call(self, int64_t position, int64_t *out) except? -7 nogil:
         if self.function != NULL:
@@ -89,7 +87,10 @@ cdef class Calls:
             self.moves.fail(position, count, True)
         for i in range(count):
             if out[i] == BLANK:
-                self.moves.fail(position, count, True)
+                # It may be a real position. If so, a second call writes it over another number.
+                out[i] = ~BLANK
+                if self.moves.call(position, out) != count or out[i] != BLANK:
+                    self.moves.fail(position, count, True)
             out[MOST_MOVES + i] = BLANK
         return count
 
@@ -106,6 +107,9 @@ cdef class Calls:
 
     def ending_of(self, int64_t position):
         return self.ending(position)
+
+    def form_of(self, int64_t position):
+        return position if self.canonical is None else self.canonical.number(position)
 
     def moves_of(self, int64_t position, int64_t[::1] out):
         blank(&out[0])

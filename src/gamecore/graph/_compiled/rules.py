@@ -12,7 +12,7 @@ import numpy as np
 
 from gamecore._checks import brief, require_function
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._compiled.calls import MOST_MOVES, UNWRITTEN, Calls, Fault, Rule
+from gamecore.graph._compiled.calls import EXACT, MOST_MOVES, UNWRITTEN, Calls, Fault, Rule
 from gamecore.graph._table.table import LEAST, MOST, Keys
 
 # Compiled code checks no bounds. What it writes past `out` lands here, and its count is refused.
@@ -54,9 +54,9 @@ class Rules:
         self.in_python = False
         for name, function in self._given.items():
             require_function(function, name, optional=name != "moves")
-        self._canonical = None if canonical is None else self._rule("canonical")
+        forms = None if canonical is None else self._rule("canonical")
         ends = None if terminal is None else self._rule("terminal")
-        self.calls = Calls(self._rule("moves"), ends, self._canonical)
+        self.calls = Calls(self._rule("moves"), ends, forms)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, tuple(self._given.values())
@@ -71,10 +71,10 @@ class Rules:
             return list(out[: self.calls.moves_of(position, out)].tolist())
 
     def canonical(self, position: int) -> int:
-        if self._canonical is None or not LEAST <= position <= MOST:
+        if not LEAST <= position <= MOST:
             return position
         with self.blamed():
-            return self._canonical(position)
+            return self.calls.form_of(position)
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -124,11 +124,32 @@ def _c_address(name: str, function: Any) -> int:
     return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
+class _Out(np.ndarray[Any, np.dtype[np.int64]]):
+    """`out` for rules in Python. A plain array would silently take a float that was rounded."""
+
+    def __setitem__(self, place: Any, item: Any) -> None:
+        if type(item) is not int:
+            given = np.asarray(item)
+            if self.dtype.kind == "i" and given.dtype.kind == "f" and (abs(given) >= EXACT).any():
+                raise ValueError("it stores a float, which is not exact from 2**53 on; use //")
+        super().__setitem__(place, item)
+
+
 def _call(name: str, function: Any, position: int) -> tuple[int, list[int]]:
     """One call from Python: the checked result, and the moves that it wrote."""
+    result, written = _call_over(UNWRITTEN, name, function, position)
+    # The mark may be a real position. If so, a second call writes it over another number.
+    if UNWRITTEN in written and _call_over(~UNWRITTEN, name, function, position)[1] != written:
+        raise _wrong_result(name, position, result)
+    return result, written
+
+
+def _call_over(blank: int, name: str, function: Any, position: int) -> tuple[int, list[int]]:
     out = [move_buffer(MOST_MOVES)[:MOST_MOVES]] if name == "moves" else []
     for array in out:
-        array.fill(UNWRITTEN)
+        array.fill(blank)
+    if not hasattr(function, "py_func"):
+        out = [array.view(_Out) for array in out]
     try:
         result = function(position, *out)
     except MemoryError:

@@ -18,6 +18,7 @@ Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 LEAST, MOST = -(2**63), 2**63 - 1
 SEGMENT_KEYS = 1 << 16
 SORTED_AT_ONCE = 1 << 18  # about a cacheful
+_MOST_COUNTED_CODES = 1 << 14
 
 
 class RepeatedKeyError(Exception):
@@ -136,13 +137,16 @@ def merged(
         done(len(keys))
         if not with_codes:
             return packed(keys), Counter()
-        return packed(keys, codes), count_codes([codes])
+        # A count takes some 85 bytes, and a very long game has one for nearly every position.
+        # Such a game's counts wait until they are asked for.
+        few = codes.max(initial=0) < _MOST_COUNTED_CODES
+        return packed(keys, codes), count_codes([codes]) if few else Counter()
 
     whole, counts = [], Counter[int]()
     for part, part_counts in run(merge_range, range(len(highs))):
         whole += part
         counts.update(part_counts)
-    return Table(whole, counts)
+    return Table(whole, counts if counts.total() == sum(each.size for each in whole) else None)
 
 
 def table_of(keys: Keys, outcomes: NDArray[np.int8], plies: NDArray[np.int32]) -> Table:
