@@ -19,6 +19,7 @@ from gamecore._checks import (
     require_function,
 )
 from gamecore.errors import InputError, LimitError
+from gamecore.graph import _symmetry
 from gamecore.graph._again import Again
 from gamecore.graph._core.digraph import Digraph
 from gamecore.graph._core.names import Names, P
@@ -112,8 +113,26 @@ def solve_scored(
         return children
 
     graph, names = explore(start, starts, next_positions, None, canonical, limit)
-    symmetry = None if canonical is None else Symmetry(canonical, moves)
-    return Scores(graph, names, gains, _minimax(graph, names, gains, final), symmetry)
+    scores = _minimax(graph, names, gains, final)
+    if canonical is None:
+        return Scores(graph, names, gains, scores, None)
+    expand = _symmetry.one_at_a_time(
+        lambda position: (
+            _symmetry.move_to(following, canonical, _points(points, position))
+            for following, points in moves(position)
+        ),
+        lambda position: 0 if final is None else _points(final(position), position),
+    )
+    values = _symmetry.numbered(names, graph.size, scores.__getitem__, _best_score)
+    _symmetry.check_symmetry([start] if starts is None else starts, canonical, expand, values)
+    return Scores(graph, names, gains, scores, Symmetry(canonical, moves))
+
+
+def _best_score(expansion: _symmetry.Expansion, score: _symmetry.Lookup) -> Any:
+    return max(
+        (move.points + (1 if move.again else -1) * score(*move.forms) for move in expansion.moves),
+        default=expansion.end,
+    )
 
 
 def _minimax(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import count, islice
 from operator import xor
 from typing import Any
 
@@ -19,6 +20,7 @@ from gamecore._teaching.chart import Chart, Layout, require_chart_size
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.solved import Solved
 from gamecore._teaching.words import position_name, words_for
+from gamecore.graph import _symmetry
 from gamecore.graph._core.names import P
 from gamecore.graph._sources.functions import MISSING, checked_starts
 from gamecore.graph._sums_walk import SplittingRule
@@ -39,14 +41,37 @@ def solve_sums(
 
     `moves(position)` yields, for each move, the list of independent parts that it leaves. They
     are any hashable objects. A player with no move loses, and a cycle is an error.
-    `canonical(position)` gives one form for all the positions that are the same by symmetry. More
-    than `limit` positions raise LimitError.
+    `canonical(position)` gives one form for all the positions that are the same by symmetry; it is
+    checked on a sample, and a false one raises InputError. More than `limit` positions raise
+    LimitError.
     """
     starts = checked_starts(start, starts, moves, canonical, "the parts of a sum")
     values: dict[P, int] = {}
     limit = position_limit(limit)
     SplittingRule(moves, canonical, limit).solve(values, starts)
+    if canonical is not None:
+        _check_symmetry(starts, moves, canonical, values)
     return Sums(values, moves, canonical, limit)
+
+
+def _check_symmetry(
+    starts: Iterable[P], moves: Moves[P], canonical: Callable[[P], P], values: dict[P, int]
+) -> None:
+    def splits(position: P) -> Iterator[_symmetry.Move]:
+        for move in moves(position):
+            parts = tuple(map(_symmetry.snapshot, move))
+            yield _symmetry.Move(parts, tuple(map(canonical, parts)))
+
+    def mex(expansion: _symmetry.Expansion, grundy: _symmetry.Lookup) -> int:
+        reached = {reduce(xor, map(grundy, move.forms), 0) for move in expansion.moves}
+        return next(value for value in count() if value not in reached)
+
+    places = _symmetry.spread(len(values))
+    sample = islice(values, places.start, None, places.step)
+    expand = _symmetry.one_at_a_time(splits, lambda _: None)
+    _symmetry.check_symmetry(
+        starts, canonical, expand, _symmetry.Values(len(values), sample, values.get, mex)
+    )
 
 
 class Sums(Solved[P], Mapping[P, int]):
@@ -67,7 +92,7 @@ class Sums(Solved[P], Mapping[P, int]):
 
     def __getitem__(self, position: P) -> int:
         key = self._key(position)
-        if not _is_hashable(key):
+        if not _symmetry.is_hashable(key):
             raise unhashable(key)
         if key not in self._values:
             raise UnknownPositionError(
@@ -140,7 +165,7 @@ class Sums(Solved[P], Mapping[P, int]):
         """Each distinct move."""
         options = SplittingRule(self._moves, None, self._limit).options(position)
         # Only the canonical forms have to be hashable.
-        return list(dict.fromkeys(options)) if _is_hashable(tuple(options)) else options
+        return list(dict.fromkeys(options)) if _symmetry.is_hashable(tuple(options)) else options
 
     def _all_moves(self, parts: Sequence[P]) -> Iterator[tuple[int, tuple[P, ...]]]:
         return ((index, left) for index, part in enumerate(parts) for left in self._options(part))
@@ -158,11 +183,3 @@ def _after(parts: Sequence[P], index: int, left: Sequence[P]) -> list[P]:
 
 def _name(parts: Sequence[object]) -> str:
     return " + ".join(map(position_name, parts)) or "[]"
-
-
-def _is_hashable(thing: object) -> bool:
-    try:
-        hash(thing)
-    except TypeError:
-        return False
-    return True

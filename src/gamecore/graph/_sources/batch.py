@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from gamecore import _checks
 from gamecore._checks import brief, require_function
 from gamecore.errors import InputError, LimitError
+from gamecore.graph import _symmetry
 from gamecore.graph._arrays import integer_array, plain_array
 from gamecore.graph._core.digraph import OPEN, Digraph, Nodes, Rows, group, slices
 from gamecore.graph._core.names import KeyNames
@@ -96,8 +97,39 @@ def solve_batch(
     offsets = np.concatenate(degrees, dtype=np.int32, casting="unsafe")
     np.cumsum(offsets, dtype=np.int32, out=offsets)
     graph = Digraph(Rows(offsets, children.finish()), endings.finish())
-    symmetry = None if canonical is None else Symmetry(rules.canonical_of_one, rules.moves_of_one)
-    return Solution(graph, names, misere, symmetry)
+    if canonical is None:
+        return Solution(graph, names, misere)
+    solution = Solution(graph, names, misere, Symmetry(rules.canonical_of_one, rules.moves_of_one))
+    _symmetry.check_symmetry(
+        starts[:_BATCH].tolist(),
+        rules.canonical_of_one,
+        partial(_expansions, rules, terminal, misere),
+        _symmetry.numbered(names, graph.size, solution._value, _symmetry.best_value),
+    )
+    return solution
+
+
+def _expansions(
+    rules: "_Rules", terminal: Any, misere: bool, positions: list[int]
+) -> list[_symmetry.Expansion | None]:
+    batch = np.array(positions, rules.dtype)
+    try:
+        endings = _endings(terminal, batch)
+        playable = np.flatnonzero(endings == OPEN)
+        sources, targets = rules.next_positions(batch[playable])
+        forms = rules.canonical_forms(targets) if len(targets) else targets
+    except Exception:  # Rules may be written for canonical forms alone, and fail on any other.
+        return [None] * len(batch)
+    moves: list[list[_symmetry.Move]] = [[] for _ in positions]
+    for source, target, form in zip(
+        playable[sources].tolist(), targets.tolist(), forms.tolist(), strict=True
+    ):
+        moves[source].append(_symmetry.Move((target,), (form,)))
+    endings[endings == OPEN] = 1 if misere else -1
+    return [
+        _symmetry.Expansion(own, None if own else end)
+        for own, end in zip(moves, endings.tolist(), strict=True)
+    ]
 
 
 def single_rules(

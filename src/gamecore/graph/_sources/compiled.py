@@ -5,18 +5,22 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
+import numpy as np
+
 from gamecore._checks import MAX_POSITIONS, require_function, whole_number
 from gamecore._workers import Workers, checked_threads
 from gamecore.errors import LimitError
+from gamecore.graph import _symmetry
 from gamecore.graph._compiled import calls
 from gamecore.graph._compiled.cycles import solve_cycles
 from gamecore.graph._compiled.job import Job, Progress
 from gamecore.graph._compiled.layers import solve_layers
-from gamecore.graph._compiled.rules import Rules, position_key
+from gamecore.graph._compiled.rules import Rules, move_buffer, position_key
 from gamecore.graph._solution import Solution
 from gamecore.graph._sources.table_solution import TableSolution
 from gamecore.graph._table.file import Game
-from gamecore.graph._table.table import Table
+from gamecore.graph._table.table import Table, value_of
+from gamecore.value import Value
 
 PLAY_ON = int(calls.PLAY_ON)
 MAX_LAYERED_POSITIONS = 20_000_000_000
@@ -49,12 +53,14 @@ def solve_compiled(
         job = Job(rules, workers, limit, report)
         try:
             with rules.blamed():
-                start = rules.canonical(start)
-                table = _solve(job, start, layered)
+                form = rules.canonical(start)
+                table = _solve(job, form, layered)
+            if canonical is not None:
+                _check_symmetry(rules, start, table)
         except MemoryError:
             raise job.short_of_memory() from None
         job.finish()
-    return TableSolution(table, Game(start, folded=canonical is not None), rules)
+    return TableSolution(table, Game(form, folded=canonical is not None), rules)
 
 
 def _solve(job: Job, start: int, layered: bool) -> Table:
@@ -71,6 +77,27 @@ def _solve(job: Job, start: int, layered: bool) -> Table:
                 f"a game that is not layered is limited to {MAX_POSITIONS:,} positions"
             ) from None
         raise
+
+
+def _check_symmetry(rules: Rules, start: int, table: Table) -> None:
+    out = move_buffer(calls.MOST_MOVES)
+
+    def moves(position: int) -> Iterator[_symmetry.Move]:
+        for following in out[: rules.calls.moves_of(position, out)].tolist():
+            yield _symmetry.Move((following,), (rules.calls.form_of(following),))
+
+    def stored(form: int) -> Value | None:
+        return None if (code := table.find(form)) is None else value_of(code)
+
+    segments = [table.segments[place] for place in _symmetry.spread(len(table.segments))]
+    keys = np.concatenate([segment.block_firsts() for segment in segments])
+    sample = keys[_symmetry.spread(len(keys))].tolist()
+    _symmetry.check_symmetry(
+        [start],
+        rules.canonical,
+        _symmetry.one_at_a_time(moves, lambda _: -1, rules.calls.ending_of),
+        _symmetry.Values(table.size, sample, stored, _symmetry.best_value),
+    )
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Games whose rules are plain Python functions."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from gamecore._checks import (
     unhashable,
 )
 from gamecore.errors import InputError
+from gamecore.graph import _symmetry
 from gamecore.graph._core import walk as _walk
 from gamecore.graph._core.digraph import Digraph, Rows
 from gamecore.graph._core.names import ObjectNames, P
@@ -46,10 +48,21 @@ def solve(
     where the mover keeps the turn. A player with no move loses, or wins if `misere`. Play that
     never ends is a draw. `terminal(position)` may end the game first, with an Outcome for the side
     to move. `canonical(position)` gives one form for all the positions that are the same by
-    symmetry. More than `limit` positions raise LimitError.
+    symmetry; it is checked on a sample, and a false one raises InputError. More than `limit`
+    positions raise LimitError.
     """
     graph, names = explore(start, starts, moves, terminal, canonical, limit)
-    return Solution(graph, names, misere, None if canonical is None else Symmetry(canonical, moves))
+    if canonical is None:
+        return Solution(graph, names, misere)
+    solution = Solution(graph, names, misere, Symmetry(canonical, moves))
+    expand = _symmetry.one_at_a_time(
+        lambda position: (_symmetry.move_to(each, canonical) for each in moves(position)),
+        lambda _: 1 if misere else -1,
+        partial(_walk.ending_of, terminal),
+    )
+    values = _symmetry.numbered(names, graph.size, solution._value, _symmetry.best_value)
+    _symmetry.check_symmetry([start] if starts is None else starts, canonical, expand, values)
+    return solution
 
 
 def checked_starts(
