@@ -36,6 +36,28 @@ def test_damaged_files_with_any_flags_raise_only_our_error(tmp_path):
     assert count > 140
 
 
+def check_reading(result, edges, data):
+    """A note excuses a row that is left out, but never another value for any position."""
+    values, notes = result
+    expected = oracle.values(game_of(edges))
+    assert values.items() <= expected.items(), data
+    noted = {int(line) for note in notes for line in re.findall(r":(\d+): note: ", note)}
+    for line, edge in enumerate(edges, 1):
+        assert line in noted or set(edge) <= set(values), data
+
+
+def test_names_that_could_head_a_column_never_change_a_value(tmp_path):
+    rng, noted = random.Random(0), 0
+    names = ["start", "end", "u", "v", "parent", "child", "head", "tail", "in", "a", "b", "1", "2"]
+    for _ in range(600 * SCALE):
+        edges = [rng.choices(names, k=2) for _ in range(rng.randint(1, 4))]
+        data = "\n".join(map(rng.choice(" ,\t").join, edges)).encode()
+        if result := solved(tmp_path / "game", data, Options()):
+            check_reading(result, edges, data)
+            noted += bool(result[1])
+    assert noted > 30
+
+
 def test_damaged_files_that_are_still_plain_give_their_own_game(tmp_path):
     samples = [b"a b\nb c\nc a\nu v\nc 1\n", b"1 2\n2 3\n3 1\n3 40\n", b'[["a","b"],["b","c1"]]']
     checked = 0
@@ -46,8 +68,8 @@ def test_damaged_files_that_are_still_plain_give_their_own_game(tmp_path):
             edges = json.loads(data)
         else:
             continue
-        if (result := solved(tmp_path / "game", data, Options())) and not result[1]:
-            assert result[0] == oracle.values(game_of(edges)), data
+        if result := solved(tmp_path / "game", data, Options()):
+            check_reading(result, edges, data)
             checked += 1
     assert checked > 150
 

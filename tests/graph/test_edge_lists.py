@@ -91,6 +91,13 @@ REFUSED = {
     "3 2\n1 2\n2 3\n1 3\n1\n": "1: '3 2' may count positions and moves, with",
     "3 2\n1 2\n2 3\n2 1\n1 2\n0 0\n": "1: '3 2' may count positions and moves, with",
     "3 2 1\n1 2\n2 3\n": "1: '3 2 1' may be a count",
+    "end start\na b\n": "1: this may be a header or a move; give --header or --no-header",
+    "child,parent\n1,2\n": "1: this may be a header or a move",
+    "v u\n1 2\n": "1: this may be a header or a move",
+    "start hall end\na b c\n": "1: this may be a header or a move",
+    "a -> b takes\nb -> c\n": "1: 'b takes' may be the position 'b'",
+    "4 3\n1 2\n2 3\n3 4\n1 4\n2 4\n": "1: '4 3' may count positions and moves, with",
+    "a,b c\nc a,d\nb c,e\n": "1: the lines can be split in two ways",
     "v u\na b\nb c\n": "1: this may be a header or a move",
     "hall porch\nstart end\nx y\n": "2: this may be a header or a move",
     "Hall Porch\nStart End\nx y\n": "2: this may be a header or a move",
@@ -148,7 +155,8 @@ MOVES = [
     ("3 -> 2\n1 -> 2\n2 -> 3\n", "3>2 1>2 2>3", []),
     ("a b\nb c\n1 2\n", "a>b b>c 1>2", []),
     ("v1,u1\nv2,u2\nu2,v3\n", "v1>u1 v2>u2 u2>v3", []),
-    ("a -> b takes\nb -> c\n", "a>b_takes b>c", [1]),
+    (",end,start\n0,a,b\n", "b>a", [1]),
+    ("id,u,v\n7,a,b\n", "a>b", [1]),
     ("digraph\nG\n{a->b}", "a>b", []),
     ("start,end\nx,y\n", "x>y", [1]),
     ("u v\na b\nb c\n", "a>b b>c", [1]),
@@ -157,7 +165,6 @@ MOVES = [
     ("from -> to\na -> b\n", "from>to a>b", [1]),
     ("node1,node2\na,b\nc,d\n", "node1>node2 a>b c>d", [1]),
     ("node1,node2\na,b\nb,c\nx,y\n", "node1>node2 a>b b>c x>y", [1]),
-    ("4 3\n1 2\n2 3\n3 4\n1 4\n2 4\n", "4>3 1>2 2>3 3>4 1>4 2>4", [1]),
     ("5 4\n5 3\n4 3\n4 2\n3 2\n3 1\n2 1\n", "5>4 5>3 4>3 4>2 3>2 3>1 2>1", []),
     ("0 -1 -> 0 -2\n0 -2->0 -3\n", "0_-1>0_-2 0_-2>0_-3", []),
     ("to,from\nx,y\n", "y>x", [1]),
@@ -231,6 +238,8 @@ def test_a_doubtful_file_is_refused_with_its_line(graph, content):
         ("My game\na\tb\nb\tc\n", ["--header"], ["a", "b", "c"]),
         ("hall porch\na b\nb c\n", ["--no-header"], ["hall", "porch", "a", "b", "c"]),
         ("Hall Porch\nStart End\nx y\n", ["--header"], ["x", "y"]),
+        ("end start\na b\n", ["--header"], ["b", "a"]),
+        ("end start\na b\n", ["--no-header"], ["end", "start", "a", "b"]),
         ("v u\na b\n", ["--header"], ["b", "a"]),
         ("x y\na b\nb c\n", [], ["x", "y", "a", "b", "c"]),
         ("a,b\nb,a b\na b\n", [], ["a", "b", "a b"]),
@@ -278,6 +287,13 @@ def test_a_start_is_explained(graph):
     assert graph("a b\n", "--start", "a", "--misere")[1].startswith("The second player wins.")
     assert graph("a b\n", "--start", "z")[2] == "gamecore: g: no position is named 'z'\n"
     assert "can recur" in graph(CLEAN, "--grundy")[2]
+
+
+def test_a_start_needs_no_punctuation(graph):
+    assert "(2, 2) is won" in graph("(2, 2) (0, 2)\n", "--start", "2 2")[1]
+    assert (
+        "may be '(2, 2)' or '[2, 2]'" in graph("(2, 2) [2, 2]\n", "--start", "2 2", "--literal")[2]
+    )
 
 
 def test_files_are_written_whole_or_not_at_all(graph, tmp_path):

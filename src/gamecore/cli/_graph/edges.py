@@ -7,6 +7,7 @@ from gamecore._reading import display_name
 from gamecore._teaching.words import words_for
 from gamecore.cli._charts import write_chart_files
 from gamecore.cli._exit import OK, report
+from gamecore.cli._graph.typed import matches
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json, value_fields
 from gamecore.errors import InputError
@@ -49,10 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     solution, notes = files.solve_file(arguments.file, arguments.misere, options)
     for note in notes:
         report(note)
-    starts = [n if n in solution else files.visible(n).strip() for n in arguments.start or ()]
-    for name in starts:
-        if name not in solution:
-            raise InputError(f"{display_name(arguments.file)}: no position is named {brief(name)}")
+    starts = [_position(text, solution, arguments.file) for text in arguments.start or ()]
     grundy = solution.grundy_values if arguments.grundy else None
     chart = None
     if arguments.svg or arguments.csv or not (starts or arguments.json):
@@ -67,6 +65,15 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(chart)
     return OK
+
+
+def _position(text: str, solution: Solution[str], path: str) -> str:
+    name = text if text in solution else files.visible(text).strip()
+    found = [name] if name in solution else matches(name, zip(solution, solution, strict=True))
+    if len(found) != 1:
+        doubt = f"; it may be {brief(found[0])} or {brief(found[1])}" if found else ""
+        raise InputError(f"{display_name(path)}: no position is named {brief(name)}{doubt}")
+    return found[0]
 
 
 def _entry(solution: Solution[str], name: str, grundy: bool) -> dict[str, object]:

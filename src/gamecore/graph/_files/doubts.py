@@ -108,7 +108,6 @@ class Table:
         self.game, self.lines, self.kinds = game, lines, kinds
         self.names, self.pairs = game.names.positions, game.moves
         self.are_moves = kinds == MOVE
-        self.overlaps: tuple[str, str] | None = None  # an end whose first word is a position
 
     def refuse_counts(self, sample: list[Row], header: Header, skipped: bool) -> None:
         """Contest files put counts above the moves and queries below, and all read like moves."""
@@ -139,10 +138,6 @@ class Table:
                         f"{shown(row)} may count positions and moves, with other counts or queries "
                         "round them; leave only the moves, or give --no-header if all are moves",
                     )
-                # A game that counts down fits too, but no move leads to its first position.
-                is_reached = self.pairs[0, 0] in self.pairs[:, 1]
-                if fits and not exact and (len(rest) == 1 or is_reached):
-                    self.game.note(row.line, f"{shown(row)} is read as a move, and not as counts")
         if len(first) == 1 and not skipped:
             used = self._among(self.pairs[self.lines > sample[0].line])
             if first[0] in (len(below) + tests, used.sum()) and not used[0]:
@@ -152,8 +147,12 @@ class Table:
         """Whether the rows after the counted moves look like queries."""
         bare = self.pairs[rest[self.kinds[rest] == BARE], 0]
         closing = [self.names[node] for node in self.pairs[rest[-1]]] == ["0", "0"]
+        # A game that counts down fits too, but no move leads to its first position.
+        is_reached = self.pairs[0, 0] in self.pairs[self.are_moves, 1]
         return bool(
             skipped
+            or is_reached
+            or len(rest) == 1
             or not self.are_moves[rest[0]]
             or (closing and self.are_moves[rest[-1]])
             or np.isin(bare, self.pairs[self.are_moves, 0]).any()
@@ -213,9 +212,6 @@ class Table:
             if doubt := self._doubt(name, starts, opens):
                 line = self._line_of(self.game.names.find(name))
                 raise Fault(line, f"{brief(name)} may {doubt}, {_LITERAL}")
-        if self.overlaps:
-            line = self._line_of(self.game.names.find(self.overlaps[0]))
-            self.game.note(line, f"{' and '.join(map(brief, self.overlaps))} are two positions")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
         if (words := _WORDS.fullmatch(name)) and words[1] not in self.game and name not in starts:
@@ -236,7 +232,7 @@ class Table:
                 and opens[node]
                 and core == name
             ):
-                self.overlaps = self.overlaps or (name, parts[0])
+                return f"be the position {brief(parts[0])}; leave out the rest"
         return None
 
     def _among(self, nodes: Nodes) -> NDArray[np.bool_]:

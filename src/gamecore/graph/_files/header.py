@@ -98,7 +98,9 @@ def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str]
             below_pairs = any(_may_be_move(title, row) for title in above) and not _numbers(body)
             among_letters = letters and any(len(n) == 1 for other in body for n in _ends(other))
             # Skipping a row that nothing else mentions changes no value; picking columns does.
-            if not below_pairs and (columns == (0, 1) or not among_letters):
+            # A row that opens with a blank or with "id" is no move, so its columns can be trusted.
+            harmless = columns == (0, 1) or re.fullmatch(_NOISE, _letters(row.names[0]))
+            if harmless and not below_pairs:
                 return Header(above, row, columns)
             if not (below_pairs and among_letters):
                 raise Fault(row.line, HEADER_OR_MOVE)

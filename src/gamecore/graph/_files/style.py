@@ -41,7 +41,9 @@ def choose_style(text: str, comments: Comments, game: Game) -> str:
         if any(re.search(rf"(?:{_SEPARATORS[chosen]}) ", line) for line in sample) and lead >= 0:
             continue
         advice = f"give --format {chosen} or --format {rival}"
-        if lead < 0 or (lead == 0 and _are_pairs(ours) and rival != "spaces"):
+        # Where no move leads on to another, both ways give every move a win in one.
+        matters = (_are_pairs(ours) and rival != "spaces") or (chosen != "tsv" and _links(ours))
+        if lead < 0 or (lead == 0 and matters):
             raise Fault(1, f"the lines can be split in two ways; {advice}")
         if lead == 0 and chosen != "tsv" and len(ours) > 1:
             game.note(1, f"the lines can be split in two ways, and are read as {chosen}; {advice}")
