@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -287,6 +288,22 @@ def test_a_start_is_explained(graph):
     assert graph("a b\n", "--start", "a", "--misere")[1].startswith("The second player wins.")
     assert graph("a b\n", "--start", "z")[2] == "gamecore: g: no position is named 'z'\n"
     assert "can recur" in graph(CLEAN, "--grundy")[2]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Bucureşti", "Piteşti", "Târgovişte", "Făgăraş", "Constanţa", "Călăraşi"]),
+        ("cp1251", ["Москва", "Тверь", "Новгород", "Псков", "Смоленск", "Ярославль"]),
+    ],
+)
+def test_names_in_a_windows_code_page(graph, encoding, names):
+    content = "".join(f"{a},{b}\r\n" for a, b in pairwise(names)).encode(encoding)
+    assert list(values(graph(content, "--json"))) == names
+    assert list(values(graph(content, "--json", "--encoding", encoding))) == names
+    as_western = [name.encode(encoding).decode("cp1252") for name in names]
+    assert list(values(graph(content, "--json", "--encoding", "cp1252"))) == as_western
+    assert graph(content, "--encoding", "utf-8")[0] == 2
 
 
 def test_a_start_needs_no_punctuation(graph):

@@ -98,6 +98,40 @@ def test_play(graph):
     assert graph(PLAIN, "--play", typed="")[0] == 0
 
 
+QUEEN = """
+start = (2, 2)
+def moves(p):
+    return [(a, p[1]) for a in range(p[0])] + [(p[0], b) for b in range(p[1])]
+def canonical(p):
+    return min(p, p[::-1])
+"""
+SQUARES = """
+def show(p):
+    return "abc"[p[0]] + str(p[1] + 1)
+def name_move(p, to):
+    return "left" if moves(p).index(to) < p[0] else "down"
+"""
+
+
+def test_positions_and_moves_are_read_as_they_are_printed(graph):
+    for text, name in ("c3", "c3"), ("c1", "c1"), ("2 1", "c2"), ("(0, 2)", "a3"):
+        assert graph(QUEEN + SQUARES, "--start", text)[1].startswith(f"{name}\n")
+    assert "nor what show prints" in graph(QUEEN + SQUARES, "--start", "d4")[2]
+    assert "may be (2, 2) or (0, 2)" in graph(QUEEN + "show = lambda p: 'x'", "--start", "x")[2]
+    assert "My move: (1, 1)" in graph(QUEEN, "--play", typed="2 1\n")[1]
+
+
+def test_tables_and_pictures_use_the_names(graph):
+    rows = graph(QUEEN + SQUARES, "--csv", "-")[1].splitlines()
+    assert {"a1,L,0,", "b3,W,3,down"} <= set(rows)
+    picture = graph(QUEEN + SQUARES, "--svg", "-")[1]
+    assert ">b3<" in picture
+    assert ">W down<" in picture
+    assert ">|||<" in graph(PLAIN + NAMED, "--svg", "-")[1]
+    rows = graph(PLAIN + "show = lambda n: f'={n}\\n\\033'", "--csv", "-")[1].splitlines()
+    assert rows[-1] == r"'=5 / \x1b,W,3,'=3 / \x1b"
+
+
 def test_play_with_an_extra_turn_and_names_that_clash(graph):
     rules = (
         "from gamecore.graph import again\nstart = 2\nmoves = [[], [0], [1, again(1)]].__getitem__"

@@ -44,6 +44,10 @@ class Chart:
     The `chart` methods make one. A notebook shows its picture.
     """
 
+    # Only `_rename` sets these.
+    _show: Callable[[Any], str] | None = None
+    _draws_moves = False
+
     def __init__(
         self,
         positions: Sequence[Any],
@@ -116,15 +120,37 @@ class Chart:
         notes = self._grundy_shown()
         cells = [
             _pictures.Cell(
-                self._positions[i], Outcome(self._outcomes[i]), notes[i] if notes else ""
+                self._positions[i] if self._layout == "grid" else self._name(i),
+                Outcome(self._outcomes[i]),
+                notes[i] if notes else "",
             )
             for i in self._order
         ]
         if self._layout == "graph":
+            for i, move in enumerate(self._columns["best_move"] if self._draws_moves else ()):
+                if move is not None and cells[i].outcome is not Outcome.LOSS:
+                    cells[i] = cells[i]._replace(note=f"{cells[i].note} {move}".strip())
             return _pictures.draw_graph(cells, self._arrows, self._words)
         if self._layout == "grid":
             return _pictures.draw_grid(cells, self._axes, self._words)
         return _pictures.draw_strip(cells, self._words)
+
+    def _rename(
+        self,
+        show: Callable[[Any], str] | None,
+        best_move: Callable[[Any], str | None],
+        draw_moves: bool,
+    ) -> None:
+        """Use a game's own names for its positions and their best moves, in CSV and the picture."""
+        self._show, self._draws_moves = show, draw_moves
+        self._columns["best_move"] = list(map(best_move, self._positions))
+        # The cells of a grid have no room for names.
+        if self._layout == "grid" and len(self._positions) <= _pictures.MOST_NODES:
+            self._layout, self._order = "graph", range(len(self._positions))
+
+    def _name(self, index: int) -> Any:
+        position = self._positions[index]
+        return position if self._show is None else self._show(position)
 
     def _grundy_shown(self) -> list[int] | None:
         hidden = self._layout == "grid" and not self._grundy_in_grid
@@ -143,7 +169,7 @@ class Chart:
         columns = list(self._columns.values())
         for i in self._order:
             yield [
-                self._positions[i],
+                self._name(i),
                 self._letters[self._outcomes[i]],
                 *(each[i] for each in columns),
             ]

@@ -97,7 +97,7 @@ def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> 
     if len(arrows) > _MOST_ARROWS:
         raise LimitError(f"a picture is limited to {_MOST_ARROWS:,} moves, not {len(arrows):,}")
     names = [_shortened(position_name(cell.position)) for cell in cells]
-    width = max(_NODE_HEIGHT, _width_for(names) + 10)
+    width = max(_NODE_HEIGHT, _width_for(names) + 10, _width_for(f"W {c.note}" for c in cells))
     layers = _layers(len(cells), arrows)
     tallest = max(map(len, layers), default=0)
     step = Point(width + 50, _NODE_HEIGHT + 26)

@@ -29,6 +29,7 @@ def configure(parser: Parser) -> None:
     add_chart_files(parser)
     add_language(parser)
     parser.add_json()
+    parser.add_encoding()
     edges.add_options(parser)
     rules.add_options(parser)
     parser.set_defaults(run=_run)

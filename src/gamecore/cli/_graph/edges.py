@@ -45,7 +45,12 @@ def add_options(parser: Parser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options = files.Options(
-        arguments.format, arguments.header, arguments.rows, arguments.comments, arguments.literal
+        arguments.format,
+        arguments.header,
+        arguments.rows,
+        arguments.comments,
+        arguments.literal,
+        arguments.encoding,
     )
     solution, notes = files.solve_file(arguments.file, arguments.misere, options)
     for note in notes:

@@ -4,7 +4,8 @@ import argparse
 import ast
 import dataclasses
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 from gamecore._checks import brief
@@ -15,15 +16,17 @@ from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._graph import rules_report as report
 from gamecore.cli._graph.rules_file import RulesFile, blaming, run_file
 from gamecore.cli._graph.rules_play import play
+from gamecore.cli._graph.typed import matches, words_of
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.errors import InputError
-from gamecore.graph import Solution, load, solve, solve_compiled
-from gamecore.graph._internal import saved, takes_out
+from gamecore.graph import Chart, Solution, load, solve, solve_compiled
+from gamecore.graph._internal import destination, saved, takes_out
 
 _TO_SOLVE = ("save", "threads", "limit")
 _OWN = (*_TO_SOLVE, "load", "play", "second", "check", "formula")
 _FOR_EDGES = ("format", "header", "rows", "comments", "literal")
+_MOST_NAMED = 200_000  # Finding a position by its name takes a call of `show` for every one.
 
 
 def add_options(parser: Parser) -> None:
@@ -63,11 +66,11 @@ def run(arguments: argparse.Namespace) -> int:
         _refuse(arguments, ("formula",), "does not go with --check")
     if not arguments.file.lower().endswith(".py"):
         advice = "needs the rules: gamecore graph RULES.py --load FILE"
-        _refuse(arguments, (*_TO_SOLVE, "load", "play", "misere", "grundy"), advice)
+        _refuse(arguments, (*_TO_SOLVE, "load", "play", "misere", "grundy", "encoding"), advice)
         rules = RulesFile(saved.read(arguments.file)[1].start, None)
         return _answer(arguments, load(arguments.file), rules)
     with blaming(arguments.file):
-        rules = run_file(arguments.file)
+        rules = run_file(arguments.file, arguments.encoding)
         with redirect_stdout(sys.stderr):
             solution = _solution(arguments, rules)
         if arguments.save:
@@ -114,7 +117,7 @@ def _answer(arguments: argparse.Namespace, solution: Solution[Any], rules: Rules
         play(words, solution, rules, positions[-1], not arguments.second)
         return OK
     if (arguments.csv or arguments.svg) and write_chart_files(
-        solution.chart(grundy=grundy, lang=arguments.lang), arguments
+        _chart(arguments, solution, rules), arguments
     ):
         return OK
     if arguments.check is not None or arguments.formula:
@@ -142,13 +145,52 @@ def _lesson(arguments: argparse.Namespace, solution: Solution[Any]) -> int:
     return OK if result or arguments.formula else FAILED
 
 
+def _chart(arguments: argparse.Namespace, solution: Solution[Any], rules: RulesFile) -> Chart:
+    def best_move(position: Any) -> str | None:
+        # The chart's own best move is a canonical form, which `name_move` may not know.
+        best = solution.best_moves(position)
+        if best and rules.name_move is None:
+            return rules.label(destination(best[0]))
+        return rules.move_name(position, best[0]) if best else None
+
+    chart = solution.chart(grundy=arguments.grundy, lang=arguments.lang)
+    if rules.show or rules.name_move:
+        chart._rename(rules.label if rules.show else None, best_move, bool(rules.name_move))
+    return chart
+
+
 def _position(text: str, solution: Solution[Any], rules: RulesFile) -> Any:
-    """A position as Python writes it; if the game's positions are strings, as it is."""
-    position: Any = text
-    if not isinstance(rules.start, str):
-        try:
-            position = ast.literal_eval(text.strip())
-        except (ValueError, SyntaxError, TypeError, RecursionError):
-            raise InputError(f"--start {brief(text)} is not a number, tuple or string") from None
-    solution[position]
-    return position
+    """A position as Python writes it, with or without its punctuation, or as `show` prints it."""
+    readings: list[Any] = [text] if isinstance(rules.start, str) else []
+    for spelling in () if readings else (text.strip(), ",".join(words_of(text))):
+        with suppress(ValueError, SyntaxError, TypeError, RecursionError):
+            readings.append(ast.literal_eval(spelling))
+    for position in readings:
+        # `canonical` may fail on what is no position, such as the name that `show` gives one.
+        with suppress(Exception):
+            solution[position]
+            return position
+    found = matches(text, _names(solution, rules))
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"--start {brief(text)} may be {brief(found[0])} or {brief(found[1])}")
+    if readings:
+        solution[readings[0]]
+    shown = ", nor what show prints" if rules.show else ""
+    if shown and len(solution) > _MOST_NAMED:
+        shown = f", and names are looked up only among {_MOST_NAMED:,} positions or fewer"
+    raise InputError(f"--start {brief(text)} is not a number, tuple or string{shown}")
+
+
+def _names(solution: Solution[Any], rules: RulesFile) -> Iterator[tuple[str, Any]]:
+    if len(solution) > _MOST_NAMED:
+        return
+    positions = dict.fromkeys(solution)
+    if rules.canonical is not None:
+        with suppress(InputError, TypeError):  # Only canonical forms have to be hashable.
+            positions[rules.start] = None
+            for form in solution:
+                positions.update(dict.fromkeys(map(destination, solution.move_values(form))))
+    for position in positions:
+        yield rules.label(position), position

@@ -17,6 +17,7 @@ from gamecore.graph._internal import destination
 
 _MOST_BYTES = 10_000_000
 _MODULE = "__rules__"
+_CACHE = "NUMBA_CACHE_DIR"
 
 
 @dataclass(frozen=True)
@@ -33,18 +34,22 @@ class RulesFile:
     def board(self, position: Any) -> str:
         return position_name(position) if self.show is None else str(self.show(position))
 
+    def label(self, position: Any) -> str:
+        """The board on one line."""
+        return position_name(" / ".join(self.board(position).splitlines()))
+
     def move_name(self, position: Any, move: Any) -> str:
         following = destination(move)
         named = following if self.name_move is None else self.name_move(position, following)
         return position_name(named)
 
 
-def run_file(path: str) -> RulesFile:
-    source = read_text(path, _MOST_BYTES)
+def run_file(path: str, encoding: str | None) -> RulesFile:
+    source = read_text(path, _MOST_BYTES, encoding)
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = path
     sys.path.insert(0, os.path.dirname(os.path.abspath(path)))  # as `python FILE` does
-    with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), _own_numba_cache(path):
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     defined = {f.name: vars(module)[f.name] for f in fields(RulesFile) if f.name in vars(module)}
     if missing := [name for name in ("start", "moves") if name not in defined]:
@@ -52,6 +57,24 @@ def run_file(path: str) -> RulesFile:
     for name in "moves", "terminal", "canonical", "show", "name_move":
         require_function(defined.get(name), f"{path}: {name}", optional=name != "moves")
     return RulesFile(**defined)
+
+
+@contextmanager
+def _own_numba_cache(path: str) -> Iterator[None]:
+    """Keeps what `cache=True` stores apart from what an import of the same file stores.
+
+    numba finds cached code by its file, but then imports the module that compiled it by name. Only
+    this command has a module `__rules__`, and it cannot know the name that others import it by.
+    """
+    given = os.environ.get(_CACHE)
+    folder = given or os.path.join(os.path.dirname(os.path.abspath(path)), "__pycache__")
+    os.environ[_CACHE] = os.path.join(folder, "gamecore")
+    try:
+        yield
+    finally:
+        del os.environ[_CACHE]
+        if given is not None:
+            os.environ[_CACHE] = given
 
 
 @contextmanager
@@ -69,7 +92,7 @@ def blaming(path: str) -> Iterator[None]:
         if isinstance(error, OSError) and not lines:
             raise
         if isinstance(error, ModuleNotFoundError) and error.name == "numba":
-            cause += "; pip install 'gamecore[numba]'"
+            cause += "; pip install numba"
         place = f"{path}, line {lines[-1]}" if lines and lines[-1] else path
         cause = " ".join(f"{type(error).__name__}: {cause}".split())[:300].rstrip(":")
         raise InputError(f"{place}: {cause}") from error

@@ -5,6 +5,7 @@ from typing import Any
 from gamecore._teaching.words import Phrases, Words
 from gamecore.cli._graph.rules_file import RulesFile
 from gamecore.cli._graph.rules_report import worth_lines
+from gamecore.cli._graph.typed import matches
 from gamecore.cli._output import ask
 from gamecore.graph import Solution
 from gamecore.graph._internal import Again, destination
@@ -66,6 +67,8 @@ def _users_move(
     while (line := ask(words("prompt"))) is not None:
         if _typed(line) in moves:
             return [moves[_typed(line)]]
+        if len(alike := matches(line, zip(names, values, strict=True))) == 1:
+            return alike
         if line.lower() in _HINT:
             named = list(zip(names, values, values.values(), strict=True))
             print(*worth_lines(words, named), sep="\n")

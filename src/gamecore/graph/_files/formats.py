@@ -49,7 +49,7 @@ _OPENINGS = {
 def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str], list[str]]:
     """The solved game, and notes on whatever was not taken at face value."""
     name = display_name(path)
-    content = read_text(path, MAX_FILE_BYTES)
+    content = read_text(path, MAX_FILE_BYTES, options.encoding)
     try:
         game = read_game(content, options)
     except Fault as fault:

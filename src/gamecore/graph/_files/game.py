@@ -26,6 +26,7 @@ class Options:
     rows: str | None = None
     comments: bool | None = None
     literal: bool = False
+    encoding: str | None = None
 
 
 class Fault(InputError):
