@@ -16,6 +16,10 @@ if TYPE_CHECKING:
 PARTIAL_SUFFIX = ".partial"
 _PARTIAL_STEM = 48  # characters, which leave room for the suffix in any encoding
 _SPOOL_BYTES = 1 << 24
+_TAG_BYTES = 6
+
+# The names of the partial files that this process is writing. Its own locks do not stop it.
+_in_progress: set[str] = set()
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes | Iterable[bytes]) -> None:
@@ -49,11 +53,14 @@ class WholeFile:
             return self._file
         self._target = os.path.realpath(self._path)
         folder, name = os.path.split(self._target)
-        name = f"{name[:_PARTIAL_STEM]}.{os.urandom(6).hex()}{PARTIAL_SUFFIX}"
-        self._partial = os.path.join(folder, name)
+        stem = name[:_PARTIAL_STEM]
+        remove_abandoned_files(folder, stem)
         try:
-            self._file = open(self._partial, "x+b")
+            while not self._create(folder, stem):
+                self._file.close()
+                _in_progress.discard(self._name)
         except OSError as error:
+            _in_progress.discard(self._name)
             raise _cannot_write(self._path, error.strerror) from error
         return self._file
 
@@ -67,18 +74,33 @@ class WholeFile:
         except OSError as failure:
             error = error or failure
         finally:
-            if self._partial and os.path.exists(self._partial):
-                os.remove(self._partial)
+            if self._partial:
+                _remove(self._partial)
+                _in_progress.discard(self._name)
         # An error of the block's that names a file is about some other file.
         if isinstance(error, OSError) and not (kind and error.filename):
             if isinstance(error, BrokenPipeError):
                 raise error
             raise _cannot_write(self._path, error.strerror or error) from error
 
+    def _create(self, folder: str, stem: str) -> bool:
+        """Open and lock a partial file. False if a cleaner has removed it between the two."""
+        self._name = f"{stem}.{os.getpid()}-{os.urandom(_TAG_BYTES).hex()}{PARTIAL_SUFFIX}"
+        self._partial = os.path.join(folder, self._name)
+        _in_progress.add(self._name)
+        self._file = open(self._partial, "x+b")  # noqa: SIM115
+        if sys.platform != "win32":
+            try:
+                os.lockf(self._file.fileno(), os.F_LOCK, 0)
+            except OSError:
+                return True  # a file system without locks refuses the cleaner's lock too
+        return os.path.exists(self._partial)
+
     def _replace(self, partial: str) -> None:
         self._file.flush()
         os.fsync(self._file.fileno())
-        self._file.close()
+        if sys.platform == "win32":
+            self._file.close()  # elsewhere it is renamed while open, so as to keep its lock
         if os.path.exists(self._target):
             os.chmod(partial, stat.S_IMODE(os.stat(self._target).st_mode))
         os.replace(partial, self._target)
@@ -92,6 +114,43 @@ class WholeFile:
         with open(descriptor or self._path, "ab", closefd=not descriptor) as stream:
             while chunk := self._file.read(_SPOOL_BYTES):
                 stream.write(chunk)
+
+
+def remove_abandoned_files(folder: str, start: str) -> None:
+    """Remove the partial files of killed writers, among those whose names begin with `start`."""
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(PARTIAL_SUFFIX)]
+    except OSError:
+        return
+    for name in names:
+        # Browsers end the names of downloads in the same way, so the tag has to be one of ours.
+        writer, _, tag = name.removesuffix(PARTIAL_SUFFIX).rpartition(".")[2].rpartition("-")
+        is_ours = len(tag) == 2 * _TAG_BYTES and not tag.strip("0123456789abcdef")
+        if is_ours and name.startswith(start) and name not in _in_progress:
+            _remove_if_abandoned(os.path.join(folder, name), writer)
+
+
+def _remove_if_abandoned(path: str, writer: str) -> None:
+    if sys.platform == "win32":
+        import psutil
+
+        # Windows refuses to remove an open file, but its writer closes it before the renaming.
+        if not (writer.isdecimal() and psutil.pid_exists(int(writer))):
+            _remove(path)
+    else:
+        try:
+            with open(path, "r+b", buffering=0) as file:
+                os.lockf(file.fileno(), os.F_TLOCK, 0)  # a writer's lock lasts as long as it lives
+                os.remove(path)
+        except OSError:
+            pass
+
+
+def _remove(path: str) -> None:
+    try:  # noqa: SIM105 (contextlib would slow the start of the contest program)
+        os.remove(path)
+    except OSError:
+        pass
 
 
 def check_files(inputs: Iterable[str], outputs: Iterable[str]) -> None:

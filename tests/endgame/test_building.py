@@ -1,5 +1,6 @@
 import errno
 import json
+import math
 import os
 import random
 import shutil
@@ -8,10 +9,10 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import count, pairwise
+from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
@@ -20,7 +21,7 @@ from gamecore import InputError, LimitError, endgame
 from gamecore.endgame._chess.material import Material, endings
 from gamecore.endgame._storage import costs, sharing
 from tests.oracles.chess_rules import best_of_children, random_board
-from tests.support import run_gamecore
+from tests.support import ROOT, needs_memory_cap, run_gamecore, run_python
 
 KPK_AND_CHILDREN = ["KQK", "KRK", "KBK", "KNK", "KPK"]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
@@ -104,20 +105,12 @@ def test_a_newer_file_is_never_overwritten(folder):
     assert path.read_bytes() == newer
 
 
-def test_only_abandoned_partial_files_are_removed(tmp_path):
-    old, recent = (tmp_path / f"KRK.gct.{tag}.partial" for tag in ("old", "recent"))
-    old.touch()
-    recent.touch()
-    os.utime(old, (0, 0))
-    endgame.build("KQK", tmp_path)
-    assert (old.exists(), recent.exists()) == (False, True)
-
-
-@pytest.mark.parametrize(("format", "name"), [("gct", "KQK.gct"), ("syzygy", "KQvK.rtbz")])
-def test_a_build_resumed_at_once_leaves_no_partial_file(format, name, tmp_path):
-    (tmp_path / f"{name}.killed.partial").touch()
-    endgame.build("KQK", tmp_path, format=format)
-    assert not list(tmp_path.glob("*.partial"))
+@pytest.mark.parametrize("name", ["KQK.gct", "KQvK.rtbz", "KRPKR.gct"])
+def test_any_later_build_removes_the_partial_file_of_a_killed_one(name, tmp_path):
+    for missing in ["KQK"], []:
+        (tmp_path / f"{name}.0123456789ab.partial").touch()
+        assert endgame.build("KQK", tmp_path) == missing
+        assert list(contents(tmp_path)) == ["KQK.gct"]
 
 
 @posix_only
@@ -203,9 +196,25 @@ def test_a_dry_run_builds_nothing(tmp_path):
     assert not contents(tmp_path)
 
 
-def test_no_ending_of_six_men_needs_more_than_14_gb():
-    assert len(endings(6)) == 365
-    assert max(costs.of_zeroing(material, 8).memory for material in endings(6)) <= 14e9
+def test_the_estimate_for_six_men_is_the_one_that_the_docs_give():
+    """This holds the docs to the formula. It does not show that any build stays within it."""
+    most = max(costs.of_zeroing(material, 16).memory for material in endings(6))
+    assert f"an estimated {math.ceil(most / 1e9)} GB" in (ROOT / "docs/tables.md").read_text(
+        "utf-8"
+    )
+
+
+@needs_memory_cap
+@pytest.mark.once
+def test_a_build_in_the_way_of_six_men_stays_within_its_estimate(tmp_path, monkeypatch):
+    monkeypatch.setenv("GAMECORE_SMALL_MEMORY", "1")
+    program = f"""
+from gamecore import endgame
+endgame.build("KBNKN", {str(tmp_path)!r}, format="syzygy", threads=2)
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+    peak = 1024 * int(run_python("-c", program).stdout)
+    assert peak <= costs.of_zeroing(Material.parse("KBNKN"), 2).memory
 
 
 @pytest.mark.parametrize(
@@ -284,19 +293,43 @@ def test_dask_workers_that_start_late_are_not_overfilled(tmp_path):
         share_out_three(client, tmp_path)
 
 
-def test_a_table_that_kills_every_worker_is_given_up(monkeypatch):
-    class Doomed(Executor):
-        __module__ = "distributed.cfexecutor"
-        _client = True
+@posix_only
+@pytest.mark.once
+def test_dask_counts_both_a_workers_limit_and_its_declared_memory(tmp_path):
+    from distributed import get_worker
 
-        def submit(self, *_, **__):
-            return Future()
+    options = {"threads_per_worker": 3, "resources": {"MEMORY": 100e9}}
+    with dask_client(n_workers=1, memory_limit=4e9, **options) as client:
+        share_out_three(client, tmp_path)
+        large = {Material.parse(name): 3.7e9 for name in ("KQK", "KRK")}
+        with pytest.raises(LimitError, match="the largest worker offers 3,600 MB"):
+            sharing.share_out(client.get_executor(), large, print, print)
 
-    addresses, worker = map(str, count()), {"resources": {}, "memory_limit": 0, "nthreads": 1}
-    monkeypatch.setattr(sharing, "_workers_of", lambda _: {next(addresses): worker})
-    monkeypatch.setattr(sharing, "_SECONDS_BETWEEN_SURVEYS", 0)
-    with pytest.raises(LimitError, match="4 workers died while building KQK"):
-        sharing.share_out(Doomed(), {Material.parse("KQK"): 1}, print, print)
+        def on_the_larger_worker(_):
+            assert get_worker().name == "larger"
+
+        cluster = client.cluster
+        options = {**cluster.new_spec["options"], "memory_limit": 4.5e9}
+        cluster.worker_spec["larger"] = {**cluster.new_spec, "options": options}
+        cluster.scale(2)
+        client.wait_for_workers(2)
+        sharing.share_out(client.get_executor(), large, on_the_larger_worker, lambda _: None)
+        assert not cluster.scheduler.worker_plugins.keys() - {"shuffle"}
+
+
+@posix_only
+@pytest.mark.once
+def test_a_table_that_kills_every_worker_is_given_up():
+    import dask
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 1}),
+        dask_client(n_workers=1, threads_per_worker=1, processes=True) as client,
+        pytest.raises(LimitError, match="2 workers died while building KQK"),
+    ):
+        sharing.share_out(
+            client.get_executor(), {Material.parse("KQK"): 1}, lambda _: os._exit(1), print
+        )
 
 
 def test_two_builders_at_once(three_men, tmp_path):

@@ -126,9 +126,10 @@ def test_a_child_forked_while_a_table_is_being_made_can_probe():
     program = f"""
 import os, threading
 from gamecore import endgame
-from gamecore.endgame._storage import store as _store
 endgame.generate("KRK", threads=2)
-holder = threading.Thread(target=_store._making.acquire)
+from gamecore.endgame._storage.store import Material, no_progress
+lock = endgame._default._store._making(Material.parse("KQK"), "mates", no_progress)
+holder = threading.Thread(target=lock.acquire)
 holder.start()
 holder.join()
 if os.fork() == 0:

@@ -137,7 +137,7 @@ def test_verify_takes_either_kind_of_file_alone(tmp_path, capsys):
 
 def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys):
     uniform_file(tmp_path, "KRK", header.WDL, "KRk")
-    monkeypatch.setattr("gamecore.endgame._storage.syzygy.checking.checksum_fault", lambda _: None)
+    monkeypatch.setattr("gamecore.endgame._storage.syzygy.checking.has_right_checksum", bool)
     for flags, fault in (["--quick"], "its moves give"), (["--samples", "0"], "entries differ"):
         assert main(["endgame", "verify", "--dir", str(tmp_path), *flags]) == 1
         assert fault in capsys.readouterr().out

@@ -23,7 +23,7 @@ from gamecore.endgame._storage.syzygy import header, writing
 from gamecore.endgame._storage.syzygy.bulk import checksum, coding, packing
 from gamecore.endgame._storage.syzygy.bulk.arrays import ScoreArray
 from gamecore.endgame._storage.syzygy.bulk.orders import Order
-from gamecore.endgame._storage.syzygy.checking import checksum_fault, difference
+from gamecore.endgame._storage.syzygy.checking import difference, has_right_checksum
 from gamecore.endgame._storage.syzygy.header import DTZ, WDL
 from gamecore.endgame._storage.syzygy.loading import load_wdl
 
@@ -128,7 +128,7 @@ def test_every_entry_is_right(name, written, solved):
     material = Material.parse(name)
     files = opened(written, material)
     assert difference(*files, [solved.zeroing(material)], 2) is None
-    assert [checksum_fault(file.path) for file in files] == [None, None]
+    assert all(map(has_right_checksum, files))
 
 
 def test_a_drawn_ending_has_constant_subtables(written):
@@ -214,14 +214,14 @@ def test_a_changed_entry_is_found(which, written, solved, tmp_path):
     leaves = [at for at in range(0, len(subtable.symbols), 3) if subtable.symbols[at + 2] == 255]
     data[data.index(subtable.symbols) + leaves[0]] ^= 1
     Path(file.path).write_bytes(data)
-    assert checksum_fault(file.path) == "its checksum is wrong"
+    assert not has_right_checksum(opened(folder, material)[which])
     assert difference(*opened(folder, material), [solved.zeroing(material)])[0].path == file.path
 
 
 def test_stored_samples_still_read(solved):
     material = Material.parse("KQK")
     assert difference(*opened(SAMPLES, material), [solved.zeroing(material)]) is None
-    assert [checksum_fault(str(path)) for path in SAMPLES.iterdir()] == [None, None]
+    assert all(map(has_right_checksum, opened(SAMPLES, material)))
 
 
 @pytest.mark.parametrize(("pieces", "digest"), DIGESTS)
@@ -276,5 +276,5 @@ def test_downloaded_files_are_loaded_and_compared(name, shared_data, solved):
     material = Material.parse(name)
     files = opened(shared_data / "syzygy", material)
     assert difference(*files, [solved.zeroing(material)]) is None
-    assert [checksum_fault(file.path) for file in files] == [None, None]
+    assert all(map(has_right_checksum, files))
     assert_loads(files[0], solved, material, 1)

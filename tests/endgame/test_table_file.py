@@ -115,7 +115,7 @@ def test_a_file_cut_short_while_open(folder):
     tables = endgame.Tablebase(folder, cache_megabytes=0)
     tables.probe(KQK)
     os.truncate(folder / "KQK.gct", 120)
-    with pytest.raises(endgame.TableFileError, match="cut short"):
+    with pytest.raises(endgame.TableFileError, match=r"KQK\.gct: it has 120 bytes"):
         tables.probe(KQK)
 
 

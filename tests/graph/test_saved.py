@@ -1,6 +1,7 @@
 """Saved solutions: whole after a round trip, and refused when damaged or contradicted."""
 
 import json
+import os
 import pickle
 import random
 import struct
@@ -8,6 +9,7 @@ import zlib
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 
 from gamecore import InputError, Outcome
@@ -183,10 +185,62 @@ def test_what_cannot_be_saved_or_opened_is_named(path):
         (lambda: load(path)[-9], "not in canonical form"),
         (lambda: load(path, shrink), "was solved with canonical"),
         (lambda: load(path.parent / "none"), "cannot read"),
-        (lambda: load(path.parent), "must be a plain file"),
+        (lambda: load(path.parent), "not a regular file"),
         (lambda: load(__file__), "not a saved solution"),
         (lambda: load(0), "path must be"),
     ):
         with pytest.raises(InputError, match=message):
             work()
     assert path.read_bytes() == before
+
+
+def is_open(path):
+    return any(Path(file.path) == path for file in psutil.Process().open_files())
+
+
+def test_a_loaded_solution_closes_its_file_and_opens_it_again(path, monkeypatch):
+    with solve(20, take) as solution:
+        solution.save(path)
+    monkeypatch.chdir(path.parent)
+    with load(path.name) as opened:
+        assert is_open(path)
+    assert not is_open(path)
+    monkeypatch.chdir(path.parent.parent)
+    assert opened == solution
+
+
+def test_saving_over_a_loaded_file_where_open_files_are_locked(path, monkeypatch):
+    def as_on_windows(source, target, replace=os.replace):
+        assert not is_open(path)
+        replace(source, target)
+
+    monkeypatch.setattr("gamecore.graph._table.file._OPEN_FILES_ARE_LOCKED", True)
+    monkeypatch.setattr(os, "replace", as_on_windows)
+    solve(20, take).save(path)
+    first, second = load(path), load(path)
+    first.save(path)
+    assert first == second == solve(20, take)
+    solve(30, take).save(path)
+    assert load(path) == solve(30, take)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot replace an open file")
+def test_a_loaded_solution_outlives_the_name_of_its_file(path):
+    solve(20, take).save(path)
+    opened = load(path)
+    solve(30, take).save(path)
+    assert opened == solve(20, take)
+
+
+@pytest.mark.parametrize("in_place", [False, True])
+def test_another_solution_is_never_read_as_the_loaded_one(path, in_place):
+    solve(20, take).save(path)
+    opened, other = load(path), solve(300, take, misere=True)
+    if in_place:
+        other.save(path.with_name("other"))
+        path.write_bytes(path.with_name("other").read_bytes())
+    else:
+        opened.close()
+        other.save(path)
+    with pytest.raises(InputError, match=r"game\.gcs: it has changed since it was opened"):
+        opened[20]

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from functools import cached_property
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
@@ -12,7 +14,7 @@ from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, VALUES
 from gamecore.endgame._solve.census import census
 from gamecore.endgame._storage.store import Store
-from gamecore.errors import InputError
+from gamecore.errors import InputError, LimitError
 from gamecore.value import Value
 
 if TYPE_CHECKING:
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
 class Table:
     """Every position of one ending, with the colours of its name. Made by `generate`."""
 
+    _scores: MemoryScores | StoredScores
     _rows_probed = 0
     _folder: str | None = None
 
@@ -79,12 +82,16 @@ class Table:
         """
         from gamecore.endgame._index.bulk import probe_all
 
-        return probe_all(self._letters, self._scores.layout, self._reader, squares, white_to_move)
+        scores = self._current()
+        reader = partial(self._reader, scores)
+        with self._room_for(squares, 12):
+            return probe_all(self._letters, scores.layout, reader, squares, white_to_move)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
         from gamecore.endgame._index.bulk import legal_rows
 
-        return legal_rows(self._letters, squares, white_to_move)
+        with self._room_for(squares, 2):
+            return legal_rows(self._letters, squares, white_to_move)
 
     def probe_dtz(
         self, squares: ArrayLike, white_to_move: ArrayLike = True
@@ -92,7 +99,8 @@ class Table:
         """What `probe_wdl` and `probe_dtz` give for each position, in exact plies."""
         from gamecore.endgame._study.training import dtz_labels
 
-        return dtz_labels(self._letters, self._ending, squares, white_to_move)
+        with self._room_for(squares, 5):
+            return dtz_labels(self._letters, self._ending, squares, white_to_move)
 
     def best_moves(
         self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
@@ -103,7 +111,8 @@ class Table:
         """
         from gamecore.endgame._study.training import first_best
 
-        return first_best(self._letters, self._ending, squares, white_to_move, dtz)
+        with self._room_for(squares, 23):
+            return first_best(self._letters, self._ending, squares, white_to_move, dtz)
 
     def all_best_moves(
         self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
@@ -111,7 +120,8 @@ class Table:
         """Every optimal move, as the flat index of its position and its UCI, sorted by both."""
         from gamecore.endgame._study.training import all_best
 
-        return all_best(self._letters, self._ending, squares, white_to_move, dtz)
+        with self._room_for(squares, 11):
+            return all_best(self._letters, self._ending, squares, white_to_move, dtz)
 
     def sample(
         self, count: int, seed: int | None = None, white_to_move: bool | None = None
@@ -120,14 +130,15 @@ class Table:
         from gamecore.endgame._study.training import sample
 
         side = None if white_to_move is None else _side(white_to_move)
-        return sample(self._letters, count, seed, side)
+        with self._room_for():
+            return sample(self._letters, count, seed, side)
 
     def __repr__(self) -> str:
         return f"<Table {self.name}>"
 
     def __getstate__(self) -> dict[str, object]:
         if "_scores" in vars(self):
-            self._whole()
+            self._whole(self._current())
         return {key: value for key, value in vars(self).items() if key not in ("_store", "_ending")}
 
     @cached_property
@@ -135,35 +146,50 @@ class Table:
         return Store(self._folder)
 
     @cached_property
-    def _scores(self) -> MemoryScores | StoredScores:
-        return self._store.find(Material.of(self._letters).canonical)
-
-    @cached_property
     def _ending(self) -> Ending:
         from gamecore.endgame._study.ending import Ending
 
-        mates = vars(self).get("_scores")
-        return Ending(self._store, Material.of(self._letters).canonical, mates=mates)
+        return Ending(self._store, Material.of(self._letters).canonical, mates=self._in_memory())
 
-    def _whole(self) -> MemoryScores:
-        stored = self._scores
-        if not isinstance(stored, MemoryScores):
-            stored = MemoryScores(stored.layout, (stored.whole(WHITE), stored.whole(BLACK)))
-        self._scores = stored
-        return stored
+    @contextmanager
+    def _room_for(self, squares: ArrayLike = (), bytes_per_row: int = 0) -> Iterator[None]:
+        """Refuse rows whose results cannot fit. A container would kill the process instead."""
+        from gamecore.endgame._storage.costs import require_memory
 
-    def _reader(self, rows: int) -> MemoryScores | StoredScores:
+        rows = getattr(squares, "size", 0) // len(self._letters)
+        require_memory(Material.of(self._letters), rows * bytes_per_row)
+        try:
+            yield
+        except MemoryError:
+            raise LimitError(f"not enough memory for that many positions of {self.name}") from None
+
+    def _in_memory(self) -> MemoryScores | None:
+        held = vars(self).get("_scores")
+        return held if isinstance(held, MemoryScores) else None
+
+    def _current(self) -> MemoryScores | StoredScores:
+        """A stored table is asked for each time, since the store drops a file that has failed."""
+        self._scores = self._in_memory() or self._store.find(Material.of(self._letters).canonical)
+        return self._scores
+
+    def _whole(self, scores: MemoryScores | StoredScores) -> MemoryScores:
+        if not isinstance(scores, MemoryScores):
+            scores = MemoryScores(scores.layout, (scores.whole(WHITE), scores.whole(BLACK)))
+        self._scores = scores
+        return scores
+
+    def _reader(
+        self, scores: MemoryScores | StoredScores, rows: int
+    ) -> MemoryScores | StoredScores:
         """A stored table is unpacked only once its rows have cost as much, one by one."""
         self._rows_probed += rows
-        return (
-            self._whole() if self._rows_probed > self._scores.layout.blocks // 8 else self._scores
-        )
+        return self._whole(scores) if self._rows_probed > scores.layout.blocks // 8 else scores
 
     def _take_census(self, side: int) -> dict[int, tuple[int, int]]:
         """For each score that occurs: its count and the offset of an example."""
         if side not in self._census:
-            stored = side ^ self._swapped
-            self._census[side] = census(self._scores.layout, self._whole().whole(stored), stored)
+            table, stored = self._whole(self._current()), side ^ self._swapped
+            self._census[side] = census(table.layout, table.whole(stored), stored)
         return self._census[side]
 
     def _fen_at(self, offset: int, side: int) -> str:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from gamecore._workers import checked_threads
 from gamecore.endgame._chess.material import (
@@ -19,7 +19,7 @@ from gamecore.endgame._chess.material import (
 )
 from gamecore.endgame._chess.notation import game_pgn, san_line
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._errors import FiftyMoveWarning
+from gamecore.endgame._errors import FiftyMoveWarning, TableFileError
 from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES, value_before
 from gamecore.endgame._rule.referee import Referee, material_of
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from gamecore.endgame._storage.gct.table_file import StoredScores
     from gamecore.endgame._study.annotating import AnnotatedGame
     from gamecore.endgame._study.practice import Practice
+
+_Answer = TypeVar("_Answer")
 
 
 class HasFen(Protocol):
@@ -83,6 +85,7 @@ class Tablebase:
         }
         self._referee = Referee(self._store)
         self._by_men: dict[int, tuple[MemoryScores | StoredScores, bool]] = {}
+        self._store.files.on_fault(self._forget_tables)
 
     def probe(self, position: str | HasFen) -> Value:
         """The value for the side to move, in plies to mate."""
@@ -94,15 +97,24 @@ class Tablebase:
 
     def probe_wdl(self, position: str | HasFen) -> int:
         """With the clock at 0: 2 win, 1 cursed win, 0 draw, -1 blessed loss or -2 loss."""
-        return self._referee.wdl(as_position(position))
+        try:
+            return self._referee.wdl(as_position(position))
+        except TableFileError:
+            return self._ask_again(self._referee.wdl, position)
 
     def probe_dtz(self, position: str | HasFen) -> int:
         """Plies to a capture, pawn move or mate: negative when losing, and 0 for a draw."""
-        return self._referee.dtz(as_position(position))
+        try:
+            return self._referee.dtz(as_position(position))
+        except TableFileError:
+            return self._ask_again(self._referee.dtz, position)
 
     def adjudicate(self, position: str | HasFen) -> Ruling:
         """The result under the fifty-move rule, with the position's halfmove clock counted."""
-        return self._referee.ruling(as_position(position))
+        try:
+            return self._referee.ruling(as_position(position))
+        except TableFileError:
+            return self._ask_again(self._referee.ruling, position)
 
     def move_values(self, position: str | HasFen) -> dict[str, Value]:
         """Each legal move in UCI, best first, with its value for the mover, that move included."""
@@ -208,9 +220,17 @@ class Tablebase:
         return Table(ending, table, self._store)
 
     def close(self) -> None:
-        """Close the files and drop the tables in memory. A later probe opens them again."""
-        self._by_men = {}
-        self._referee.forget()
+        """Close the files and drop the tables in memory, as the end of a ``with`` block does.
+
+        A later probe opens the files again, and so sees any that have been replaced.
+
+        Examples
+        --------
+        >>> with Tablebase() as tables:
+        ...     print(tables.probe("8/3k4/8/8/8/4Q3/8/K7 w"))
+        win in 15 plies
+        """
+        self._forget_tables()
         self._store.close()
 
     def __enter__(self) -> Tablebase:
@@ -221,6 +241,18 @@ class Tablebase:
 
     def __reduce__(self) -> tuple[object, ...]:
         return partial(shared_tablebase, **self._options), (self._store.chosen_folder,)
+
+    def _forget_tables(self) -> None:
+        self._by_men = {}
+        self._referee.forget()
+
+    @staticmethod
+    def _ask_again(ask: Callable[[Position], _Answer], position: str | HasFen) -> _Answer:
+        """A fault has dropped every file, so this opens whatever has taken their place."""
+        try:
+            return ask(as_position(position))
+        except InputError as error:
+            raise error from None
 
     def _move_rulings(self, position: Position) -> dict[str, MoveRuling]:
         return self._referee.moves(position)
@@ -253,13 +285,18 @@ class Tablebase:
             return
         warnings.warn(message, FiftyMoveWarning, stacklevel=3)
 
-    def _score(self, position: Position) -> int:
+    def _score(self, position: Position, again: bool = False) -> int:
         table, swapped = self._table_for(position)
         if position.en_passant is not None:
             # The tables know no en passant right, but one move ahead it is gone.
             return VALUES.index(value_before(min(self._replies(position).values())))
         side = position.white_to_move == swapped
-        return table.score(side, table.layout.offset(position, swapped))
+        try:
+            return table.score(side, table.layout.offset(position, swapped))
+        except TableFileError:
+            if again:
+                raise
+            return self._ask_again(partial(self._score, again=True), position)
 
     def _replies(self, position: Position) -> dict[str, int]:
         """The opponent's score after each legal move."""

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Mapping
 from itertools import repeat
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -137,6 +137,25 @@ class Solution(Explored[P], Solved[P], Mapping[P, Value]):
     def save(self, path: file.FilePath) -> None:
         """Write the values for `load`. Positions must be integers of up to 64 bits."""
         file.write(path, *self._as_table())
+
+    def close(self) -> None:
+        """Close the file that `load` opened, as the end of a ``with`` block does.
+
+        A later lookup opens the file again. A solution that was not loaded has nothing to close.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> with graph.solve(3, lambda n: range(n)) as solution:
+        ...     print(solution[3])
+        win in 1 ply
+        """
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def explain(self, position: P, *, lang: str = "en") -> str:
         """Why the position is won, lost or drawn, by the lesson's three rules."""

@@ -7,10 +7,11 @@ from dataclasses import fields
 
 from gamecore._machine import usable_cores
 from gamecore._writing import write_file
+from gamecore.cli._endgame.stats import with_dtz_hint
 from gamecore.cli._exit import OK, report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.endgame import Tablebase
+from gamecore.endgame import MissingTableError, Tablebase
 
 _KINDS = {
     "zugzwang": "mutual zugzwangs: whoever is to move would rather pass",
@@ -50,6 +51,14 @@ def add_command(parser: Parser) -> Parser:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    try:
+        return _find(arguments)
+    except MissingTableError as error:
+        by_mates = (arguments.depth or arguments.longest) and not arguments.dtz
+        raise (with_dtz_hint(error) if by_mates else error) from None
+
+
+def _find(arguments: argparse.Namespace) -> int:
     from gamecore.endgame._internal.studying import MOST_DIAGRAMS, Filters, Finder, page_svg
 
     arguments.white_to_move = arguments.side and arguments.side == "white"

@@ -5,7 +5,7 @@ import argparse
 from gamecore._writing import write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._output import print_json, value_fields
-from gamecore.endgame import Tablebase
+from gamecore.endgame import MissingTableError, Tablebase
 from gamecore.endgame._internal.commands import chart_svg, chart_text
 from gamecore.errors import LimitError
 
@@ -14,7 +14,10 @@ def run(arguments: argparse.Namespace) -> int:
     tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
     if arguments.dtz:
         return _run_dtz(tables, arguments)
-    table = tables.table(arguments.ending)
+    try:
+        table = tables.table(arguments.ending)
+    except MissingTableError as error:
+        raise with_dtz_hint(error) from None
     counts = {"white": table.counts(True), "black": table.counts(False)}
     mates = table.longest_mates()
     if arguments.json:
@@ -37,6 +40,13 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.svg:
         write_file(arguments.svg, chart_svg(table.name, counts))
     return OK
+
+
+def with_dtz_hint(error: MissingTableError) -> MissingTableError:
+    """For a lacking depth to mate. The other metric needs at most the cheaper Syzygy files."""
+    return MissingTableError(
+        f"{error}; --dtz measures the distance to zeroing instead", error.ending
+    )
 
 
 def _run_dtz(tables: Tablebase, arguments: argparse.Namespace) -> int:

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import glob
-import os
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from gamecore._workers import checked_threads
-from gamecore._writing import PARTIAL_SUFFIX
+from gamecore._writing import remove_abandoned_files
 from gamecore.endgame._chess.material import (
-    MOST_MEN,
     MOST_MEN_UNASKED,
     Material,
     children,
     select,
     with_descendants,
 )
-from gamecore.endgame._storage.costs import require_memory
+from gamecore.endgame._storage.costs import require_memory, total_disk
 from gamecore.endgame._storage.formats import GCT, Format, format_named
 from gamecore.endgame._storage.store import Folder, Progress, Store, no_progress
 from gamecore.errors import InputError, LimitError
@@ -28,8 +24,6 @@ from gamecore.errors import InputError, LimitError
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-_WHOLE_SET_BYTES = {("gct", 5): 6.5e9, ("syzygy", 5): 1.2e9, ("syzygy", 6): 200e9}
-_ABANDONED_SECONDS = 600  # a partial file is only a copy of finished blocks, made without a pause
 _SAMPLES = "KQKR", "KRBK", "KRKP"
 
 
@@ -46,12 +40,7 @@ class Plan:
         self.costs = {m: kind.cost(m, threads) for m in tables if not kind.is_stored(store, m)}
         self.memory = max((cost.memory for cost in self.costs.values()), default=0)
         self.scratch = max((cost.scratch for cost in self.costs.values()), default=0)
-        men = max([MOST_MEN, *(material.men for material in self.costs)])
-        sizes = [cost.disk for cost in self.costs.values()]
-        disk = sum(sizes)
-        if men > MOST_MEN:  # few are near their bound, and the bounds add up to many gigabytes
-            disk = max(sizes) + (disk - max(sizes)) // 3
-        self.disk = int(min(disk, _WHOLE_SET_BYTES[kind.name, men]))
+        self.disk = total_disk(kind.name, self.costs)
 
     def seconds(self) -> dict[Material, float]:
         """Each table's time, scaled from that of a few small ones built here and now."""
@@ -91,11 +80,10 @@ def build(
     """
     store, kind, report = Store(directory), format_named(format), progress or no_progress
     plan = Plan(store, select(endings, kind.most_men), kind, checked_threads(threads))
+    remove_abandoned_files(store.folder, "K")
     if not plan.costs:
         return []
     store.create_folder()
-    for suffix in "gct", "rtb[wz]":
-        _remove_partial_files(store.folder, f"K*.{suffix}", _ABANDONED_SECONDS)
     _check_disk(plan, store.folder)
     if executor is None:
         require_memory(max(plan.costs, key=plan.costs.__getitem__), plan.memory)
@@ -103,6 +91,7 @@ def build(
             _build_table(store, kind, plan.threads, report, material)
     else:
         _share_out(executor, store, plan, report)
+    remove_abandoned_files(store.folder, "K")  # those of builders that were killed meanwhile
     return [material.name for material in plan.costs]
 
 
@@ -117,9 +106,6 @@ def _build_table(
     if not kind.is_stored(store, material):
         require_memory(material, kind.cost(material, threads).memory)
         kind.make(store, material, threads, progress)
-    # A slower builder that loses its file finds the table stored, and goes on.
-    for path in kind.paths(store, material):
-        _remove_partial_files(store.folder, os.path.basename(path))
     progress(material.name, 1.0)
 
 
@@ -156,10 +142,3 @@ def _check_disk(plan: Plan, folder: str) -> None:
             f"{folder}: not enough disk: the tables need up to {needed / 1e6:,.0f} MB "
             f"and {free / 1e6:,.0f} MB is free"
         )
-
-
-def _remove_partial_files(folder: str, pattern: str, age: float = float("-inf")) -> None:
-    for path in glob.glob(os.path.join(glob.escape(folder), f"{pattern}.*{PARTIAL_SUFFIX}")):
-        with suppress(OSError):
-            if time.time() - os.path.getmtime(path) > age:
-                os.remove(path)

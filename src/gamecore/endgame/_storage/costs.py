@@ -18,6 +18,8 @@ _WRITER_BYTES = 1_500_000_000  # at most, beside one side's scores
 _WORST_GCT = 0.6  # a file against one side's scores
 _WORST_SYZYGY = 0.45  # both files against one side's entries; the largest published has 0.34
 _SMALL_IS_SLOWER = 2.2  # measured: the writer's searches take a larger share of a small table
+_WHOLE_SET_BYTES = {("gct", 5): 6.5e9, ("syzygy", 5): 1.2e9, ("syzygy", 6): 200e9}
+_TRIFLE = 64 << 20  # bytes that are not worth asking the system for
 
 
 class Cost(NamedTuple):
@@ -73,8 +75,18 @@ def of_zeroing(material: Material, threads: int) -> Cost:
     return Cost(int(memory), disk, scratch + disk, work)
 
 
+def total_disk(format: str, tables: dict[Material, Cost]) -> int:
+    """The bytes of all these tables together."""
+    men = max([MOST_MEN, *(material.men for material in tables)])
+    sizes = [cost.disk for cost in tables.values()]
+    disk = sum(sizes)
+    if men > MOST_MEN:  # few are near their bound, and the bounds add up to many gigabytes
+        disk = max(sizes) + (disk - max(sizes)) // 3
+    return int(min(disk, _WHOLE_SET_BYTES[format, men]))
+
+
 def require_memory(material: Material, needed: int) -> None:
-    if needed > (free := free_memory()):
+    if needed > _TRIFLE and needed > (free := free_memory()):
         raise LimitError(
             f"not enough memory: {material.name} needs about {needed / 1e6:,.0f} MB "
             f"and {free / 1e6:,.0f} MB is free"

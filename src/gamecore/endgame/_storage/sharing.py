@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import time
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -14,17 +13,17 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import suppress
+from contextlib import closing, suppress
 from graphlib import TopologicalSorter
-from typing import Any
+from math import inf
+from typing import TypeVar
 
 from gamecore._machine import free_memory
 from gamecore.endgame._chess.material import Material, children
 from gamecore.errors import LimitError
 
-_RESOURCE = "MEMORY"
-_USABLE = 0.9  # of a Dask worker's limit; it is stopped at 0.95
-_MOST_LOSSES = 3  # of workers with the same table, as in Dask
+_Result = TypeVar("_Result")
+
 _SECONDS_BETWEEN_SURVEYS = 2.0
 # NFS remembers for up to a minute that a file was not there.
 _PAUSES = (0.0, 0.1, 0.4, 1.5, 3.0, *[5.0] * 13)
@@ -52,107 +51,108 @@ def share_out(
         {m: [child for child in children(m) if child in memory] for m in memory}
     )
     order.prepare()
-    room = _Room(executor)
-    room.require(*max(memory.items(), key=lambda item: item[1]))
     ready: list[Material] = []
     running: dict[Future[None], Material] = {}
-    try:
-        while order.is_active():
-            ready += order.get_ready()
-            for material in list(ready):
-                if (placing := room.take(material, memory[material])) is not None:
-                    ready.remove(material)
-                    running[executor.submit(task, material, **placing)] = material
-            for future in wait(running, _SECONDS_BETWEEN_SURVEYS, FIRST_COMPLETED).done:
-                material = running.pop(future)
-                future.result()
-                room.release(material)
-                finished(material)
-                order.done(material)
-            if order.is_active():
-                room.survey()
-            for future, material in list(running.items()):
-                if room.has_lost(material) and future.cancel():
-                    room.release(material)
-                    ready.append(running.pop(future))
-    finally:
-        for future in running:
-            future.cancel()
+    with closing(_pool_of(executor)) as pool:
+        try:
+            _require_room(pool, max(memory, key=memory.__getitem__), memory)
+            while order.is_active():
+                ready += order.get_ready()
+                for material in list(ready):
+                    # A running task's memory does not show as taken until it is used.
+                    if sum(memory[m] for m in (material, *running.values())) <= pool.shared_bytes:
+                        ready.remove(material)
+                        running[pool.submit(task, material, memory[material])] = material
+                for future in wait(running, _SECONDS_BETWEEN_SURVEYS, FIRST_COMPLETED).done:
+                    material = running.pop(future)
+                    pool.check(future, material)
+                    finished(material)
+                    order.done(material)
+                for material in running.values():  # the only worker large enough may have gone
+                    _require_room(pool, material, memory)
+        finally:
+            for future in running:
+                future.cancel()
 
 
-class _Room:
-    """What the running tasks may take: a sibling's memory does not show until it is used."""
+class _Pool:
+    """An executor whose tasks may take `shared_bytes` of memory between them."""
+
+    def __init__(self, executor: Executor, shared_bytes: float = inf) -> None:
+        self._executor, self.shared_bytes = executor, shared_bytes
+
+    def largest_offer(self) -> float:
+        """The most bytes that one task can have."""
+        return self.shared_bytes
+
+    def submit(self, task: Callable[[Material], None], table: Material, size: int) -> Future[None]:
+        return self._executor.submit(task, table)
+
+    def check(self, future: Future[None], table: Material) -> None:
+        future.result()
+
+    def close(self) -> None:
+        """Leave the workers as they were found."""
+
+
+class _DaskPool(_Pool):
+    """Dask places the tasks itself, by a resource that stands for each worker's memory."""
 
     def __init__(self, executor: Executor) -> None:
-        is_dask = type(executor).__module__.startswith("distributed.")
-        self._dask = getattr(executor, "_client", None) if is_dask else None
-        self._places: dict[str, tuple[float, float]] = (  # their bytes and threads
-            {"": (free_memory(), float("inf"))}
-            if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor)
-            else {}
+        from gamecore.endgame._storage import dask_memory
+
+        super().__init__(executor)
+        self._dask = dask_memory
+        self._plugin = f"gamecore-{os.urandom(6).hex()}"  # two builds may share a cluster
+        # This waits for a first worker, and makes an adaptive cluster start one.
+        self._survey = self._run(dask_memory.install, self._plugin)
+        self._offer = self._survey.result()
+        self._surveyed_at = time.monotonic()
+
+    def largest_offer(self) -> float:
+        """Workers come and go. A survey may wait behind long tasks, so the last answer stands."""
+        if self._survey.done() and time.monotonic() - self._surveyed_at > _SECONDS_BETWEEN_SURVEYS:
+            if not self._survey.exception():
+                self._offer = self._survey.result()
+            self._survey = self._run(self._dask.largest_offer)
+            self._surveyed_at = time.monotonic()
+        return self._offer.size
+
+    def submit(self, task: Callable[[Material], None], table: Material, size: int) -> Future[None]:
+        return self._run(task, table, resources=dict.fromkeys(self._offer.resources, size))
+
+    def check(self, future: Future[None], table: Material) -> None:
+        from distributed import KilledWorker
+
+        try:
+            future.result()
+        except KilledWorker as error:
+            deaths = error.allowed_failures + 1
+            raise LimitError(f"{deaths} workers died while building {table.name}") from error
+
+    def close(self) -> None:
+        self._survey.cancel()
+        # After Ctrl-C the workers may be busy for hours, and the task then runs when they finish.
+        with suppress(Exception):  # a cluster that has gone needs no tidying
+            self._run(self._dask.uninstall, self._plugin).result(_SECONDS_BETWEEN_SURVEYS)
+
+    def _run(
+        self, task: Callable[..., _Result], *given: object, **options: object
+    ) -> Future[_Result]:
+        return self._executor.submit(task, *given, pure=False, **options)
+
+
+def _pool_of(executor: Executor) -> _Pool:
+    if type(executor).__module__.startswith("distributed."):
+        return _DaskPool(executor)
+    if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
+        return _Pool(executor, free_memory())
+    return _Pool(executor)  # workers of which nothing is known each check their own memory
+
+
+def _require_room(pool: _Pool, table: Material, memory: dict[Material, int]) -> None:
+    if memory[table] > (largest := pool.largest_offer()):
+        raise LimitError(
+            f"not enough memory: {table.name} needs about {memory[table] / 1e6:,.0f} MB "
+            f"and the largest worker offers {largest / 1e6:,.0f} MB"
         )
-        self._declared: list[float] = []
-        self._taken: dict[Material, tuple[str, int]] = {}
-        self._losses = Counter[Material]()
-        self.survey()
-
-    def survey(self) -> None:
-        """Dask's workers come and go."""
-        if not self._dask:
-            return
-        if not (workers := _workers_of(self._dask)):
-            # This waits for one, and makes an adaptive cluster start it.
-            self._dask.get_executor(pure=False).submit(int).result()
-            workers = _workers_of(self._dask)
-        self._declared = [
-            w["resources"][_RESOURCE] for w in workers.values() if _RESOURCE in w["resources"]
-        ]
-        self._places = {
-            address: (_USABLE * (worker["memory_limit"] or float("inf")), worker["nthreads"])
-            for address, worker in workers.items()
-        }
-
-    def require(self, material: Material, needed: int) -> None:
-        largest = max(self._declared or [size for size, _ in self._places.values()], default=needed)
-        if needed > largest:
-            raise LimitError(
-                f"not enough memory: {material.name} needs about {needed / 1e6:,.0f} MB "
-                f"and the largest worker offers {largest / 1e6:,.0f} MB"
-            )
-
-    def take(self, material: Material, needed: int) -> dict[str, Any] | None:
-        """The keywords with which to submit the task, or None if it has to wait."""
-        self.require(material, needed)
-        if self._declared:
-            return {"resources": {_RESOURCE: needed}}
-        for place, (size, threads) in self._places.items():
-            others = [taken for where, taken in self._taken.values() if where == place]
-            if sum(others) + needed <= size and len(others) < threads:
-                self._taken[material] = place, needed
-                # If allowed other workers, Dask moves a task to any of them, however full.
-                pinned = {"workers": [place], "allow_other_workers": False, "pure": False}
-                return pinned if place else {}
-        # Workers of which nothing is known each check their own memory.
-        return None if self._places else {}
-
-    def has_lost(self, material: Material) -> bool:
-        """Whether the worker to which the task is pinned has gone."""
-        if material not in self._taken or self._taken[material][0] in self._places:
-            return False
-        self._losses[material] += 1
-        if self._losses[material] > _MOST_LOSSES:
-            raise LimitError(
-                f"{self._losses[material]} workers died while building {material.name}"
-            )
-        return True
-
-    def release(self, material: Material) -> None:
-        self._taken.pop(material, None)
-
-
-def _workers_of(client: Any) -> dict[str, Any]:
-    # By default this lists only a few workers, in some releases of Dask that have the keyword.
-    try:
-        return dict(client.scheduler_info(n_workers=-1)["workers"])
-    except TypeError:
-        return dict(client.scheduler_info()["workers"])

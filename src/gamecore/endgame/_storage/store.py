@@ -5,23 +5,24 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from functools import cached_property, partial
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+from gamecore._stored import BlockCache, FilePool
 from gamecore.endgame._chess.material import (
     MOST_MEN,
     MOST_MEN_UNASKED,
     MOST_MEN_ZEROING,
     Material,
     children,
+    with_descendants,
 )
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import MemoryScores, layout_of
 from gamecore.endgame._solve import depth_to_mate
 from gamecore.endgame._solve.job import in_its_colours
-from gamecore.endgame._storage.reading import BlockCache, OpenFiles
 from gamecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,18 +35,6 @@ CACHE_MEGABYTES = 256
 Folder = str | os.PathLike[str] | None
 # Gets an ending's name and the share of its work that is done, from 0 to 1.
 Progress = Callable[[str, float], object]
-
-_making = threading.RLock()
-
-
-def _forget_lock() -> None:
-    # A fork copies the lock but not the thread that may hold it.
-    global _making
-    _making = threading.RLock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_forget_lock)
 
 
 def no_progress(name: str, share: float) -> None:
@@ -63,12 +52,15 @@ class Store:
         syzygy: Sequence[str] = (),
     ) -> None:
         self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
-        self.files = OpenFiles()
+        self.files = FilePool()
+        self.files.on_fault(self._forget_files)
         self.cache = BlockCache(int(cache_megabytes * 2**20))
         self._keep = keep
         self._tables: dict[Material, MemoryScores | StoredScores] = {}
         self._zeroing: dict[Material, ZeroingScores] = {}
         self._syzygy_folders = list(syzygy)
+        self._checked: set[object] = set()  # the files whose checksum was found right
+        self._locks: dict[object, threading.RLock] = {}
 
     @property
     def folder(self) -> str:
@@ -83,11 +75,26 @@ class Store:
         return False
 
     def missing(self, material: Material, flags: str = "") -> MissingTableError:
-        where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
-        cause = f"is not built: run `gamecore endgame build {material.name}{flags}{where}`"
+        """The error for a lacking depth to mate, or with " --format syzygy" for Syzygy files."""
+        from gamecore.endgame._storage.syzygy.header import WDL
+
+        name, has_results = material.name, self.syzygy.path(material, WDL)
         if material.men > MOST_MEN_ZEROING:
-            cause = "has seven men and cannot be built here, so download it"
-        return MissingTableError(f"the table {material.name} {cause}", material.name)
+            message = f"the table {name} has seven men and cannot be built here, so download it"
+        elif flags:
+            lack = "and of the endings that it turns into are not all" * bool(has_results)
+            message = f"the Syzygy files of {name} {lack or 'are not'} built: "
+            message += self._advice(material, flags)
+        elif has_results:
+            message = f"the depth to mate of {name} is not built, only its Syzygy files: "
+            message += self._advice(material, "")
+        else:
+            message = (
+                f"the table {name} is not built: for results, "
+                f"{self._advice(material, ' --format syzygy')}; "
+                f"for depths to mate, {self._advice(material, '')}"
+            )
+        return MissingTableError(message, name)
 
     def open(self, material: Material) -> StoredScores:
         from gamecore.endgame._storage.gct.table_file import StoredScores
@@ -101,16 +108,17 @@ class Store:
     ) -> MemoryScores | StoredScores:
         if table := self._tables.get(material):
             return table
-        with _making:
-            if material not in self._tables:
-                if material.men > MOST_MEN_UNASKED or self.is_stored(material):
-                    self._tables[material] = self.open(material)
-                else:
-                    made = self.solve(material, threads, progress)
-                    if self._keep and material.men > 2:
-                        with suppress(InputError):
-                            self.write(made, threads)
-            return self._tables[material]
+        with self._making(material, "mates", progress):
+            if table := self._tables.get(material):
+                return table
+            if material.men > MOST_MEN_UNASKED or self.is_stored(material):
+                self._tables[material] = stored = self.open(material)
+                return stored
+            made = self.solve(material, threads, progress)
+            if self._keep and material.men > 2:
+                with suppress(InputError):
+                    self.write(made, threads)
+            return made
 
     def solve(
         self, material: Material, threads: int, progress: Progress, layout: Layout | None = None
@@ -142,9 +150,9 @@ class Store:
         """Solved under the fifty-move rule. A small table is then held for later use."""
         if table := self._zeroing.get(material):
             return table
-        with _making:
-            if material in self._zeroing:
-                return self._zeroing[material]
+        with self._making(material, "zeroing", progress):
+            if table := self._zeroing.get(material):
+                return table
             (table,) = self.solve_zeroing(material, threads, progress)
             if material.men <= MOST_MEN_UNASKED:
                 self._zeroing[material] = table
@@ -174,7 +182,9 @@ class Store:
             from gamecore.endgame._storage.syzygy.loading import load_wdl
 
             file, men = self.syzygy.open(material.canonical, WDL), material.indexed
-            require_checksum(file)  # damage that decodes would pass into every larger ending
+            if (file.path, file.identity) not in self._checked:
+                require_checksum(file)  # damage that decodes would pass into every larger ending
+                self._checked.add((file.path, file.identity))
             cut = material.men > MOST_MEN and "P" in material.name
             layouts = (
                 map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
@@ -211,6 +221,41 @@ class Store:
             # Windows refuses to replace the file of a faster builder while someone reads it.
             if not self.is_stored(table.material):
                 raise
+
+    def _advice(self, material: Material, flags: str) -> str:
+        where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
+        command = f"run `gamecore endgame build {material.name}{flags}{where}`"
+        if material.men > MOST_MEN:
+            return f"{command} (with --dry-run first, since six men can take hours)"
+        megabytes = -(-_disk_from_nothing(material, bool(flags)) // 10**6)
+        return f"{command} (up to {megabytes:,} MB of disk)"
+
+    def _making(
+        self, material: Material, metric: str, progress: Progress
+    ) -> AbstractContextManager[object]:
+        """A lock with which threads that need the same table wait for one of them to make it.
+
+        Its holder waits only for smaller tables, so threads cannot wait in a circle. A progress
+        function might probe any table, so none is called under a lock.
+        """
+        if progress is not no_progress:
+            return nullcontext()
+        # A fork copies a lock but not the thread that holds it, so each process has its own.
+        return self._locks.setdefault((os.getpid(), material, metric), threading.RLock())
+
+    def _forget_files(self) -> None:
+        for material, table in self._tables.copy().items():
+            if not isinstance(table, MemoryScores):
+                self._tables.pop(material, None)
+
+
+@cache  # an engine meets a missing table on every move
+def _disk_from_nothing(material: Material, syzygy: bool) -> int:
+    from gamecore.endgame._storage import costs
+
+    format, cost = ("syzygy", costs.of_zeroing) if syzygy else ("gct", costs.of_mates)
+    tables = [table for table in with_descendants([material]) if table.men > 2]
+    return costs.total_disk(format, {table: cost(table, 1) for table in tables})
 
 
 def _table_folder(chosen: str | None) -> str:

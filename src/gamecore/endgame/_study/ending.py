@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
@@ -21,7 +21,6 @@ from gamecore.endgame._study.sifting import WORD_BYTES, find_results
 if TYPE_CHECKING:
     from gamecore.endgame._index.memory import MemoryScores
     from gamecore.endgame._solve.zeroing_scores import ZeroingScores
-    from gamecore.endgame._storage.gct.table_file import StoredScores
 
 Data = tuple[Layout, memoryview]
 FAR = 4096  # more than any distance, so that FAR - plies is worth more the sooner it is
@@ -30,7 +29,6 @@ PLIES = [
     PLIES_ALLOWED * bool(wdl) if plies is None else plies
     for wdl, plies in zip(WDL, PLIES_TO_ZEROING, strict=True)
 ]
-_TRIFLE = 64 << 20  # bytes that are not worth asking the system for
 _LAST_WIN = len(WDL) - PLIES_ALLOWED  # the score of a win with no ply to spare
 
 
@@ -42,21 +40,25 @@ class Ending:
         store: Store,
         material: Material,
         threads: int = 1,
-        mates: MemoryScores | StoredScores | None = None,
+        mates: MemoryScores | None = None,
     ) -> None:
         self.material, self.layout = material, layout_of(material.indexed)
         self._store, self._threads = store, threads
         self._mates = {material: mates} if mates else {}
         self._ranked: dict[bool, Moves] = {}
+        self._zeroing: ZeroingScores | None = None
 
-    @cached_property
+    # Not a cached_property: in Python 3.11 all instances wait on one lock while it computes.
+    @property
     def zeroing(self) -> ZeroingScores:
-        self._need(5 * self.layout.positions)
-        try:
-            return self._store.zeroing(self.material, self._threads)
-        except MissingTableError:
-            # Building this one builds all that it lacks.
-            raise self._store.missing(self.material, " --format syzygy") from None
+        if self._zeroing is None:
+            self._need(5 * self.layout.positions)
+            try:
+                self._zeroing = self._store.zeroing(self.material, self._threads)
+            except MissingTableError:
+                # Building this one builds all that it lacks.
+                raise self._store.missing(self.material, " --format syzygy") from None
+        return self._zeroing
 
     def mate_view(self, side: int, worth: Sequence[int]) -> View:
         return self.view(self._mate_scores(self.material, side), worth)
@@ -160,8 +162,7 @@ class Ending:
         return layout, sets
 
     def _need(self, size: int) -> None:
-        if size > _TRIFLE:
-            require_memory(self.material, size)
+        require_memory(self.material, size)
 
 
 def _mate_worth(sign: int, more_plies: int) -> list[int]:

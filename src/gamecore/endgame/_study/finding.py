@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from gamecore._workers import checked_threads
 from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, letters_in
 from gamecore.endgame._index.score import VALUES, WDL
+from gamecore.endgame._storage.costs import require_memory
 from gamecore.endgame._storage.store import Store
 from gamecore.endgame._study.ending import FAR, PLIES, Ending
 from gamecore.endgame._study.listing import FEN_BYTES, write_fens
@@ -19,6 +20,7 @@ from gamecore.errors import InputError, LimitError
 from gamecore.value import Outcome
 
 MOST_LONGEST = 1_000_000
+_BYTES_PER_LONGEST = 110  # up to two candidates each, as Python integers in a list and its copy
 _OUTCOMES = ("loss", "draw", "win")
 _BLOCKS_AT_ONCE = 16
 _FOUND_AT_ONCE = _BLOCKS_AT_ONCE * 4096
@@ -89,6 +91,7 @@ class Finder:
             for side in self._sides():
                 yield from self._scan(self._sieve(side))
             return
+        require_memory(self._ending.material, self._longest * _BYTES_PER_LONGEST)
         best: list[int] = []
         most_worth = FAR
         for side in self._sides():

@@ -9,14 +9,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gamecore._checks import whole_number
-from gamecore.endgame._chess.material import BLACK, WHITE
+from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.bulk import ROWS_PER_CALL, Positions, legal_rows
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.score import PLIES_ALLOWED, WDL
+from gamecore.endgame._storage.costs import require_memory
 from gamecore.endgame._study.ending import PLIES, Ending
 from gamecore.endgame._study.ranking import MOST_BEST_MOVES, find_best
 
 MOST_SAMPLES = 1_000_000_000
+_BYTES_PER_MOVE = 44  # its code, its row, an index, and five characters of four bytes
 _MOVE_BITS = 15
 _MOVE_MASK = (1 << _MOVE_BITS) - 1
 _WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
@@ -53,8 +55,13 @@ def first_best(
 def all_best(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
-    parts = _best(Positions(letters, squares, white_to_move), ending, dtz, every=True)
-    found = np.concatenate([np.empty(0, np.int64), *parts])
+    parts, count = [np.empty(0, np.int64)], 0
+    for part in _best(Positions(letters, squares, white_to_move), ending, dtz, every=True):
+        parts.append(part)
+        count += len(part)
+        require_memory(ending.material, count * _BYTES_PER_MOVE)
+    found = np.concatenate(parts)
+    del parts
     found.sort()
     return found >> _MOVE_BITS, _names().take(found & _MOVE_MASK)
 
@@ -63,6 +70,7 @@ def sample(
     letters: str, count: int, seed: int | None, side: int | None
 ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
     count = whole_number(count, "count", 0, MOST_SAMPLES)
+    require_memory(Material.of(letters), count * (len(letters) + 1))
     # numpy promises to keep the raw stream of a seed, but not what its distributions make of it.
     source = np.random.PCG64(None if seed is None else whole_number(seed, "seed"))
     squares, turns = np.empty((count, len(letters)), np.uint8), np.empty(count, np.bool_)

@@ -16,7 +16,7 @@ from gamecore.graph._core.names import integer_within, unknown
 from gamecore.graph._explored import distinct
 from gamecore.graph._solution import Solution, read_only, value_of_move
 from gamecore.graph._sources.functions import solve
-from gamecore.graph._table.file import Game
+from gamecore.graph._table.file import Game, close_file
 from gamecore.graph._table.table import LEAST, MOST, Table, value_of
 from gamecore.value import Outcome, Value
 
@@ -94,6 +94,9 @@ class TableSolution(Solution[int]):
             return self._with_moves.chart(layout=layout, grundy=grundy, lang=lang)
         columns = {"plies": self.plies.tolist()}
         return Chart(list(self), self._outcomes.tolist(), columns, [], layout, lang)
+
+    def close(self) -> None:
+        close_file(self._table)
 
     def _code_counts(self) -> dict[int, int]:
         return self._table.counts()

@@ -2,17 +2,16 @@
 
 import json
 import os
-import stat
 import struct
-import threading
 import weakref
 import zlib
 from collections import Counter
+from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import chain
 from typing import NamedTuple
 
-from gamecore._writing import write_file
+from gamecore._stored import StoredFile
+from gamecore._writing import WholeFile
 from gamecore.errors import InputError
 from gamecore.graph._table.table import LEAST, MOST, SEGMENT_KEYS, Codes, Keys, Segment, Table
 
@@ -27,6 +26,8 @@ _CHECKSUM = struct.Struct("<I")
 _CACHED_SEGMENTS = 256
 # Counts are stored only where they add little to the file.
 _POSITIONS_PER_COUNT = 200
+_OPEN_FILES_ARE_LOCKED = os.name == "nt"
+_loaded = weakref.WeakValueDictionary[int, "_File"]()
 
 
 class Game(NamedTuple):
@@ -51,27 +52,38 @@ def write(path: FilePath, table: Table, game: Game) -> None:
         data = segment.data()
         head += _ENTRY.pack(segment.first, segment.last, segment.size, len(data), zlib.crc32(data))
     head += _CHECKSUM.pack(zlib.crc32(head))
-    write_file(path, chain([bytes(head)], (segment.data() for segment in table.segments)))
+    with WholeFile(path) as file:
+        file.write(head)
+        for segment in table.segments:
+            file.write(segment.data())
+        if _OPEN_FILES_ARE_LOCKED:
+            _release(path)
 
 
 def is_solution(path: FilePath) -> bool:
     try:
-        return os.path.isfile(path) and _File(path).read(0, len(_MAGIC)) == _MAGIC
+        return _File(path).read(0, len(_MAGIC)) == _MAGIC
     except InputError:
         return False
 
 
+def close_file(table: Table) -> None:
+    """Let go of the file that the table was read from, if any. A later read opens it again."""
+    if table.segments and isinstance(first := table.segments[0], _StoredSegment):
+        first.file.close()
+
+
 def read(path: FilePath) -> tuple[Table, Game]:
-    """Reads only the head. The file stays open for as long as the table lives."""
+    """Reads only the head. The file stays open until the table is closed or collected."""
     file = _File(path)
-    head = file.read(0, _HEAD.size)
+    head = file.read(0, min(_HEAD.size, file.size))
     if not head.startswith(_MAGIC):
-        raise InputError(f"{file.name}: not a saved solution")
+        raise file.fault("not a saved solution")
     if len(head) < _HEAD.size:
         raise file.damaged("it is cut short")
     _, version, length, count = _HEAD.unpack(head)
     if version != _VERSION:
-        raise InputError(f"{file.name}: format {version} is damaged or needs a later gamecore")
+        raise file.fault(f"format {version} is damaged or needs a later gamecore")
     offset = _HEAD.size + length + count * _ENTRY.size + _CHECKSUM.size
     if offset > file.size:
         raise file.damaged("it is cut short")
@@ -79,7 +91,7 @@ def read(path: FilePath) -> tuple[Table, Game]:
     head = whole[: -_CHECKSUM.size]
     if _CHECKSUM.pack(zlib.crc32(head)) != whole[len(head) :]:
         raise file.damaged("its head fails the checksum")
-    fetch = lru_cache(_CACHED_SEGMENTS)(partial(_checked_segment, file))
+    fetch = lru_cache(_CACHED_SEGMENTS)(file.segment)
     segments: list[Segment] = []
     for first, last, size, extent, checksum in _ENTRY.iter_unpack(head[_HEAD.size + length :]):
         if not 0 < size <= SEGMENT_KEYS or (segments and first <= segments[-1].last):
@@ -99,45 +111,26 @@ def read(path: FilePath) -> tuple[Table, Game]:
     return Table(segments, counts or None), game
 
 
-class _File:
+class _File(StoredFile):
     def __init__(self, path: FilePath) -> None:
-        self.name = _require_path(path)
-        try:
-            # Opening a pipe could wait for ever.
-            if not stat.S_ISREG(os.stat(path).st_mode):
-                raise InputError(f"{self.name}: a saved solution must be a plain file")
-            self._file = open(path, "rb")  # noqa: SIM115
-        except OSError as error:
-            raise self._unreadable(error) from error
-        weakref.finalize(self, self._file.close)
-        self.size = os.fstat(self._file.fileno()).st_size
-        self._lock = threading.Lock()
+        super().__init__(_require_path(path))
+        _loaded[id(self)] = self
 
-    def read(self, offset: int, length: int) -> bytes:
-        try:
-            if hasattr(os, "pread"):  # forked processes share a file's position
-                return os.pread(self._file.fileno(), length, offset)
-            with self._lock:
-                self._file.seek(offset)
-                return self._file.read(length)
-        except OSError as error:
-            raise self._unreadable(error) from error
+    def damaged(self, cause: object) -> InputError:
+        return self.fault(f"the saved solution is damaged: {cause}")
 
-    def damaged(self, cause: str) -> InputError:
-        return InputError(f"{self.name}: the saved solution is damaged: {cause}")
-
-    def _unreadable(self, error: OSError) -> InputError:
-        return InputError(f"{self.name}: cannot read: {error.strerror}")
+    def segment(self, offset: int, length: int, checksum: int) -> bytes:
+        return self.read_checked(offset, length, checksum, f"the segment at byte {offset:,}")
 
 
 class _StoredSegment(Segment):
-    __slots__ = ("_fetch", "_file")
+    __slots__ = ("_fetch", "file")
 
     def __init__(
         self, first: int, last: int, size: int, fetch: "partial[bytes]", file: _File
     ) -> None:
         super().__init__(first, last, size, b"")
-        self._fetch, self._file = fetch, file
+        self._fetch, self.file = fetch, file
 
     def data(self) -> bytes:
         return self._fetch()
@@ -147,17 +140,18 @@ class _StoredSegment(Segment):
         try:
             keys, codes = Segment(self.first, self.last, self.size, data).entries(low, high)
         except ValueError:
-            raise self._file.damaged("a segment is malformed") from None
+            raise self.file.damaged("a segment is malformed") from None
         if (low, high) == (LEAST, MOST) and len(keys) != self.size:
-            raise self._file.damaged("a segment is malformed")
+            raise self.file.damaged("a segment is malformed")
         return keys, codes
 
 
-def _checked_segment(file: _File, offset: int, length: int, checksum: int) -> bytes:
-    data = file.read(offset, length)
-    if zlib.crc32(data) != checksum:
-        raise file.damaged(f"the segment at byte {offset:,} fails its checksum")
-    return data
+def _release(path: FilePath) -> None:
+    """Close the file at `path` in every solution that was loaded from it."""
+    for reference in _loaded.valuerefs():
+        with suppress(OSError):
+            if (file := reference()) and os.path.samefile(file.absolute_path, path):
+                file.close()
 
 
 def _require_path(path: FilePath) -> str:

@@ -11,6 +11,7 @@ from itertools import accumulate, chain
 
 import zstandard
 
+from gamecore._stored import BlockCache, FilePool, StoredFile
 from gamecore._workers import Workers
 from gamecore._writing import write_file
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
@@ -18,7 +19,7 @@ from gamecore.endgame._errors import TableFileError
 from gamecore.endgame._index.memory import MemoryScores, layout_of
 from gamecore.endgame._index.score import SCORE_BYTES
 from gamecore.endgame._storage.gct import codec, packing
-from gamecore.endgame._storage.reading import BlockCache, OpenFiles, damaged
+from gamecore.errors import InputError
 
 VERSION = 1
 _MAGIC = b"\x89GCT\r\n\x1a\n"
@@ -50,19 +51,25 @@ def write_table(path: str, table: MemoryScores, threads: int) -> None:
     write_file(path, chain([head, _CHECKSUM.pack(zlib.crc32(head))], blocks))
 
 
+class _GctFile(StoredFile):
+    error = TableFileError
+
+    def damaged(self, cause: object) -> InputError:
+        return self.fault(f"{cause}; delete it and build it again")
+
+
 class StoredScores:
     """A table in a file. Opening checks the header and the size; a block is checked when read."""
 
     _block_size: int
 
-    def __init__(self, path: str, material: Material, files: OpenFiles, cache: BlockCache) -> None:
-        self.path = path
+    def __init__(self, path: str, material: Material, pool: FilePool, cache: BlockCache) -> None:
         self.material = material
         self.cache = cache
-        self.damaged = partial(damaged, path)
-        self._read = partial(files.read, path)
+        self._file = _GctFile(path, pool)
+        self.damaged, self._read = self._file.damaged, self._file.read
         self._token = object()  # in the cache's keys, since a file may be replaced
-        self._read_head(files.size(path))
+        self._read_head(self._file.size)
 
     def score(self, side: int, offset: int) -> int:
         packed = packing.packed_offset(self.layout, offset, self._orders[side])
@@ -89,9 +96,9 @@ class StoredScores:
         if magic != _MAGIC:
             raise self.damaged("not a gamecore table")
         if version > VERSION:
-            raise TableFileError(
-                f"{self.path}: format version {version} is newer than this release reads "
-                f"({VERSION}); upgrade gamecore"
+            raise self._file.fault(
+                f"format version {version} is newer than this release reads ({VERSION}); "
+                "upgrade gamecore"
             )
         name, men, width, self._block_size, self._side_blocks = _SHAPE.unpack(
             self._read(_START.size, _SHAPE.size)
@@ -126,10 +133,8 @@ class StoredScores:
 
     def _read_block(self, side: int, block: int) -> bytes:
         number = side * self._side_blocks + block
-        start = self._starts[number]
-        packed = self._read(start, self._starts[number + 1] - start)
-        if zlib.crc32(packed) != self._checksums[number]:
-            raise self.damaged(f"block {number} fails its checksum")
+        (start, stop), checksum = self._starts[number : number + 2], self._checksums[number]
+        packed = self._file.read_checked(start, stop - start, checksum, f"block {number}")
         if not hasattr(_per_thread, "decompress"):
             _per_thread.decompress = zstandard.ZstdDecompressor().decompress
         size = min(self._block_size, self.layout.positions - block * self._block_size)

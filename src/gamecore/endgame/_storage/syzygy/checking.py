@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from gamecore._stored import StoredFile
 from gamecore._workers import Workers
 from gamecore.endgame._index import score
 from gamecore.endgame._index.memory import allocate
@@ -35,20 +35,14 @@ class _Differs(Exception):
     pass
 
 
-def checksum_fault(path: str) -> str | None:
-    try:
-        with open(path, "rb") as file:
-            size = os.fstat(file.fileno()).st_size - header.CHECKSUM_BYTES
-            if size <= 0:
-                return "it is cut short"
-            return None if checksum(file, size) == file.read() else "its checksum is wrong"
-    except OSError as error:
-        return error.strerror
+def has_right_checksum(file: StoredFile) -> bool:
+    size = file.size - header.CHECKSUM_BYTES
+    return checksum(file.read, size) == file.read(size, header.CHECKSUM_BYTES)
 
 
 def require_checksum(file: SyzygyFile) -> None:
-    if fault := checksum_fault(file.path):
-        raise file.damaged(fault)
+    if not has_right_checksum(file):
+        raise file.damaged("its checksum is wrong")
 
 
 def difference(

@@ -183,7 +183,7 @@ class _Writer:
                     file.write(self.spools[suffix].read(min(_COPIED_AT_ONCE, span.stop - start)))
             size = file.tell()
             file.seek(0)
-            digest = checksum(file, size)
+            digest = checksum(lambda _, count: file.read(count), size)
             file.seek(size)
             file.write(digest)
 

@@ -9,7 +9,7 @@ may run past 64 bits here, and are masked wherever the high bits could matter.
 from __future__ import annotations
 
 import struct
-from typing import IO
+from collections.abc import Callable
 
 from gamecore.endgame._storage.syzygy.bulk.packing import city_crc_256
 
@@ -20,11 +20,11 @@ _K0, _K1, _K3 = 0xC3A5C85C97CB3127, 0xB492B66FBE98F273, 0xC949D7C7509E6557
 _K_MUL = 0x9DDFEA08EB382D69
 
 
-def checksum(file: IO[bytes], size: int) -> bytes:
-    """Return the checksum of the next `size` bytes of a file."""
+def checksum(read: Callable[[int, int], bytes], size: int) -> bytes:
+    """The checksum of a file's first `size` bytes. `read(start, size)` is called in order."""
     starts = range(0, size, CHUNK_BYTES)
     return city_crc_128(
-        b"".join(city_crc_256(file.read(min(CHUNK_BYTES, size - at))) for at in starts)
+        b"".join(city_crc_256(read(at, min(CHUNK_BYTES, size - at))) for at in starts)
     )
 
 

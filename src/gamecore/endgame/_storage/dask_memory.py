@@ -1,0 +1,54 @@
+"""Makes each Dask worker's memory limit a resource, which Dask's scheduler then respects.
+
+An executor does not show its client, so these functions run as tasks and use their worker's.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from distributed import Worker, WorkerPlugin, get_client
+
+_DECLARED = "MEMORY"  # the resource that Dask's manual has users declare
+_LIMIT = "gamecore-memory-limit"
+_USABLE = 0.9  # of a worker's limit; it is stopped at 0.95
+_UNLIMITED = 1e15  # Dask adds and subtracts amounts, so this cannot be infinite
+
+
+class Offer(NamedTuple):
+    """The resources that a task must ask for, and the most bytes that one worker has of all."""
+
+    resources: list[str]
+    size: float
+
+
+class _LimitAsResource(WorkerPlugin):
+    """A plugin also reaches the workers that join later."""
+
+    async def setup(self, worker: Worker) -> None:
+        await worker.set_resources(**{_LIMIT: _usable_bytes(worker)})
+
+
+def install(name: str) -> Offer:
+    get_client().register_plugin(_LimitAsResource(), name)
+    return largest_offer()
+
+
+def uninstall(name: str) -> None:
+    get_client().unregister_worker_plugin(name)  # type: ignore[no-untyped-call]
+
+
+def largest_offer() -> Offer:
+    """If some workers declare their memory, only they are used, and both of their limits count."""
+    limits = get_client().run(_limits, on_error="ignore").values()
+    if declaring := [min(usable, declared) for usable, declared in limits if declared is not None]:
+        return Offer([_LIMIT, _DECLARED], max(declaring))
+    return Offer([_LIMIT], max((usable for usable, _ in limits), default=_UNLIMITED))
+
+
+def _limits(dask_worker: Worker) -> tuple[float, float | None]:
+    return _usable_bytes(dask_worker), dask_worker.state.total_resources.get(_DECLARED)
+
+
+def _usable_bytes(worker: Worker) -> float:
+    return int(_USABLE * (worker.memory_manager.memory_limit or _UNLIMITED))
