@@ -17,7 +17,7 @@ from gamecore.endgame._chess.material import Material, select
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index import score
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._solve.job import in_its_colours
+from gamecore.endgame._solve.job import load_either_colour
 from gamecore.endgame._storage.store import Store, no_progress
 from gamecore.endgame._storage.syzygy import header, writing
 from gamecore.endgame._storage.syzygy.bulk import checksum, coding, packing
@@ -98,7 +98,7 @@ def chance_to_promote(board):
 
 
 def assert_loads(file, solved, material, side, section=None):
-    whole, scores = in_its_colours(
+    whole, scores = load_either_colour(
         lambda own, side: (solved.zeroing(own).layout, solved.zeroing(own).whole(side)),
         1,
         material,

@@ -11,7 +11,7 @@ from pathlib import Path
 from gamecore.endgame._chess.material import Material, with_descendants
 from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._solve import depth_to_mate, to_zeroing
-from gamecore.endgame._solve.job import in_its_colours
+from gamecore.endgame._solve.job import load_either_colour
 
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_text())
 
@@ -32,7 +32,7 @@ def _mates(material, load, threads, instruction_set):
 
 def _zeroing(material, load, threads, instruction_set):
     def classes(child, side):
-        return [in_its_colours(load, threads, child, side)]
+        return [load_either_colour(load, threads, child, side)]
 
     (table,) = to_zeroing.solve(material, classes, threads, instruction_set=instruction_set)
     return table

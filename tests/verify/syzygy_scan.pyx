@@ -9,7 +9,8 @@ from gamecore.endgame._chess.geometry cimport (
     BISHOP, BLACK, IMAGE, KINDS, KING, KNIGHT, PAWN, QUEEN, ROOK, WHITE, bit, kind_of,
 )
 from gamecore.endgame._chess.rules cimport (
-    MOST_MOVES, Board, Move, is_in_check, is_zeroing, list_moves, list_some, occupied, play, put,
+    MOST_MOVES, Board, Move, generate_moves, is_in_check, is_zeroing, list_moves, occupied, play,
+    put,
 )
 from gamecore.endgame._index.indexing cimport (
     BLOCK_POSITIONS, MOST_INDEXED, Shape, locate, place_block,
@@ -121,7 +122,7 @@ cdef class Scan:
         cdef bint stored = self.stored(board, wdl < 0, &plies)
         if stored and wdl < 0 and ours:
             return plies.least <= ours <= plies.most
-        cdef int at, count = list_some(board, moves, stored and wdl > 0 and not pawns)
+        cdef int at, count = generate_moves(board, moves, stored and wdl > 0 and not pawns)
         if not stored or wdl < 0:
             plies = Plies(0, 0) if wdl < 0 else Plies(999, 999)
         for at in range(count):

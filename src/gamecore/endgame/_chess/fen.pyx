@@ -4,11 +4,9 @@ from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BLACK, KINDS, KING, PAWN, REACH, ROOK, WHITE, bit, colour_of, kind_of, own_rank, pawn_step,
+    ATTACKS, BLACK, KINDS, KING, PAWN, ROOK, WHITE, bit, colour_of, kind_of, own_rank, pawn_step,
 )
-from gamecore.endgame._chess.rules cimport (
-    Board, holds, is_in_check, occupied, offer_en_passant, put,
-)
+from gamecore.endgame._chess.rules cimport Board, holds, is_in_check, occupied, put, set_en_passant
 
 from gamecore.errors import InputError, LimitError
 
@@ -83,7 +81,7 @@ cdef int check_men(const Board* board) except -1:
             raise illegal(f"{SIDE_NAMES[side]} has {kings[side]} kings, not one")
     if men > MOST_MEN_ON_BOARD:
         raise illegal(f"too many men for a game of chess: {men}")
-    if REACH[KING][board.king[WHITE]] & bit(board.king[BLACK]):
+    if ATTACKS[KING][board.king[WHITE]] & bit(board.king[BLACK]):
         raise illegal("the kings are adjacent")
     if is_in_check(board, board.side ^ 1):
         raise illegal(f"{SIDE_NAMES[board.side ^ 1]} is in check but is not to move")
@@ -124,7 +122,7 @@ cdef int read_en_passant(Board* board, str text) except -1:
     if own_rank(board.side, target) != 5 or occupied(board) & (bit(target) | bit(target + step)):
         return 0
     if holds(board, target - step, PAWN + (board.side ^ 1) * KINDS):
-        offer_en_passant(board, target)
+        set_en_passant(board, target)
     return 0
 
 

@@ -14,7 +14,7 @@ cdef enum:
     FLIP_RANKS = 2
     TRANSPOSE = 4
 
-cdef uint64_t REACH[12][64]  # a piece's attacks on an empty board
+cdef uint64_t ATTACKS[12][64]  # a piece's attacks on an empty board
 cdef uint64_t BETWEEN[64][64]
 cdef uint64_t BEHIND[64][64]  # the squares that the second hides from the first
 cdef uint8_t IMAGE[8][64]  # a square under each symmetry

@@ -5,15 +5,15 @@ cdef void trace_line(int start, int end) noexcept:
     cdef int files = (end & 7) - (start & 7), ranks = (end >> 3) - (start >> 3)
     cdef int distance = max(abs(files), abs(ranks)), file, rank, steps
     if abs(files * ranks) == 2:
-        REACH[KNIGHT][start] |= bit(end)
+        ATTACKS[KNIGHT][start] |= bit(end)
     if distance == 0 or (files and ranks and abs(files) != abs(ranks)):
         return
-    REACH[BISHOP if files and ranks else ROOK][start] |= bit(end)
-    REACH[QUEEN][start] |= bit(end)
+    ATTACKS[BISHOP if files and ranks else ROOK][start] |= bit(end)
+    ATTACKS[QUEEN][start] |= bit(end)
     if distance == 1:
-        REACH[KING][start] |= bit(end)
+        ATTACKS[KING][start] |= bit(end)
         if files and ranks:
-            REACH[PAWN if ranks > 0 else PAWN + KINDS][start] |= bit(end)
+            ATTACKS[PAWN if ranks > 0 else PAWN + KINDS][start] |= bit(end)
     for steps in range(1, 8):
         file = (start & 7) + steps * (files // distance)
         rank = (start >> 3) + steps * (ranks // distance)
@@ -33,7 +33,7 @@ cdef void fill_geometry() noexcept:
         for end in range(64):
             trace_line(start, end)
         for kind in range(KNIGHT, KINDS):
-            REACH[kind + KINDS][start] = REACH[kind][start]
+            ATTACKS[kind + KINDS][start] = ATTACKS[kind][start]
         for symmetry in range(8):
             end = start ^ (7 if symmetry & FLIP_FILES else 0) ^ (56 if symmetry & FLIP_RANKS else 0)
             IMAGE[symmetry][start] = (end >> 3 | (end & 7) << 3) if symmetry & TRANSPOSE else end

@@ -45,7 +45,7 @@ class Material(NamedTuple):
         if len(men) + 2 > most:
             raise LimitError(
                 f"too many men: {len(men) + 2}, and the tables hold at most {most}"
-                + _way_out(len(men) + 2, most)
+                + _six_men_hint(len(men) + 2, most)
             )
         ranked = "".join(sorted(men, key=lambda letter: _BY_STRENGTH.index(letter.upper())))
         return cls(
@@ -72,7 +72,8 @@ class Material(NamedTuple):
     @property
     def canonical(self) -> Material:
         """The same ending with White as the stronger side; only that one has a table."""
-        return self if _weakness(self.white) <= _weakness(self.black) else self.swapped
+        white, black = map(_strongest_first, self)
+        return self if white <= black else self.swapped
 
     @property
     def indexed(self) -> str:
@@ -100,7 +101,7 @@ class Material(NamedTuple):
         )
 
 
-class Route(NamedTuple):
+class Conversion(NamedTuple):
     """A kind of capture or promotion. Men are numbered as in the layout that it leaves."""
 
     side: int
@@ -126,7 +127,7 @@ def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
 
 
 @cache
-def routes(men: str) -> list[Route]:
+def conversions(men: str) -> list[Conversion]:
     """From the layout with these indexed men."""
     found = []
     for mover, letter in [*enumerate(men), (-1, "k")]:
@@ -140,14 +141,15 @@ def routes(men: str) -> list[Route]:
         for victim, becomes in choices:
             after = [{mover: becomes, victim: ""}.get(at, man) for at, man in enumerate(men)]
             child = Material.of("".join(after), len(men) + 1)
-            found.append(Route(side, mover, victim, becomes != letter, child, tuple(after)))
+            found.append(Conversion(side, mover, victim, becomes != letter, child, tuple(after)))
     return found
 
 
 @cache
 def children(material: Material) -> list[Material]:
     """The tables that this one is made from."""
-    return sorted({route.child.canonical for route in routes(material.indexed)}, key=build_order)
+    found = {conversion.child.canonical for conversion in conversions(material.indexed)}
+    return sorted(found, key=build_order)
 
 
 def with_descendants(materials: Iterable[Material]) -> list[Material]:
@@ -175,7 +177,8 @@ def select(wanted: str | int | Iterable[str | int], most: int = MOST_MEN) -> lis
         elif str(item).isdigit():
             counts = ", ".join(map(str, range(3, most)))
             raise LimitError(
-                f"tables have {counts} or {most} men, not {str(item)[:20]}{_way_out(item, most)}"
+                f"tables have {counts} or {most} men, not {str(item)[:20]}"
+                + _six_men_hint(item, most)
             )
         else:
             found.append(Material.parse(str(item), most).canonical)
@@ -185,14 +188,14 @@ def select(wanted: str | int | Iterable[str | int], most: int = MOST_MEN) -> lis
 
 
 def build_order(material: Material) -> tuple[object, ...]:
-    return material.men, material.name.count("P"), *map(_weakness, material)
+    return material.men, material.name.count("P"), *map(_strongest_first, material)
 
 
-def _weakness(men: str) -> tuple[int, list[int]]:
+def _strongest_first(men: str) -> tuple[int, list[int]]:
     return -len(men), [_BY_STRENGTH.index(letter) for letter in men]
 
 
-def _way_out(men: object, most: int) -> str:
+def _six_men_hint(men: object, most: int) -> str:
     if most < MOST_MEN_ZEROING and str(men) == str(MOST_MEN_ZEROING):
         return "; six men have no depth to mate, only Syzygy files (build --format syzygy)"
     return ""

@@ -4,8 +4,8 @@ from libc.stdint cimport int8_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, BLACK, KINDS, KING, PAWN, QUEEN, REACH, ROOK, WHITE, bit, colour_of, kind_of, own_rank,
-    pawn_step,
+    ATTACKS, BETWEEN, BLACK, KINDS, KING, PAWN, QUEEN, ROOK, WHITE, bit, colour_of, kind_of,
+    own_rank, pawn_step,
 )
 
 
@@ -54,7 +54,7 @@ cdef inline bint is_attacked(const Board* board, int square, int by_side) noexce
     while attackers:
         start = lowest_bit(attackers)
         attackers &= attackers - 1
-        if REACH[board.piece[start]][start] & bit(square):
+        if ATTACKS[board.piece[start]][start] & bit(square):
             if not BETWEEN[start][square] & occupied(board):
                 return True
     return False
@@ -89,9 +89,9 @@ cdef inline bint keeps_king_safe(const Board* board, int start, int end) noexcep
     return not is_in_check(&after, board.side)
 
 
-cdef inline void offer_en_passant(Board* board, int target) noexcept nogil:
+cdef inline void set_en_passant(Board* board, int target) noexcept nogil:
     cdef int pawn = PAWN + board.side * KINDS, start
-    cdef uint64_t starts = REACH[PAWN + (board.side ^ 1) * KINDS][target]
+    cdef uint64_t starts = ATTACKS[PAWN + (board.side ^ 1) * KINDS][target]
     board.en_passant = target
     while starts:
         start = lowest_bit(starts)
@@ -114,7 +114,7 @@ cdef inline void play(Board* board, Move move) noexcept nogil:
     board.side ^= 1
     board.en_passant = -1
     if kind == PAWN and abs(move.end - move.start) == 16:
-        offer_en_passant(board, (move.start + move.end) // 2)
+        set_en_passant(board, (move.start + move.end) // 2)
 
 
 cdef inline uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
@@ -122,7 +122,7 @@ cdef inline uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
     cdef uint64_t victims = board.men[board.side ^ 1], targets
     if board.en_passant >= 0:
         victims |= bit(board.en_passant)
-    targets = REACH[board.piece[start]][start] & victims
+    targets = ATTACKS[board.piece[start]][start] & victims
     if not occupied(board) & bit(start + step):
         targets |= bit(start + step)
         if own_rank(board.side, start) == 1:
@@ -145,7 +145,7 @@ cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
     return targets
 
 
-cdef inline int list_some(const Board* board, Move* moves, bint captures_only) noexcept nogil:
+cdef inline int generate_moves(const Board* board, Move* moves, bint captures_only) noexcept nogil:
     cdef uint64_t starts = board.men[board.side], targets
     cdef int count = 0, start, end, kind, promotion
     while starts:
@@ -155,11 +155,11 @@ cdef inline int list_some(const Board* board, Move* moves, bint captures_only) n
         if kind == PAWN:
             targets = pawn_targets(board, start)
         else:
-            targets = REACH[kind][start] & ~board.men[board.side]
+            targets = ATTACKS[kind][start] & ~board.men[board.side]
         if kind == KING:
             targets |= castling_targets(board)
         if captures_only:
-            targets &= REACH[board.piece[start]][start] if kind == PAWN else occupied(board)
+            targets &= ATTACKS[board.piece[start]][start] if kind == PAWN else occupied(board)
         while targets:
             end = lowest_bit(targets)
             targets &= targets - 1
@@ -176,8 +176,8 @@ cdef inline int list_some(const Board* board, Move* moves, bint captures_only) n
 
 
 cdef inline int list_moves(const Board* board, Move* moves) noexcept nogil:
-    return list_some(board, moves, False)
+    return generate_moves(board, moves, False)
 
 
 cdef inline int list_captures(const Board* board, Move* moves) noexcept nogil:
-    return list_some(board, moves, True)
+    return generate_moves(board, moves, True)

@@ -22,18 +22,18 @@ _OUTCOMES = np.array([value.outcome.value for value in VALUES], np.int8)
 _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUES], np.int16)
 
 
-class Scores(Protocol):
+class ScoreSource(Protocol):
     def score(self, side: int, offset: int) -> int: ...
 
 
 def probe_all(
     letters: str,
     layout: Layout,
-    reader: Callable[[int], Scores],
+    reader: Callable[[int], ScoreSource],
     squares: ArrayLike,
     white_to_move: ArrayLike,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    positions = Positions(letters, squares, white_to_move)
+    positions = PositionArray(letters, squares, white_to_move)
     found = np.empty(len(positions.rows), np.uint8)
     table = reader(len(found))
     for span, offsets in positions.legal_offsets(layout):
@@ -50,14 +50,14 @@ def probe_all(
 
 
 def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
-    positions = Positions(letters, squares, white_to_move)
+    positions = PositionArray(letters, squares, white_to_move)
     legal = np.empty(len(positions.rows), np.bool_)
     for span, offsets in positions.offsets(layout_of(positions.canonical.indexed)):
         legal[span] = offsets >= 0
     return legal.reshape(positions.shape)
 
 
-class Positions:
+class PositionArray:
     """Checked rows of squares, with the side to move in the canonical table's colours."""
 
     def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, prefetch
 from gamecore.endgame._chess.geometry cimport (
-    BEHIND, BETWEEN, FLIP_FILES, FOLD, FOLDED_INDEX, IMAGE, KING, REACH, TRIANGLE, WHITE, bit,
+    ATTACKS, BEHIND, BETWEEN, FLIP_FILES, FOLD, FOLDED_INDEX, IMAGE, KING, TRIANGLE, WHITE, bit,
     colour_of, on_diagonal,
 )
 from gamecore.endgame._index.score cimport Score
@@ -47,7 +47,7 @@ cdef inline Py_ssize_t locate(const Shape* shape, const int* squares, int* symme
 
 cdef inline uint64_t place_block(const Shape* shape, Py_ssize_t block, int* squares) noexcept nogil:
     """Set the squares of all indexed men but the last. Returns them, or 0 if two coincide."""
-    cdef uint64_t taken = 0
+    cdef uint64_t occupied = 0
     cdef int man
     for man in range(shape.men - 2, shape.pawns - 1, -1):
         squares[man] = block & 63
@@ -57,42 +57,42 @@ cdef inline uint64_t place_block(const Shape* shape, Py_ssize_t block, int* squa
     for man in range(shape.pawns):
         squares[man] = shape.pawn_squares[block * MOST_PAWNS + man]
     for man in range(shape.men - 1):
-        if taken & bit(squares[man]):
+        if occupied & bit(squares[man]):
             return 0
-        taken |= bit(squares[man])
-    return taken
+        occupied |= bit(squares[man])
+    return occupied
 
 
 cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int side) noexcept nogil:
     """Where Black's king may stand with `side` to move. The squares must be distinct."""
     cdef int king = squares[shape.pawns], man, other, start
-    cdef uint64_t taken = 0, attacks, legal
+    cdef uint64_t occupied = 0, attacks, legal
     for man in range(shape.men):
-        taken |= bit(squares[man])
-    legal = ~taken & ~REACH[KING][king]
+        occupied |= bit(squares[man])
+    legal = ~occupied & ~ATTACKS[KING][king]
     for man in range(shape.men):
         if colour_of(shape.piece[man]) != side or man == shape.pawns:
             continue
         start = squares[man]
-        attacks = REACH[shape.piece[man]][start]
+        attacks = ATTACKS[shape.piece[man]][start]
         if side == WHITE:
             for other in range(shape.men):
                 attacks &= ~BEHIND[start][squares[other]]
             legal &= ~attacks
-        elif attacks & bit(king) and not BETWEEN[start][king] & taken:
+        elif attacks & bit(king) and not BETWEEN[start][king] & occupied:
             legal &= BETWEEN[start][king]
     return legal
 
 
 cdef inline void legal_in_block(
-    const Shape* shape, int* squares, uint64_t taken, int side, uint64_t* legal
+    const Shape* shape, int* squares, uint64_t occupied, int side, uint64_t* legal
 ) noexcept nogil:
-    """`legal_squares` of each word of the block that `place_block` gave `taken` for."""
+    """`legal_squares` of each word of the block that `place_block` gave `occupied` for."""
     cdef int place
     for place in range(64):
         squares[shape.men - 1] = place
         legal[place] = 0
-        if (taken or shape.men == 1) and not taken & bit(place):
+        if (occupied or shape.men == 1) and not occupied & bit(place):
             legal[place] = legal_squares(shape, squares, side)
 
 

@@ -34,14 +34,14 @@ cdef int pawn_key(const Shape* shape, const int* squares, int symmetry, int* ord
 
 cdef bint unpack_pawns(int pawns, int placement, int* squares) noexcept:
     """Returns False if pawns cannot stand so."""
-    cdef uint64_t taken = 0xFF000000000000FFULL
+    cdef uint64_t occupied = 0xFF000000000000FFULL
     cdef int pawn
     for pawn in range(pawns - 1, -1, -1):
         squares[pawn] = placement & 63
         placement >>= 6
-        if taken & bit(squares[pawn]):
+        if occupied & bit(squares[pawn]):
             return False
-        taken |= bit(squares[pawn])
+        occupied |= bit(squares[pawn])
     return True
 
 

@@ -19,19 +19,19 @@ def find_offsets(
     cdef int[MOST_INDEXED + 1] squares, column_of
     cdef int flip = 56 if swap_colours else 0, man, symmetry
     cdef Py_ssize_t index, word
-    cdef uint64_t taken, clash
+    cdef uint64_t occupied, clash
     if not positions.shape[0] == sides.shape[0] == offsets.shape[0]:
         raise ValueError("the arrays differ in length")
     for man in range(shape.men + 1):
         column_of[man] = range(positions.shape[1])[columns[man]]
     with nogil:
         for index in range(positions.shape[0]):
-            taken = clash = 0
+            occupied = clash = 0
             for man in range(shape.men + 1):
                 squares[man] = (positions[index, column_of[man]] ^ flip) & 63
                 clash |= bit(squares[man]) & (0xFF000000000000FFULL if man < shape.pawns else 0)
-                clash |= bit(squares[man]) & taken
-                taken |= bit(squares[man])
+                clash |= bit(squares[man]) & occupied
+                occupied |= bit(squares[man])
             if clash or not legal_squares(shape, squares, sides[index]) & bit(squares[shape.men]):
                 offsets[index] = -1
             else:

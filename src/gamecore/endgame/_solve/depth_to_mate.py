@@ -7,7 +7,7 @@ from functools import partial
 
 from gamecore import _native
 from gamecore._workers import Workers
-from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Material, Route, routes
+from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Conversion, Material, conversions
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores, allocate
 from gamecore.endgame._solve.job import (
@@ -15,7 +15,7 @@ from gamecore.endgame._solve.job import (
     Loader,
     en_passant_among,
     exits_of,
-    in_its_colours,
+    load_either_colour,
     solve_slices,
 )
 
@@ -34,16 +34,16 @@ def solve(
     scores = allocate(2 * layout.positions)
     sides = scores[: layout.positions], scores[layout.positions :]
     # Each large child gets a pass of its own, so that only one is in memory at a time.
-    passes: dict[Material | None, list[Route]] = {}
-    for route in routes(layout.men):
-        large = route.child.men > MOST_MEN_UNASKED
-        passes.setdefault(route.child if large else None, []).append(route)
+    passes: dict[Material | None, list[Conversion]] = {}
+    for conversion in conversions(layout.men):
+        large = conversion.child.men > MOST_MEN_UNASKED
+        passes.setdefault(conversion.child if large else None, []).append(conversion)
     en_passant = []
     too_deep: list[object] = []
     with Workers(threads) as workers:
         for done, group in enumerate(passes.values()):
             report(_EXITS_SHARE * done / len(passes))
-            exits = exits_of(group, partial(in_its_colours, load, threads))
+            exits = exits_of(group, partial(load_either_colour, load, threads))
             en_passant += en_passant_among(exits, layout.men)
             merge = partial(kernel.merge_exits, layout, sides, exits, too_deep)
             workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)

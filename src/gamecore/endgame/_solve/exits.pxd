@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, REACH, bit, colour_of, kind_of, own_rank,
+    ATTACKS, BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, bit, colour_of, kind_of, own_rank,
     pawn_step,
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, check_size, legal_squares, locate
@@ -31,7 +31,7 @@ cdef struct Exit:
     const Shape* shape  # of the table that the move enters
     const Score* scores  # in that table, with the other side to move
     int source[MOST_INDEXED]  # for each of its men, that man's index before the move
-    void* too_deep  # a list, or NULL: see `offer`
+    void* too_deep  # a list, or NULL: see `merge_move`
 
 cdef struct ExitList:
     int count
@@ -42,7 +42,7 @@ cdef struct ExitList:
 cdef struct Slice:
     const Shape* shape
     Py_ssize_t first_block
-    int twins  # 0, or the first of two like men outside the block that are solved in one order only
+    int identical_pair  # 0, or the first of two like men outside the block that are solved in one order only
     Score* table[2]  # NULL if it does not fit in memory
     uint64_t* classes[2][5]  # then, with pawns: the table's positions of each class but the draws
     uint64_t* stalemates[2]  # of the whole table; kept only if en passant can occur
@@ -57,19 +57,19 @@ cdef inline int read_exits(ExitList* exits, list records, list too_deep) except 
     if len(records) > MOST_EXITS:
         raise ValueError("too many exits")
     exits.count, exits.too_deep = 0, NULL if too_deep is None else <void*>too_deep
-    for route, layout, scores in records:
+    for conversion, layout, scores in records:
         exit = &exits.at[exits.count]
         exits.count += 1
         check_size(&layout.shape, scores.shape[0])
-        exit.side, exit.mover, exit.victim = route.side, route.mover, route.victim
-        exit.promotes, exit.shape, exit.scores = route.promotes, &layout.shape, &scores[0]
-        exit.too_deep, sources = exits.too_deep, route.sources(layout.men)
+        exit.side, exit.mover, exit.victim = conversion.side, conversion.mover, conversion.victim
+        exit.promotes, exit.shape, exit.scores = conversion.promotes, &layout.shape, &scores[0]
+        exit.too_deep, sources = exits.too_deep, conversion.sources(layout.men)
         for man in range(layout.shape.men):
             exit.source[man] = sources[man]
     return 0
 
 
-cdef inline const Score* enter(
+cdef inline const Score* locate_exit(
     const Exit* exit, const int* squares, int end, uint64_t* legal, int* symmetry
 ) noexcept nogil:
     """The row that the mover reaches on `end`; `legal` keeps the positions where it may go."""
@@ -87,7 +87,7 @@ cdef inline Scores row_after(
     const Exit* exit, const int* squares, int end, uint64_t* legal
 ) noexcept nogil:
     cdef int symmetry
-    cdef const Score* row = enter(exit, squares, end, legal, &symmetry)
+    cdef const Score* row = locate_exit(exit, squares, end, legal, &symmetry)
     return scores_gather(row, IMAGE[symmetry]) if symmetry else scores_load(row)
 
 
@@ -95,7 +95,9 @@ cdef inline void note_too_deep(void* notes, const Score* row, uint64_t positions
     (<list>notes).append((<size_t>row, positions))
 
 
-cdef inline void offer(Score* row, uint64_t legal, Scores after, void* too_deep) noexcept nogil:
+cdef inline void merge_move(
+    Score* row, uint64_t legal, Scores after, void* too_deep
+) noexcept nogil:
     """A move into the slowest loss counts as a draw. That is harmless only if another move wins."""
     if too_deep != NULL and legal & scores_equal(after, SLOWEST_LOSS):
         note_too_deep(too_deep, row, legal & scores_equal(after, SLOWEST_LOSS))
@@ -107,9 +109,11 @@ cdef inline void capture_with_black_king(
 ) noexcept nogil:
     cdef int end = squares[exit.victim], symmetry
     cdef uint64_t legal = bit(end)
-    cdef const Score* after = enter(exit, squares, end, &legal, &symmetry)
+    cdef const Score* after = locate_exit(exit, squares, end, &legal, &symmetry)
     if legal:
-        offer(row, REACH[KING][end], scores_splat(after[IMAGE[symmetry][end]]), exit.too_deep)
+        merge_move(
+            row, ATTACKS[KING][end], scores_splat(after[IMAGE[symmetry][end]]), exit.too_deep
+        )
 
 
 cdef inline uint64_t last_squares_with_exit(
@@ -121,21 +125,21 @@ cdef inline uint64_t last_squares_with_exit(
         return ~<uint64_t>0
     piece = shape.piece[exit.mover]
     if exit.mover == last:
-        return REACH[piece][squares[exit.victim]]
+        return ATTACKS[piece][squares[exit.victim]]
     start = squares[exit.mover]
     if kind_of(piece) == PAWN and exit.promotes != (own_rank(exit.side, start) == 6):
         return 0
     if exit.victim == last:
-        return REACH[piece][start]
-    if exit.victim == NOBODY or REACH[piece][start] & bit(squares[exit.victim]):
+        return ATTACKS[piece][start]
+    if exit.victim == NOBODY or ATTACKS[piece][start] & bit(squares[exit.victim]):
         return ~<uint64_t>0
     return 0
 
 
 cdef inline void merge_exit(
-    const Shape* shape, const Exit* exit, int* squares, uint64_t taken, Score* rows
+    const Shape* shape, const Exit* exit, int* squares, uint64_t occupied, Score* rows
 ) noexcept nogil:
-    cdef uint64_t places = last_squares_with_exit(shape, exit, squares) & ~taken, path, legal
+    cdef uint64_t places = last_squares_with_exit(shape, exit, squares) & ~occupied, path, legal
     cdef int place, start, end
     cdef Scores after
     while places:
@@ -152,10 +156,10 @@ cdef inline void merge_exit(
         else:
             end = squares[exit.victim]
             path = BETWEEN[start][end]
-        if not path & (taken | bit(place)):
+        if not path & (occupied | bit(place)):
             legal = ~path
             after = row_after(exit, squares, end, &legal)
-            offer(rows + 64 * place, legal, after, exit.too_deep)
+            merge_move(rows + 64 * place, legal, after, exit.too_deep)
 
 
 cdef inline Scores with_en_passant(
@@ -171,7 +175,7 @@ cdef inline Scores with_en_passant(
         end = squares[pawn] + pawn_step(capture.side)
         if capture.victim != pawn:
             continue
-        if not REACH[PAWN + KINDS * capture.side][squares[capture.mover]] & bit(end):
+        if not ATTACKS[PAWN + KINDS * capture.side][squares[capture.mover]] & bit(end):
             continue
         legal = ~<uint64_t>0
         after = scores_before(row_after(capture, squares, end, &legal))
@@ -182,18 +186,18 @@ cdef inline Scores with_en_passant(
     return values
 
 
-cdef inline Scores class_row(const Slice* part, int side, Py_ssize_t word) noexcept nogil:
+cdef inline Scores class_row(const Slice* slice, int side, Py_ssize_t word) noexcept nogil:
     cdef Scores row = scores_splat(DRAW)
-    row = scores_select(part.classes[side][0][word], scores_splat(lost_in(0)), row)
-    row = scores_select(part.classes[side][1][word], scores_splat(BLESSED_LOSS), row)
-    row = scores_select(part.classes[side][3][word], scores_splat(CURSED_WIN), row)
-    return scores_select(part.classes[side][4][word], scores_splat(won_in(1)), row)
+    row = scores_select(slice.classes[side][0][word], scores_splat(lost_in(0)), row)
+    row = scores_select(slice.classes[side][1][word], scores_splat(BLESSED_LOSS), row)
+    row = scores_select(slice.classes[side][3][word], scores_splat(CURSED_WIN), row)
+    return scores_select(slice.classes[side][4][word], scores_splat(won_in(1)), row)
 
 
 cdef inline void push_pawn(
-    const Slice* part, int pawn, int* squares, uint64_t taken, Score* row
+    const Slice* slice, int pawn, int* squares, uint64_t occupied, Score* row
 ) noexcept nogil:
-    cdef const Shape* shape = part.shape
+    cdef const Shape* shape = slice.shape
     cdef int side = colour_of(shape.piece[pawn]), start = squares[pawn], symmetry, steps
     cdef int rank = own_rank(side, start)
     cdef uint64_t path = 0, stalemates
@@ -204,19 +208,21 @@ cdef inline void push_pawn(
     for steps in range(2 if rank == 1 else 1 if rank < 6 else 0):
         squares[pawn] += pawn_step(side)
         path |= bit(squares[pawn])
-        if path & taken:
+        if path & occupied:
             break
         word = locate(shape, squares, &symmetry)
-        if part.table[side] == NULL:
-            scores_store(classes, class_row(part, side ^ 1, word))
-        values = &classes[0] if part.table[side] == NULL else part.table[side ^ 1] + 64 * word
+        if slice.table[side] == NULL:
+            scores_store(classes, class_row(slice, side ^ 1, word))
+        values = &classes[0] if slice.table[side] == NULL else slice.table[side ^ 1] + 64 * word
         after = scores_gather(values, IMAGE[symmetry]) if symmetry else scores_load(values)
-        if steps and part.en_passant.count:
-            stalemates = part.stalemates[side ^ 1][word]
+        if steps and slice.en_passant.count:
+            stalemates = slice.stalemates[side ^ 1][word]
             if symmetry:
                 stalemates = mirrored(stalemates)
-            after = with_en_passant(&part.en_passant, pawn, squares, stalemates, after)
-        offer(row, legal_squares(shape, squares, side ^ 1) & ~path, after, part.en_passant.too_deep)
+            after = with_en_passant(&slice.en_passant, pawn, squares, stalemates, after)
+        merge_move(
+            row, legal_squares(shape, squares, side ^ 1) & ~path, after, slice.en_passant.too_deep
+        )
     squares[pawn] = start
 
 

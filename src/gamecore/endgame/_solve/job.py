@@ -8,37 +8,39 @@ from itertools import chain
 
 from gamecore import _native
 from gamecore._workers import Workers
-from gamecore.endgame._chess.material import Material, Route, match_men
+from gamecore.endgame._chess.material import Conversion, Material, match_men
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
-from gamecore.endgame._solve.rounds import Rounds, SliceQueue
+from gamecore.endgame._solve.rounds import RoundScheduler, SliceQueue
 
 KERNEL = "gamecore.endgame._solve.simd.retro"
 # Gives the scores of an ending with one side to move.
 Loader = Callable[[Material, int], tuple[Layout, memoryview]]
-Exit = tuple[Route, Layout, memoryview]
+ExitTable = tuple[Conversion, Layout, memoryview]
 
 _BLOCK_ROUNDS_PER_CALL = 25 * BLOCKS_PER_CALL
 _TYPICAL_CALLS = 30
 
 
-def exits_of(routes: list[Route], load: Loader) -> list[Exit]:
-    keys = dict.fromkeys((route.child, route.side ^ 1) for route in routes)
+def exits_of(conversions: list[Conversion], load: Loader) -> list[ExitTable]:
+    keys = dict.fromkeys((conversion.child, conversion.side ^ 1) for conversion in conversions)
     tables = {key: load(*key) for key in keys}
-    return [(route, *tables[route.child, route.side ^ 1]) for route in routes]
-
-
-def en_passant_among(exits: list[Exit], men: str) -> list[Exit]:
     return [
-        (route, layout, scores)
-        for route, layout, scores in exits
-        if min(route.mover, route.victim) >= 0
-        and (men[route.mover] + men[route.victim]).upper() == "PP"
+        (conversion, *tables[conversion.child, conversion.side ^ 1]) for conversion in conversions
+    ]
+
+
+def en_passant_among(exits: list[ExitTable], men: str) -> list[ExitTable]:
+    return [
+        (conversion, layout, scores)
+        for conversion, layout, scores in exits
+        if min(conversion.mover, conversion.victim) >= 0
+        and (men[conversion.mover] + men[conversion.victim]).upper() == "PP"
     ]
 
 
 def solve_slices(
-    layout: Layout, make_solver: Callable[[], Rounds], workers: Workers
+    layout: Layout, make_solver: Callable[[], RoundScheduler], workers: Workers
 ) -> Iterator[float]:
     """Yields the share done. Slices whose pawns are equally far advanced are independent."""
     stages = layout.stages()
@@ -57,7 +59,7 @@ def solve_slices(
 
 
 def _solve_together(
-    solver: Rounds, number: int, layout: Layout, workers: Workers
+    solver: RoundScheduler, number: int, layout: Layout, workers: Workers
 ) -> Iterator[float]:
     threads = workers.threads
     rounds = max(1, _BLOCK_ROUNDS_PER_CALL // layout.slice_blocks)
@@ -70,7 +72,7 @@ def _solve_together(
     yield 1.0
 
 
-def in_its_colours(
+def load_either_colour(
     load: Loader, threads: int, child: Material, side: int
 ) -> tuple[Layout, memoryview]:
     """Makes a Loader of any ending from one of canonical endings."""

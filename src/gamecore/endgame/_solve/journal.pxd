@@ -11,14 +11,14 @@ from gamecore.endgame._solve.simd.vectors cimport scores_splat, scores_store_whe
 cdef enum:
     JOURNAL_WORDS = 1 << 12
 
-cdef struct Journal:
-    void* sink  # the Journal of scratch.py
+cdef struct JournalBuffer:
+    void* sink  # the JournalBuffer of scratch.py
     int side
     int used
     uint64_t words[JOURNAL_WORDS]
 
 
-cdef inline void hand_over(Journal* journal) noexcept with gil:
+cdef inline void flush_journal(JournalBuffer* journal) noexcept with gil:
     # Ctrl-C is raised on entering `add`, before any `try` of its own.
     try:
         (<object>journal.sink).add(journal.side, (<char*>journal.words)[:8 * journal.used])
@@ -28,11 +28,11 @@ cdef inline void hand_over(Journal* journal) noexcept with gil:
 
 
 cdef inline void write_record(
-    Journal* journal, uint64_t block, uint64_t ply, Score score, uint64_t places,
+    JournalBuffer* journal, uint64_t block, uint64_t ply, Score score, uint64_t places,
     const uint64_t* found,
 ) noexcept nogil:
     if journal.used + 2 + 64 > JOURNAL_WORDS:
-        hand_over(journal)
+        flush_journal(journal)
     cdef uint64_t* next = journal.words + journal.used
     next[0], next[1] = block << 32 | ply << 16 | score, places
     next += 2
@@ -47,7 +47,7 @@ cdef inline void replay_records(
     const uint64_t* next, const uint64_t* end, Score* table, const Score* plain, const Score* late,
     int thread, int threads,
 ) noexcept nogil:
-    """Each thread takes its own blocks, since not every CPU can store part of a row."""
+    """Each thread takes its own blocks, since not every CPU can store slice of a row."""
     cdef uint64_t places, ply
     cdef Score score
     cdef Score* rows

@@ -10,7 +10,7 @@ from gamecore.endgame._index.score cimport (
     BEST, DRAW, SLOWEST_LOSS, Score, distance_of, lost_in, won_in,
 )
 from gamecore.endgame._solve.exits cimport Slice, push_pawn
-from gamecore.endgame._solve.reach cimport reach, remove, stir
+from gamecore.endgame._solve.predecessors cimport find_predecessors, mark_dirty, remove
 from gamecore.endgame._solve.simd.vectors cimport (
     Lanes, Scores, lanes_and, lanes_load, lanes_nonzero, lanes_splat, lanes_store, lanes_without,
     scores_above, scores_before, scores_equal, scores_highest, scores_load, scores_max,
@@ -31,7 +31,7 @@ cdef struct MateSide:
     Score* win_due  # by word: the next move count at which an exit wins
     Score* loss_due  # by word: the next move count at which a slowest exit loses
     uint8_t* has_just_lost  # by block; where it is 0, just_lost is stale
-    uint8_t* stirred[2]  # by the ply's parity and block: a move leads to a changed block
+    uint8_t* dirty[2]  # by the ply's parity and block: a move leads to a changed block
 
 
 cdef inline int next_win(Scores row, uint64_t unwon) noexcept nogil:
@@ -39,27 +39,27 @@ cdef inline int next_win(Scores row, uint64_t unwon) noexcept nogil:
     return distance_of(best) if best > DRAW else NEVER
 
 
-cdef inline int open_block(
-    const Slice* part, const MateSide* sides, int side, Py_ssize_t block
+cdef inline int init_mate_block(
+    const Slice* slice, const MateSide* sides, int side, Py_ssize_t block
 ) noexcept nogil:
     """Add the pawn pushes to the exits, and start the sets. Returns the last ply now due."""
-    cdef const Shape* shape = part.shape
+    cdef const Shape* shape = slice.shape
     cdef const MateSide* own = &sides[side]
     cdef int[MOST_INDEXED] squares
-    cdef uint64_t taken = place_block(shape, part.first_block + block, squares), legal
+    cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares), legal
     cdef int place, pawn, due, latest = 0
     cdef Py_ssize_t word
     cdef Scores row
-    own.stirred[0][block], own.stirred[1][block] = taken != 0, False
+    own.dirty[0][block], own.dirty[1][block] = occupied != 0, False
     for place in range(64):
         word = 64 * block + place
         legal = 0
-        if taken and not taken & bit(place):
+        if occupied and not occupied & bit(place):
             squares[shape.men - 1] = place
             legal = legal_squares(shape, squares, side)
             for pawn in range(shape.pawns):
                 if colour_of(shape.piece[pawn]) == side:
-                    push_pawn(part, pawn, squares, taken | bit(place), own.scores + 64 * word)
+                    push_pawn(slice, pawn, squares, occupied | bit(place), own.scores + 64 * word)
         row = scores_select(legal, scores_load(own.scores + 64 * word), scores_splat(DRAW))
         scores_store(own.scores + 64 * word, row)
         own.unwon[word] = legal
@@ -71,12 +71,12 @@ cdef inline int open_block(
 
 
 cdef inline int find_wins(
-    const Slice* part, const MateSide* sides, int side, Py_ssize_t block, int ply
+    const Slice* slice, const MateSide* sides, int side, Py_ssize_t block, int ply
 ) noexcept nogil:
     """Mark the wins of an odd ply. Returns the last ply for which this leaves work."""
     cdef const MateSide* own = &sides[side]
     cdef const MateSide* other = &sides[side ^ 1]
-    cdef int moves = (ply + 1) // 2, horizon = 0, rank, place, next_due
+    cdef int moves = (ply + 1) // 2, last_due = 0, rank, place, next_due
     cdef uint64_t* unwon = own.unwon + 64 * block
     cdef uint64_t* may_lose = own.may_lose + 64 * block
     cdef Score* rows = own.scores + BLOCK_POSITIONS * block
@@ -87,9 +87,9 @@ cdef inline int find_wins(
     cdef Lanes new
     cdef Scores row
     prefetch_rows(rows, due_places)
-    if own.stirred[1][block]:
-        own.stirred[1][block] = False
-        reach(part, side, block, other.just_lost, other.has_just_lost, unwon, reached)
+    if own.dirty[1][block]:
+        own.dirty[1][block] = False
+        find_predecessors(slice, side, block, other.just_lost, other.has_just_lost, unwon, reached)
         for rank in range(8):
             new = lanes_and(lanes_load(unwon + 8 * rank), reached[rank])
             if lanes_nonzero(new):
@@ -110,45 +110,47 @@ cdef inline int find_wins(
         changed |= won
         unwon[place] ^= won
         due[place] = next_due = next_win(row, unwon[place])
-        horizon = max(horizon, 0 if next_due == NEVER else 2 * next_due - 1)
+        last_due = max(last_due, 0 if next_due == NEVER else 2 * next_due - 1)
     if not changed:
-        return horizon
-    stir(part, side ^ 1, block, sides[side ^ 1].stirred[~ply & 1])
-    return max(horizon, ply + 1)
+        return last_due
+    mark_dirty(slice, side ^ 1, block, sides[side ^ 1].dirty[~ply & 1])
+    return max(last_due, ply + 1)
 
 
 cdef inline Scores draw_stalemates(
-    const Slice* part, int side, Py_ssize_t word, uint64_t stalemates, Scores row
+    const Slice* slice, int side, Py_ssize_t word, uint64_t stalemates, Scores row
 ) noexcept nogil:
-    if stalemates and part.en_passant.count:
-        part.stalemates[side][64 * part.first_block + word] = stalemates
+    if stalemates and slice.en_passant.count:
+        slice.stalemates[side][64 * slice.first_block + word] = stalemates
     return scores_select(stalemates, scores_splat(DRAW), row)
 
 
 cdef inline int find_losses(
-    const Slice* part, const MateSide* sides, int side, Py_ssize_t block, int ply
+    const Slice* slice, const MateSide* sides, int side, Py_ssize_t block, int ply
 ) noexcept nogil:
     """Mark the losses of an even ply. Returns the last ply for which this leaves work."""
     cdef const MateSide* own = &sides[side]
-    cdef int moves = ply // 2, horizon = 0, rank, place, next_due
+    cdef int moves = ply // 2, last_due = 0, rank, place, next_due
     cdef uint64_t* may_lose = own.may_lose + 64 * block
     cdef uint64_t* just_lost = own.just_lost + 64 * block
     cdef Score* rows = own.scores + BLOCK_POSITIONS * block
     cdef Score* due = own.loss_due + 64 * block
     cdef uint64_t places = scores_equal(scores_load(due), moves), changed = 0, closed, later
-    cdef uint64_t[64] cornered  # every quiet move loses
+    cdef uint64_t[64] no_escape  # every quiet move loses
     cdef Lanes[8] reached
     cdef Lanes new
     cdef Scores row
-    cdef bint searched = own.stirred[0][block]
-    own.stirred[0][block] = own.has_just_lost[block] = False
+    cdef bint searched = own.dirty[0][block]
+    own.dirty[0][block] = own.has_just_lost[block] = False
     if searched:
-        searched = not reach(part, side, block, sides[side ^ 1].unwon, NULL, may_lose, reached)
+        searched = not find_predecessors(
+            slice, side, block, sides[side ^ 1].unwon, NULL, may_lose, reached
+        )
     if searched:
         for rank in range(8):
             new = lanes_without(lanes_load(may_lose + 8 * rank), reached[rank])
             places |= <uint64_t>lanes_nonzero(new) << 8 * rank
-            lanes_store(&cornered[8 * rank], new)
+            lanes_store(&no_escape[8 * rank], new)
     if not places:
         return 0
     prefetch_rows(rows, places)
@@ -159,31 +161,31 @@ cdef inline int find_losses(
         places &= places - 1
         row = scores_load(rows + 64 * place)
         if searched:
-            may_lose[place] ^= cornered[place]
+            may_lose[place] ^= no_escape[place]
             if ply == 0:
                 # The side to move is not in check if the position is legal with the other to move.
-                closed = cornered[place] & scores_equal(row, lost_in(0))
+                closed = no_escape[place] & scores_equal(row, lost_in(0))
                 closed &= sides[side ^ 1].unwon[64 * block + place]
-                row = draw_stalemates(part, side, 64 * block + place, closed, row)
-            row = scores_select(cornered[place], scores_max(row, scores_splat(moves)), row)
+                row = draw_stalemates(slice, side, 64 * block + place, closed, row)
+            row = scores_select(no_escape[place], scores_max(row, scores_splat(moves)), row)
             scores_store(rows + 64 * place, row)
         closed = own.unwon[64 * block + place] & ~may_lose[place]
         just_lost[place] = closed & scores_equal(row, moves)
         changed |= just_lost[place]
-        # A cornered side that has a slower exit is lost only when that exit's turn comes.
+        # A no_escape side that has a slower exit is lost only when that exit's index comes.
         later = closed & scores_above(row, moves) & ~scores_above(row, DRAW - 1)
         if later:
             row = scores_select(later, scores_before(row), scores_splat(0))
             due[place] = next_due = BEST - scores_highest(row)
-            horizon = max(horizon, 2 * next_due)
+            last_due = max(last_due, 2 * next_due)
     if not changed:
-        return horizon
+        return last_due
     own.has_just_lost[block] = True
-    stir(part, side ^ 1, block, sides[side ^ 1].stirred[~ply & 1])
-    return max(horizon, ply + 1)
+    mark_dirty(slice, side ^ 1, block, sides[side ^ 1].dirty[~ply & 1])
+    return max(last_due, ply + 1)
 
 
-cdef inline void close_block(const MateSide* own, Py_ssize_t block) noexcept nogil:
+cdef inline void finish_mate_block(const MateSide* own, Py_ssize_t block) noexcept nogil:
     """What is still open can hold out for ever."""
     cdef Py_ssize_t word
     for word in range(64 * block, 64 * block + 64):

@@ -1,10 +1,10 @@
-# Quiet moves on sets of positions. Such a move can be taken back, so the positions that reach a
+# Quiet moves on sets of positions. Such a move can be occupied back, so the positions that reach a
 # set are those that the set reaches. `reached` is a block's eight ranks, and is only added to.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore.endgame._chess.geometry cimport (
-    BEHIND, BISHOP, FLIP_FILES, FLIP_RANKS, FOLDED_INDEX, IMAGE, KING, KNIGHT, OTHER_SQUARES, REACH,
-    ROOK, TRANSPOSE,
+    ATTACKS, BEHIND, BISHOP, FLIP_FILES, FLIP_RANKS, FOLDED_INDEX, IMAGE, KING, KNIGHT,
+    OTHER_SQUARES, ROOK, TRANSPOSE,
 )
 from gamecore.endgame._index.indexing cimport Shape
 from gamecore.endgame._solve.simd.vectors cimport (
@@ -66,9 +66,9 @@ cdef inline void move_last_knight(const uint64_t* block, Lanes* reached) noexcep
             add(&reached[rank + 2], one_file)
 
 
-cdef inline Lanes passable(int rank, uint64_t taken) noexcept nogil:
+cdef inline Lanes passable(int rank, uint64_t occupied) noexcept nogil:
     """Where neither Black's king nor an outer man stops the last man on that rank."""
-    return lanes_keep(lanes_load(&OTHER_SQUARES[8 * rank]), <uint8_t>(~taken >> 8 * rank))
+    return lanes_keep(lanes_load(&OTHER_SQUARES[8 * rank]), <uint8_t>(~occupied >> 8 * rank))
 
 
 cdef inline Lanes slide(Lanes men, Lanes arriving, Lanes free) noexcept nogil:
@@ -76,7 +76,7 @@ cdef inline Lanes slide(Lanes men, Lanes arriving, Lanes free) noexcept nogil:
 
 
 cdef inline void move_last_bishop(
-    const uint64_t* block, uint64_t taken, Lanes* reached
+    const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
     cdef Lanes men, free, east, west
     cdef int downward, step, rank
@@ -84,19 +84,19 @@ cdef inline void move_last_bishop(
         east = west = lanes_splat(0)
         for step in range(8):
             rank = 7 - step if downward else step
-            men, free = lanes_load(block + 8 * rank), passable(rank, taken)
+            men, free = lanes_load(block + 8 * rank), passable(rank, occupied)
             add(&reached[rank], lanes_or(east, west))
             east = lanes_east(slide(men, east, free), 1)
             west = lanes_west(slide(men, west, free), 1)
 
 
 cdef inline void move_last_rook(
-    const uint64_t* block, uint64_t taken, Lanes* reached
+    const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
     cdef Lanes men, free, free2, east, west, up = lanes_splat(0), down = lanes_splat(0)
     cdef int rank
     for rank in range(8):
-        men, free = lanes_load(block + 8 * rank), passable(rank, taken)
+        men, free = lanes_load(block + 8 * rank), passable(rank, occupied)
         # Along the rank, each step doubles the distance covered.
         free2 = lanes_and(free, lanes_east(free, 1))
         east = slide(men, lanes_east(men, 1), free)
@@ -110,11 +110,11 @@ cdef inline void move_last_rook(
         up = slide(men, up, free)
     for rank in range(7, -1, -1):
         add(&reached[rank], down)
-        down = slide(lanes_load(block + 8 * rank), down, passable(rank, taken))
+        down = slide(lanes_load(block + 8 * rank), down, passable(rank, occupied))
 
 
 cdef inline void move_last_man(
-    int kind, const uint64_t* block, uint64_t taken, Lanes* reached
+    int kind, const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
     if kind == KING:
         move_last_king(block, reached)
@@ -122,9 +122,9 @@ cdef inline void move_last_man(
         move_last_knight(block, reached)
     else:
         if kind != ROOK:
-            move_last_bishop(block, taken, reached)
+            move_last_bishop(block, occupied, reached)
         if kind != BISHOP:
-            move_last_rook(block, taken, reached)
+            move_last_rook(block, occupied, reached)
 
 
 cdef inline void add_block(const uint64_t* block, uint64_t path, Lanes* reached) noexcept nogil:
@@ -164,10 +164,10 @@ cdef inline bint covers(const Lanes* reached, const uint64_t* wanted) noexcept n
 
 
 cdef inline uint64_t quiet_targets(
-    const Shape* shape, const int* squares, int man, uint64_t taken
+    const Shape* shape, const int* squares, int man, uint64_t occupied
 ) noexcept nogil:
-    """Where a man outside the block may go, if Black's king and the last man are not in the way."""
-    cdef uint64_t targets = REACH[shape.piece[man]][squares[man]] & ~taken
+    """Where a man outside the block may go, if Black's king and the last man are not in the record."""
+    cdef uint64_t targets = ATTACKS[shape.piece[man]][squares[man]] & ~occupied
     cdef int other
     for other in range(shape.men - 1):
         targets &= ~BEHIND[squares[man]][squares[other]]

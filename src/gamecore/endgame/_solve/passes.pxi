@@ -32,7 +32,7 @@ def merge_exits(
     cdef ExitList exits
     cdef const Exit* exit
     cdef Py_ssize_t block
-    cdef uint64_t taken
+    cdef uint64_t occupied
     cdef int index
     check_blocks(shape, first, stop)
     read_exits(&exits, records, too_deep)
@@ -40,12 +40,14 @@ def merge_exits(
         scores[exits.at[index].side] = table_of(shape, sides[exits.at[index].side])
     with nogil:
         for block in range(first, stop):
-            taken = place_block(shape, block, squares)
-            if not taken:
+            occupied = place_block(shape, block, squares)
+            if not occupied:
                 continue
             for index in range(exits.count):
                 exit = &exits.at[index]
-                merge_exit(shape, exit, squares, taken, scores[exit.side] + BLOCK_POSITIONS * block)
+                merge_exit(
+                    shape, exit, squares, occupied, scores[exit.side] + BLOCK_POSITIONS * block
+                )
 
 
 def check_too_deep(Layout layout not None, sides, list notes not None):
@@ -114,7 +116,7 @@ def count_scores(
     cdef const Score* table = table_of(shape, scores)
     cdef int[MOST_INDEXED] squares
     cdef uint64_t[64] legal
-    cdef uint64_t taken, alike
+    cdef uint64_t occupied, alike
     cdef Py_ssize_t block, start
     cdef int place, copies
     cdef Score score
@@ -123,9 +125,9 @@ def count_scores(
         raise ValueError("the arrays need a place for each score")
     with nogil:
         for block in range(first, stop):
-            taken = place_block(shape, block, squares)
+            occupied = place_block(shape, block, squares)
             copies = copies_on_board(shape, squares)
-            legal_in_block(shape, squares, taken, side, legal)
+            legal_in_block(shape, squares, occupied, side, legal)
             for place in range(64):
                 start = BLOCK_POSITIONS * block + 64 * place
                 while legal[place]:

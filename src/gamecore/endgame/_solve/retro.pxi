@@ -5,25 +5,25 @@ from gamecore.endgame._index.indexing cimport BLOCK_POSITIONS, check_size, table
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport Score
 from gamecore.endgame._solve.exits cimport Slice, read_exits
-from gamecore.endgame._solve.journal cimport Journal, hand_over
+from gamecore.endgame._solve.journal cimport JournalBuffer, flush_journal
 from gamecore.endgame._solve.mate cimport (
-    LAST_PLY, MateSide, close_block, find_losses, find_wins, open_block,
+    LAST_PLY, MateSide, find_losses, find_wins, finish_mate_block, init_mate_block,
 )
-from gamecore.endgame._solve.reach cimport solved_block
-from gamecore.endgame._solve.rounds cimport Rounds, block_in_turn, raise_to
+from gamecore.endgame._solve.predecessors cimport canonical_block
+from gamecore.endgame._solve.rounds cimport RoundScheduler, atomic_max, tiled_block
 from gamecore.endgame._solve.zeroing cimport (
     LAST_LATE_PLY, ZeroingSide, find_first_losses, find_zeroing_losses, find_zeroing_wins,
-    open_zeroing,
+    init_zeroing_block,
 )
 
 
 include "passes.pxi"
 
 
-cdef class Solver(Rounds):
-    """What the two metrics share."""
+cdef class SliceSolver(RoundScheduler):
+    """What the two metrics chunk."""
 
-    cdef Slice part
+    cdef Slice slice
     cdef list buffers
     cdef uint8_t[::1] scratch
     cdef Py_ssize_t scratch_used
@@ -31,13 +31,13 @@ cdef class Solver(Rounds):
     def __cinit__(self, Layout layout not None, scores, stalemates, list en_passant, *others):
         cdef uint8_t[::1] bits
         self.buffers = [layout, *scores, *stalemates, en_passant, others]
-        self.part.shape = self.shape
+        self.slice.shape = self.shape
         for side in range(2):
-            self.part.table[side] = table_of(self.shape, scores[side]) if scores else NULL
+            self.slice.table[side] = table_of(self.shape, scores[side]) if scores else NULL
             if en_passant:
                 bits = stalemates[side]
                 check_size(self.shape, 8 * bits.shape[0])
-                self.part.stalemates[side] = <uint64_t*>&bits[0]
+                self.slice.stalemates[side] = <uint64_t*>&bits[0]
 
     cdef void* reserve(self, Py_ssize_t block_bytes) except NULL:
         """Scratch space with that many bytes for each block of a slice."""
@@ -47,20 +47,20 @@ cdef class Solver(Rounds):
             raise ValueError("the scratch space does not fit the layout")
         return &self.scratch[start]
 
-    cdef void start(self, int number, long shares) noexcept nogil:
-        Rounds.start(self, number, shares)
-        self.part.first_block = self.first_block
+    cdef void start(self, int number, long chunks) noexcept nogil:
+        RoundScheduler.start(self, number, chunks)
+        self.slice.first_block = self.first_block
 
 
-cdef class MateSolver(Solver):
+cdef class MateSolver(SliceSolver):
     """Round 0 opens, and round r is ply r - 1."""
 
     cdef MateSide sides[2]
 
     def __cinit__(self, layout, scores, stalemates, list en_passant, list too_deep, allocate):
         cdef MateSide* side
-        read_exits(&self.part.en_passant, en_passant, too_deep)
-        self.last_round = LAST_PLY + 2
+        read_exits(&self.slice.en_passant, en_passant, too_deep)
+        self.round_limit = LAST_PLY + 2
         self.scratch = allocate(2 * ((3 * 512 + 2 * 64 + 3) * self.shape.slice_blocks + 3 * 64))
         for colour in range(2):
             side = &self.sides[colour]
@@ -68,40 +68,40 @@ cdef class MateSolver(Solver):
             side.just_lost = <uint64_t*>self.reserve(512)
             side.win_due, side.loss_due = <Score*>self.reserve(64), <Score*>self.reserve(64)
             side.has_just_lost = <uint8_t*>self.reserve(1)
-            side.stirred[0], side.stirred[1] = <uint8_t*>self.reserve(1), <uint8_t*>self.reserve(1)
+            side.dirty[0], side.dirty[1] = <uint8_t*>self.reserve(1), <uint8_t*>self.reserve(1)
 
-    cdef void start(self, int number, long shares) noexcept nogil:
+    cdef void start(self, int number, long chunks) noexcept nogil:
         cdef int side
-        Solver.start(self, number, shares)
+        SliceSolver.start(self, number, chunks)
         for side in range(2):
-            self.sides[side].scores = self.part.table[side] + BLOCK_POSITIONS * self.first_block
+            self.sides[side].scores = self.slice.table[side] + BLOCK_POSITIONS * self.first_block
 
     cdef long work(
-        self, Py_ssize_t first, Py_ssize_t stop, long round, bint closing
+        self, Py_ssize_t first, Py_ssize_t stop, long round, bint finishing
     ) noexcept nogil:
-        cdef Py_ssize_t turn, block
-        cdef int side, ply = round - 1, horizon = 0
-        cdef bint tiled = self.tiled and round and not closing
+        cdef Py_ssize_t index, block
+        cdef int side, ply = round - 1, last_due = 0
+        cdef bint tiled = self.tiled and round and not finishing
         for side in range(2):
-            for turn in range(first, stop):
-                block = block_in_turn(turn, side) if tiled else turn
-                if closing:
-                    close_block(&self.sides[side], block)
+            for index in range(first, stop):
+                block = tiled_block(index, side) if tiled else index
+                if finishing:
+                    finish_mate_block(&self.sides[side], block)
                 elif ply < 0:
-                    horizon = max(horizon, open_block(&self.part, self.sides, side, block))
+                    last_due = max(last_due, init_mate_block(&self.slice, self.sides, side, block))
                 elif ply & 1:
-                    horizon = max(horizon, find_wins(&self.part, self.sides, side, block, ply))
+                    last_due = max(last_due, find_wins(&self.slice, self.sides, side, block, ply))
                 else:
-                    horizon = max(horizon, find_losses(&self.part, self.sides, side, block, ply))
-        return horizon + 1
+                    last_due = max(last_due, find_losses(&self.slice, self.sides, side, block, ply))
+        return last_due + 1
 
 
-cdef class ZeroingSolver(Solver):
+cdef class ZeroingSolver(SliceSolver):
     """Round 0 opens. Round 2p - 1 finds the losses of ply p, and round 2p its wins."""
 
     cdef ZeroingSide sides[2]
     cdef object sink
-    cdef long last_with_news
+    cdef long last_changed_round
 
     def __cinit__(
         self, layout, scores, stalemates, list en_passant, list captures, list promotions,
@@ -109,61 +109,66 @@ cdef class ZeroingSolver(Solver):
     ):
         cdef ZeroingSide* side
         cdef Py_ssize_t words = planes.shape[0] // 64, plane = 0
-        read_exits(&self.part.en_passant, en_passant, None)
-        self.sink, self.last_round = sink, 2 * LAST_LATE_PLY
+        read_exits(&self.slice.en_passant, en_passant, None)
+        self.sink, self.round_limit = sink, 2 * LAST_LATE_PLY
         self.scratch = allocate(2 * ((4 * 512 + 6) * self.shape.slice_blocks + 6 * 64))
         for man in range(self.shape.pawns + 1, self.shape.men - 2):
             if self.shape.piece[man] == self.shape.piece[man + 1]:
-                self.part.twins = man
+                self.slice.identical_pair = man
         if self.shape.pawns and not scores:
             check_size(self.shape, planes.shape[0])
         for colour in range(2):
             side = &self.sides[colour]
-            read_exits(&side.captures, [way for way in captures if way[0].side == colour], None)
+            read_exits(
+                &side.captures, [record for record in captures if record[0].side == colour], None
+            )
             if promotions[colour]:
                 side.promoting = &(<Layout?>promotions[colour][0]).shape
                 side.promotions = table_of(side.promoting, promotions[colour][1])
             for value in (0, 1, 3, 4) if words else ():
-                self.part.classes[colour][value] = <uint64_t*>&planes[8 * words * plane]
+                self.slice.classes[colour][value] = <uint64_t*>&planes[8 * words * plane]
                 plane += 1
             side.unwon, side.may_lose = <uint64_t*>self.reserve(512), <uint64_t*>self.reserve(512)
-            side.stirred, side.has_late_exit = <uint8_t*>self.reserve(1), <uint8_t*>self.reserve(1)
+            side.loss_dirty = <uint8_t*>self.reserve(1)
+            side.has_late_exit = <uint8_t*>self.reserve(1)
             for parity in range(2):
                 side.lost[parity] = <uint64_t*>self.reserve(512)
                 side.has_lost[parity] = <uint8_t*>self.reserve(1)
-                side.may_win[parity] = <uint8_t*>self.reserve(1)
+                side.win_dirty[parity] = <uint8_t*>self.reserve(1)
 
     @property
     def deepest(self):
-        return (self.last_with_news + 1) // 2
+        return (self.last_changed_round + 1) // 2
 
     cdef long work(
-        self, Py_ssize_t first, Py_ssize_t stop, long round, bint closing
+        self, Py_ssize_t first, Py_ssize_t stop, long round, bint finishing
     ) noexcept nogil:
-        cdef const Slice* part = &self.part
-        cdef Journal journal
-        cdef Py_ssize_t turn, block
+        cdef const Slice* slice = &self.slice
+        cdef JournalBuffer journal
+        cdef Py_ssize_t index, block
         cdef int side, ply = (round + 1) // 2, last_ply = 0
         cdef bint changed = False
-        if closing:
+        if finishing:
             return 0
         journal.sink, journal.used = <void*>self.sink, 0
         for side in range(2):
             journal.side = side
-            for turn in range(first, stop):
-                block = block_in_turn(turn, side) if self.tiled and round else turn
-                if solved_block(part, block) != block:
+            for index in range(first, stop):
+                block = tiled_block(index, side) if self.tiled and round else index
+                if canonical_block(slice, block) != block:
                     continue
                 if round == 0:
-                    last_ply = max(last_ply, open_zeroing(part, &self.sides[side], &journal, block))
+                    last_ply = max(
+                        last_ply, init_zeroing_block(slice, &self.sides[side], &journal, block)
+                    )
                 elif round == 1:
-                    changed |= find_first_losses(part, self.sides, &journal, block)
+                    changed |= find_first_losses(slice, self.sides, &journal, block)
                 elif round & 1:
-                    changed |= find_zeroing_losses(part, self.sides, &journal, block, ply)
+                    changed |= find_zeroing_losses(slice, self.sides, &journal, block, ply)
                 else:
-                    changed |= find_zeroing_wins(part, self.sides, &journal, block, ply)
+                    changed |= find_zeroing_wins(slice, self.sides, &journal, block, ply)
             if journal.used:
-                hand_over(&journal)
+                flush_journal(&journal)
         if changed:
-            raise_to(&self.last_with_news, round)
+            atomic_max(&self.last_changed_round, round)
         return 2 * (ply + 1 if changed else last_ply)

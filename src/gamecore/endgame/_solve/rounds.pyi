@@ -6,7 +6,7 @@ class SliceQueue:
     @property
     def share_done(self) -> float: ...
 
-class Rounds:
+class RoundScheduler:
     def solve_queued(self, queue: SliceQueue, most: int) -> None:
         """Solve up to that many whole slices on this thread."""
     def begin(self, number: int, threads: int) -> None:

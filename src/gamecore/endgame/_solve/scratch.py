@@ -16,7 +16,7 @@ _BATCH_BYTES = 1 << 22
 _TRANSFER_BYTES = 1 << 26  # at once, so that Ctrl-C is felt
 
 
-class _Stream:
+class _ScratchFile:
     def __init__(self, folder: str | None) -> None:
         import io
         import tempfile
@@ -49,16 +49,16 @@ class _Stream:
         return InputError(f"{self._folder}: cannot write a scratch file: {error.strerror}")
 
 
-class Shelf:
+class SpillBuffer:
     """Scores of one layout, all 0 at first."""
 
     def __init__(self, layout: Layout, folder: str | None) -> None:
         self.layout = layout
         self._folder = folder
-        self._kept: memoryview | _Stream | None = None
+        self._kept: memoryview | _ScratchFile | None = None
 
     def take(self) -> memoryview:
-        if isinstance(self._kept, _Stream):
+        if isinstance(self._kept, _ScratchFile):
             return self._kept.read(0, allocate(self.layout.positions))
         return allocate(self.layout.positions) if self._kept is None else self._kept
 
@@ -66,8 +66,8 @@ class Shelf:
         if not self._folder:
             self._kept = scores
             return
-        if not isinstance(self._kept, _Stream):
-            self._kept = _Stream(self._folder)
+        if not isinstance(self._kept, _ScratchFile):
+            self._kept = _ScratchFile(self._folder)
         self._kept.write(0, scores)
 
 
@@ -77,7 +77,7 @@ class Journal:
     def __init__(self, folder: str | None) -> None:
         self.on_disk = bool(folder)
         self._folder = folder
-        self._streams: dict[int, _Stream] = {}
+        self._files: dict[int, _ScratchFile] = {}
         self._cuts = [0], [0]  # where a batch of whole records starts
         self._sizes = [0, 0]
         self._lock = threading.Lock()
@@ -85,11 +85,11 @@ class Journal:
 
     def add(self, side: int, records: bytes) -> None:
         with self._lock:
-            if side not in self._streams:
-                self._streams[side] = _Stream(self._folder)
+            if side not in self._files:
+                self._files[side] = _ScratchFile(self._folder)
             if self._sizes[side] - self._cuts[side][-1] >= _BATCH_BYTES:
                 self._cuts[side].append(self._sizes[side])
-            self._streams[side].write(self._sizes[side], records)
+            self._files[side].write(self._sizes[side], records)
             self._sizes[side] += len(records)
 
     def check(self) -> None:
@@ -102,5 +102,5 @@ class Journal:
         room = allocate(max((stop - start for start, stop in pairwise(cuts)), default=0))
         for start, stop in pairwise(cuts):
             with self._lock:
-                batch = self._streams[side].read(start, room[: stop - start])
+                batch = self._files[side].read(start, room[: stop - start])
             yield batch

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 
 from gamecore import _native
 from gamecore._workers import Workers
-from gamecore.endgame._chess.material import BLACK, WHITE, Material, Route, routes
+from gamecore.endgame._chess.material import BLACK, WHITE, Conversion, Material, conversions
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
-from gamecore.endgame._solve.job import KERNEL, Exit, en_passant_among, exits_of, solve_slices
-from gamecore.endgame._solve.rounds import Rounds
-from gamecore.endgame._solve.scratch import Journal, Shelf
+from gamecore.endgame._solve.job import KERNEL, ExitTable, en_passant_among, exits_of, solve_slices
+from gamecore.endgame._solve.rounds import RoundScheduler
+from gamecore.endgame._solve.scratch import Journal, SpillBuffer
 from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 
 if TYPE_CHECKING:
@@ -45,24 +45,24 @@ def solve(
     parts = material.sections() if scratch and has_pawns else [None]
     start = _PROMOTIONS_SHARE if has_pawns else 0.0
     with Workers(threads) as workers:
-        shelves = {
-            (section, side): Shelf(Layout(men, section, promoting=side), scratch)
+        spills = {
+            (section, side): SpillBuffer(Layout(men, section, promoting=side), scratch)
             for section in parts
             for side in (WHITE, BLACK)
             if "Pp"[side] in men
         }
-        promotions = [route for route in routes(men) if route.victim < 0]
-        for done, route in enumerate(promotions):
+        promotions = [conversion for conversion in conversions(men) if conversion.victim < 0]
+        for done, conversion in enumerate(promotions):
             report(start * done / len(promotions))
-            own = [shelves[section, route.side] for section in parts]
-            _merge_promotion(route, classes, own, kernel, workers)
+            own = [spills[section, conversion.side] for section in parts]
+            _merge_promotion(conversion, classes, own, kernel, workers)
         for done, section in enumerate(parts):
             layout = Layout(men, section) if section else layout_of(men)
-            own_shelves = [shelves.pop((section, side), None) for side in (WHITE, BLACK)]
+            own_spills = [spills.pop((section, side), None) for side in (WHITE, BLACK)]
             table = ZeroingScores(material, layout, Journal(scratch), kernel)
-            for share in _solve_part(table, own_shelves, classes, kernel, workers):
+            for share in _solve_part(table, own_spills, classes, kernel, workers):
                 report(start + (1 - start) * (done + share) / len(parts))
-            del own_shelves
+            del own_spills
             yield table
             del table
 
@@ -87,37 +87,48 @@ def with_captures(
             del scores
 
 
-def _captures(men: str, sides: list[int], classes: Classes) -> list[Exit]:
+def _captures(men: str, sides: list[int], classes: Classes) -> list[ExitTable]:
     def load(child: Material, side: int) -> tuple[Layout, memoryview]:
         (whole,) = classes(child, side)
         return whole
 
-    return exits_of([way for way in routes(men) if way.victim >= 0 and way.side in sides], load)
+    return exits_of(
+        [
+            conversion
+            for conversion in conversions(men)
+            if conversion.victim >= 0 and conversion.side in sides
+        ],
+        load,
+    )
 
 
 def _merge(
-    kernel: ModuleType, layout: Layout, scores: memoryview, exits: list[Exit], workers: Workers
+    kernel: ModuleType, layout: Layout, scores: memoryview, exits: list[ExitTable], workers: Workers
 ) -> None:
     merge = partial(kernel.merge_exits, layout, (scores, scores), exits, None)
     workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)
 
 
 def _merge_promotion(
-    route: Route, classes: Classes, shelves: list[Shelf], kernel: ModuleType, workers: Workers
+    conversion: Conversion,
+    classes: Classes,
+    spills: list[SpillBuffer],
+    kernel: ModuleType,
+    workers: Workers,
 ) -> None:
     """These children are as large as the ending itself, so one at a time is in memory."""
-    for layout, child in classes(route.child, route.side ^ 1):
-        for shelf in shelves:
-            scores = shelf.take()
-            _merge(kernel, shelf.layout, scores, [(route, layout, child)], workers)
-            shelf.put(scores)
+    for layout, child in classes(conversion.child, conversion.side ^ 1):
+        for spill in spills:
+            scores = spill.take()
+            _merge(kernel, spill.layout, scores, [(conversion, layout, child)], workers)
+            spill.put(scores)
             del scores
         del child
 
 
 def _solve_part(
     table: ZeroingScores,
-    shelves: list[Shelf | None],
+    spills: list[SpillBuffer | None],
     classes: Classes,
     kernel: ModuleType,
     workers: Workers,
@@ -126,12 +137,12 @@ def _solve_part(
     captures = _captures(layout.men, [WHITE, BLACK], classes)
     en_passant = en_passant_among(captures, layout.men)
     stalemates = [allocate(layout.positions // 8 if en_passant else 0) for _ in range(2)]
-    promotions = [(shelf.layout, shelf.take()) if shelf else None for shelf in shelves]
+    promotions = [(spill.layout, spill.take()) if spill else None for spill in spills]
     # Pushes read the classes of later slices: from the scores, or else from a set for each.
     planes = allocate(layout.positions if not table.sides and "P" in layout.men.upper() else 0)
     solvers: list[ZeroingSolver] = []
 
-    def make_solver() -> Rounds:
+    def make_solver() -> RoundScheduler:
         arguments = captures, promotions, planes, journal, allocate
         solvers.append(
             kernel.ZeroingSolver(layout, table.sides, stalemates, en_passant, *arguments)

@@ -14,9 +14,11 @@ from gamecore.endgame._index.score cimport (
     WIN_BY_CAPTURE, WIN_BY_PUSH, Score, class_of, lost_in, won_in,
 )
 from gamecore.endgame._solve.exits cimport ExitList, Slice, merge_exit, push_pawn
-from gamecore.endgame._solve.journal cimport Journal, write_record
+from gamecore.endgame._solve.journal cimport JournalBuffer, write_record
 from gamecore.endgame._solve.moves cimport add
-from gamecore.endgame._solve.reach cimport reach, remove, stir, twin_block
+from gamecore.endgame._solve.predecessors cimport (
+    exchanged_block, find_predecessors, mark_dirty, remove,
+)
 from gamecore.endgame._solve.simd.vectors cimport (
     Lanes, Scores, lanes_and, lanes_load, lanes_nonzero, lanes_splat, lanes_store, lanes_without,
     scores_above, scores_equal, scores_load, scores_max, scores_select, scores_splat, scores_store,
@@ -34,8 +36,8 @@ cdef struct ZeroingSide:
     uint64_t* may_lose  # open, and no exit is good enough at the current ply
     uint64_t* lost[2]  # at the latest ply of that parity
     uint8_t* has_lost[2]  # by block; where it is 0, `lost` is stale
-    uint8_t* may_win[2]  # by the ply's parity and block: a move leads to a block with new losses
-    uint8_t* stirred  # by block: a move leads to a block with new wins
+    uint8_t* win_dirty[2]  # by the ply's parity and block: a move leads to a block with new losses
+    uint8_t* loss_dirty  # by block: a move leads to a block with new wins
     uint8_t* has_late_exit  # by block
     ExitList captures
     const Shape* promoting  # the slices in which this side can promote without a capture
@@ -43,13 +45,13 @@ cdef struct ZeroingSide:
 
 
 cdef inline void record_once(
-    const Slice* part, Journal* journal, Py_ssize_t block, int ply, Score score, uint64_t places,
-    const uint64_t* found,
+    const Slice* slice, JournalBuffer* journal, Py_ssize_t block, int ply, Score score,
+    uint64_t places, const uint64_t* found,
 ) noexcept nogil:
-    cdef Score* rows = part.table[journal.side]
+    cdef Score* rows = slice.table[journal.side]
     cdef uint64_t* plane
     cdef int place
-    block += part.first_block
+    block += slice.first_block
     if rows == NULL or ply > FIFTY_MOVES:
         write_record(journal, block, ply, score, places, found)
     if rows != NULL:
@@ -59,8 +61,8 @@ cdef inline void record_once(
             place = lowest_bit(places)
             places &= places - 1
             scores_store_where(rows + 64 * place, found[place], scores_splat(score))
-    elif part.shape.pawns and class_of(score) != class_of(DRAW):
-        plane = part.classes[journal.side][class_of(score)] + 64 * block
+    elif slice.shape.pawns and class_of(score) != class_of(DRAW):
+        plane = slice.classes[journal.side][class_of(score)] + 64 * block
         while places:
             place = lowest_bit(places)
             places &= places - 1
@@ -68,13 +70,13 @@ cdef inline void record_once(
 
 
 cdef inline void record(
-    const Slice* part, Journal* journal, Py_ssize_t block, int ply, Score score, uint64_t places,
-    const uint64_t* found,
+    const Slice* slice, JournalBuffer* journal, Py_ssize_t block, int ply, Score score,
+    uint64_t places, const uint64_t* found,
 ) noexcept nogil:
     if places:
-        record_once(part, journal, block, ply, score, places, found)
-    if places and part.twins:
-        record_once(part, journal, twin_block(part, block), ply, score, places, found)
+        record_once(slice, journal, block, ply, score, places, found)
+    if places and slice.identical_pair:
+        record_once(slice, journal, exchanged_block(slice, block), ply, score, places, found)
 
 
 cdef inline uint64_t places_of(const uint64_t* words) noexcept nogil:
@@ -85,29 +87,29 @@ cdef inline uint64_t places_of(const uint64_t* words) noexcept nogil:
     return places
 
 
-cdef inline uint64_t between(Scores row, Score above, Score most) noexcept nogil:
+cdef inline uint64_t in_range(Scores row, Score above, Score most) noexcept nogil:
     return scores_above(row, above) & ~scores_above(row, most)
 
 
 cdef inline void best_exits(
-    const Slice* part, const ZeroingSide* own, int side, Py_ssize_t block, uint64_t* legal,
+    const Slice* slice, const ZeroingSide* own, int side, Py_ssize_t block, uint64_t* legal,
     Score* captures, Score* best,
 ) noexcept nogil:
     """The best capture, and the best exit of any kind; without pawns `best` must be `captures`."""
-    cdef const Shape* shape = part.shape
+    cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
-    cdef uint64_t taken = place_block(shape, part.first_block + block, squares)
+    cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares)
     cdef int index, place, pawn, symmetry
     cdef Py_ssize_t promotions = -1
     cdef Scores row
     memset(captures, 0, BLOCK_POSITIONS * sizeof(Score))
-    legal_in_block(shape, squares, taken, side, legal)
-    if taken:
+    legal_in_block(shape, squares, occupied, side, legal)
+    if occupied:
         for index in range(own.captures.count):
-            merge_exit(shape, &own.captures.at[index], squares, taken, captures)
+            merge_exit(shape, &own.captures.at[index], squares, occupied, captures)
     if not shape.pawns:
         return
-    if taken and own.promoting != NULL:
+    if occupied and own.promoting != NULL:
         squares[shape.men - 1] = 0
         promotions = locate(own.promoting, squares, &symmetry)
     for place in range(64):
@@ -119,34 +121,34 @@ cdef inline void best_exits(
             squares[shape.men - 1] = place
             for pawn in range(shape.pawns):
                 if colour_of(shape.piece[pawn]) == side:
-                    push_pawn(part, pawn, squares, taken | bit(place), best + 64 * place)
+                    push_pawn(slice, pawn, squares, occupied | bit(place), best + 64 * place)
 
 
-cdef inline int open_zeroing(
-    const Slice* part, const ZeroingSide* own, Journal* journal, Py_ssize_t block
+cdef inline int init_zeroing_block(
+    const Slice* slice, const ZeroingSide* own, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
     """Start the sets. Returns the last ply for which the exits give work."""
     cdef Score[2][BLOCK_POSITIONS] exits
-    cdef Score* best = exits[part.shape.pawns > 0]
-    cdef Score* rows = part.table[journal.side]
+    cdef Score* best = exits[slice.shape.pawns > 0]
+    cdef Score* rows = slice.table[journal.side]
     cdef uint64_t* legal = own.unwon + 64 * block
     cdef uint64_t[64] drawn, captured, pushed
     cdef uint64_t won, losing, late = 0
     cdef int place
     cdef Scores row
     if rows != NULL:
-        rows += BLOCK_POSITIONS * (part.first_block + block)
-    best_exits(part, own, journal.side, block, legal, exits[0], best)
+        rows += BLOCK_POSITIONS * (slice.first_block + block)
+    best_exits(slice, own, journal.side, block, legal, exits[0], best)
     for place in range(64):
         row = scores_load(best + 64 * place)
         won = legal[place] & scores_above(row, MOST_FOR_CURSED)
         losing = legal[place] & ~scores_above(row, MOST_FOR_LOSS)
-        late |= legal[place] & ~(won | losing | between(row, MOST_FOR_BLESSED, MOST_FOR_DRAW))
+        late |= legal[place] & ~(won | losing | in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW))
         own.may_lose[64 * block + place] = losing
         # Until the first ply ends, this holds the winning exits and the positions with no exit.
         own.lost[1][64 * block + place] = won | losing & scores_equal(row, 0)
         row = scores_load(exits[0] + 64 * place)
-        drawn[place] = legal[place] & between(row, MOST_FOR_BLESSED, MOST_FOR_DRAW)
+        drawn[place] = legal[place] & in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW)
         captured[place] = won & scores_above(row, MOST_FOR_CURSED)
         pushed[place] = won ^ captured[place]
         if rows != NULL:
@@ -157,50 +159,52 @@ cdef inline int open_zeroing(
                 row = scores_select(captured[place], scores_splat(WIN_BY_CAPTURE), row)
             scores_store(rows + 64 * place, row)
     if rows == NULL:
-        record(part, journal, block, 0, DRAW_BY_CAPTURE, places_of(drawn), drawn)
-        record(part, journal, block, 1, WIN_BY_CAPTURE, places_of(captured), captured)
-        record(part, journal, block, 1, WIN_BY_PUSH, places_of(pushed), pushed)
-    elif twin_block(part, block) != block:
-        memcpy(rows + BLOCK_POSITIONS * (twin_block(part, block) - block), rows, sizeof(exits[0]))
-    own.may_win[0][block] = own.may_win[1][block] = own.stirred[block] = False
+        record(slice, journal, block, 0, DRAW_BY_CAPTURE, places_of(drawn), drawn)
+        record(slice, journal, block, 1, WIN_BY_CAPTURE, places_of(captured), captured)
+        record(slice, journal, block, 1, WIN_BY_PUSH, places_of(pushed), pushed)
+    elif exchanged_block(slice, block) != block:
+        memcpy(
+            rows + BLOCK_POSITIONS * (exchanged_block(slice, block) - block), rows, sizeof(exits[0])
+        )
+    own.win_dirty[0][block] = own.win_dirty[1][block] = own.loss_dirty[block] = False
     own.has_late_exit[block] = late != 0
     return FIRST_LATE_PLY if late else 1
 
 
 cdef inline uint64_t late_exits(
-    const Slice* part, const ZeroingSide* own, int side, Py_ssize_t block, Score above, Score most,
+    const Slice* slice, const ZeroingSide* own, int side, Py_ssize_t block, Score above, Score most,
     uint64_t* found, uint64_t* captured,
 ) noexcept nogil:
     """The unwon positions whose best exit is of that class. They are too rare to be kept."""
     cdef Score[2][BLOCK_POSITIONS] exits
-    cdef Score* best = exits[part.shape.pawns > 0]
+    cdef Score* best = exits[slice.shape.pawns > 0]
     cdef int place
-    best_exits(part, own, side, block, found, exits[0], best)
+    best_exits(slice, own, side, block, found, exits[0], best)
     for place in range(64):
-        found[place] = between(scores_load(best + 64 * place), above, most)
+        found[place] = in_range(scores_load(best + 64 * place), above, most)
         found[place] &= own.unwon[64 * block + place]
         captured[place] = found[place] & scores_above(scores_load(exits[0] + 64 * place), above)
     return places_of(found)
 
 
-cdef inline uint64_t find_cornered(
-    const Slice* part, const ZeroingSide* sides, int side, Py_ssize_t block, uint64_t* cornered
+cdef inline uint64_t find_no_escape(
+    const Slice* slice, const ZeroingSide* sides, int side, Py_ssize_t block, uint64_t* no_escape
 ) noexcept nogil:
     """Those that may lose and have no quiet move to a position not yet won. Returns the places."""
     cdef uint64_t* may_lose = sides[side].may_lose + 64 * block
     cdef Lanes[8] reached
     cdef int rank
-    if reach(part, side, block, sides[side ^ 1].unwon, NULL, may_lose, reached):
+    if find_predecessors(slice, side, block, sides[side ^ 1].unwon, NULL, may_lose, reached):
         return 0
     for rank in range(8):
         lanes_store(
-            cornered + 8 * rank, lanes_without(lanes_load(may_lose + 8 * rank), reached[rank])
+            no_escape + 8 * rank, lanes_without(lanes_load(may_lose + 8 * rank), reached[rank])
         )
-    return places_of(cornered)
+    return places_of(no_escape)
 
 
-cdef inline bint note_losses(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block, int ply,
+cdef inline bint mark_losses(
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply,
     const uint64_t* found,
 ) noexcept nogil:
     cdef const ZeroingSide* own = &sides[journal.side]
@@ -213,20 +217,20 @@ cdef inline bint note_losses(
         lanes_store(own.lost[ply & 1] + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
         remove(own.may_lose + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
     record(
-        part, journal, block, ply, BLESSED_LOSS if ply > FIFTY_MOVES else lost_in(ply), places,
+        slice, journal, block, ply, BLESSED_LOSS if ply > FIFTY_MOVES else lost_in(ply), places,
         found,
     )
-    stir(part, journal.side ^ 1, block, sides[journal.side ^ 1].may_win[~ply & 1])
+    mark_dirty(slice, journal.side ^ 1, block, sides[journal.side ^ 1].win_dirty[~ply & 1])
     return True
 
 
 cdef inline bint find_first_losses(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
     """Those with no quiet move: mates, stalemates, and losses in one ply by a forced exit."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] found
-    cdef uint64_t places = find_cornered(part, sides, journal.side, block, found), stalemates
+    cdef uint64_t places = find_no_escape(slice, sides, journal.side, block, found), stalemates
     cdef Py_ssize_t word
     cdef int place
     own.has_lost[0][block] = own.has_lost[1][block] = False
@@ -246,13 +250,13 @@ cdef inline bint find_first_losses(
         stalemates = found[place] & sides[journal.side ^ 1].unwon[word]
         found[place] ^= stalemates
         own.may_lose[word] ^= stalemates
-        if stalemates and part.en_passant.count:
-            part.stalemates[journal.side][64 * part.first_block + word] = stalemates
-    return note_losses(part, sides, journal, block, 0, found)
+        if stalemates and slice.en_passant.count:
+            slice.stalemates[journal.side][64 * slice.first_block + word] = stalemates
+    return mark_losses(slice, sides, journal, block, 0, found)
 
 
 cdef inline bint take_first_exits(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
     """Ply 1. The winning exits were recorded at the start, but ply 0 needed them in `unwon`."""
     cdef const ZeroingSide* own = &sides[journal.side]
@@ -266,31 +270,31 @@ cdef inline bint take_first_exits(
         remove(own.unwon + 64 * block + 8 * rank, lanes_without(noted, may_lose))
         add(&any_won, lanes_without(noted, may_lose))
     if lanes_nonzero(any_won):
-        stir(part, journal.side ^ 1, block, sides[journal.side ^ 1].stirred)
-    return note_losses(part, sides, journal, block, 1, forced) | (lanes_nonzero(any_won) != 0)
+        mark_dirty(slice, journal.side ^ 1, block, sides[journal.side ^ 1].loss_dirty)
+    return mark_losses(slice, sides, journal, block, 1, forced) | (lanes_nonzero(any_won) != 0)
 
 
 cdef inline bint find_zeroing_losses(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block, int ply
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply
 ) noexcept nogil:
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] found, unused
     cdef int place
     own.has_lost[ply & 1][block] = False
     if ply == FIRST_LATE_PLY and own.has_late_exit[block]:
-        late_exits(part, own, journal.side, block, MOST_FOR_LOSS, MOST_FOR_BLESSED, found, unused)
+        late_exits(slice, own, journal.side, block, MOST_FOR_LOSS, MOST_FOR_BLESSED, found, unused)
         for place in range(64):
             own.may_lose[64 * block + place] |= found[place]
-    elif not own.stirred[block]:
+    elif not own.loss_dirty[block]:
         return False
-    own.stirred[block] = False
-    if not find_cornered(part, sides, journal.side, block, found):
+    own.loss_dirty[block] = False
+    if not find_no_escape(slice, sides, journal.side, block, found):
         return False
-    return note_losses(part, sides, journal, block, ply, found)
+    return mark_losses(slice, sides, journal, block, ply, found)
 
 
-cdef inline bint note_wins(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block, int ply,
+cdef inline bint mark_wins(
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply,
     Score score, const uint64_t* found,
 ) noexcept nogil:
     cdef const ZeroingSide* own = &sides[journal.side]
@@ -302,29 +306,29 @@ cdef inline bint note_wins(
         if <uint8_t>(places >> 8 * rank):
             remove(own.unwon + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
             remove(own.may_lose + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
-    record(part, journal, block, ply, score, places, found)
-    stir(part, journal.side ^ 1, block, sides[journal.side ^ 1].stirred)
+    record(slice, journal, block, ply, score, places, found)
+    mark_dirty(slice, journal.side ^ 1, block, sides[journal.side ^ 1].loss_dirty)
     return True
 
 
 cdef inline bint take_late_exits(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
     cdef uint64_t[64] found, captured
     cdef int side = journal.side, place
     if not late_exits(
-        part, &sides[side], side, block, MOST_FOR_DRAW, MOST_FOR_CURSED, found, captured
+        slice, &sides[side], side, block, MOST_FOR_DRAW, MOST_FOR_CURSED, found, captured
     ):
         return False
     for place in range(64):
         found[place] ^= captured[place]
-    note_wins(part, sides, journal, block, FIRST_LATE_PLY, CURSED_BY_CAPTURE, captured)
-    note_wins(part, sides, journal, block, FIRST_LATE_PLY, CURSED_BY_PUSH, found)
+    mark_wins(slice, sides, journal, block, FIRST_LATE_PLY, CURSED_BY_CAPTURE, captured)
+    mark_wins(slice, sides, journal, block, FIRST_LATE_PLY, CURSED_BY_PUSH, found)
     return True
 
 
 cdef inline bint find_zeroing_wins(
-    const Slice* part, const ZeroingSide* sides, Journal* journal, Py_ssize_t block, int ply
+    const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply
 ) noexcept nogil:
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef const ZeroingSide* other = &sides[journal.side ^ 1]
@@ -334,15 +338,17 @@ cdef inline bint find_zeroing_wins(
     cdef int rank, before = ~ply & 1
     cdef bint changed = False
     if ply == 1:
-        changed = take_first_exits(part, sides, journal, block)
+        changed = take_first_exits(slice, sides, journal, block)
     elif ply == FIRST_LATE_PLY and own.has_late_exit[block]:
-        changed = take_late_exits(part, sides, journal, block)
-    if not own.may_win[ply & 1][block]:
+        changed = take_late_exits(slice, sides, journal, block)
+    if not own.win_dirty[ply & 1][block]:
         return changed
-    own.may_win[ply & 1][block] = False
-    reach(part, journal.side, block, other.lost[before], other.has_lost[before], unwon, reached)
+    own.win_dirty[ply & 1][block] = False
+    find_predecessors(
+        slice, journal.side, block, other.lost[before], other.has_lost[before], unwon, reached
+    )
     for rank in range(8):
         lanes_store(&found[8 * rank], lanes_and(lanes_load(unwon + 8 * rank), reached[rank]))
-    return changed | note_wins(
-        part, sides, journal, block, ply, CURSED_WIN if ply > FIFTY_MOVES else won_in(ply), found
+    return changed | mark_wins(
+        slice, sides, journal, block, ply, CURSED_WIN if ply > FIFTY_MOVES else won_in(ply), found
     )

@@ -22,7 +22,7 @@ from gamecore.endgame._index.score import (
 )
 from gamecore.endgame._solve.scratch import Journal
 
-_SAME = bytes(range(len(VALUES)))
+_IDENTITY = bytes(range(len(VALUES)))
 _TRANSLATED_AT_ONCE = 1 << 20
 
 
@@ -57,14 +57,14 @@ class ZeroingScores:
     def late_plies(self, side: int) -> memoryview:
         """How far past the rule a position is where its score does not say, and else 0."""
         if side not in self._late:
-            self._late[side] = self.entries(side, bytes(len(_SAME)), _SAME[1:])
+            self._late[side] = self.entries(side, bytes(len(_IDENTITY)), _IDENTITY[1:])
         return self._late[side]
 
     def whole(self, side: int, threads: int = 1) -> memoryview:
         if self.sides:
             return self.sides[side]
         _, blessed, _, cursed, _ = (bytes([score]) * MOST_PLIES_LATE for score in CLASS_SCORES)
-        return self._render(side, _SAME, blessed, cursed, threads)
+        return self._render(side, _IDENTITY, blessed, cursed, threads)
 
     def entries(self, side: int, plain: bytes, late: bytes, threads: int = 1) -> memoryview:
         """A new array of `plain[score]`, or `late[plies - 101]` where the score does not say."""
@@ -83,11 +83,11 @@ class ZeroingScores:
                 if plies is not None or not wdl
             },
         )
-        half = len(_SAME) // 2
+        half = len(_IDENTITY) // 2
         for done in range(0, self.deepest - PLIES_ALLOWED, half - 1):
-            losses, wins = bytes(done) + _SAME[1:half], bytes(done) + _SAME[half + 1 :]
+            losses, wins = bytes(done) + _IDENTITY[1:half], bytes(done) + _IDENTITY[half + 1 :]
             yield (
-                self._render(side, bytes(len(_SAME)), losses, wins, 1),
+                self._render(side, bytes(len(_IDENTITY)), losses, wins, 1),
                 {
                     start + late: (wdl, PLIES_ALLOWED + done + late)
                     for start, wdl in ((0, -1), (half, 1))

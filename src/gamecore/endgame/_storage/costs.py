@@ -8,7 +8,7 @@ from math import comb, factorial, perm, prod
 from typing import NamedTuple
 
 from gamecore._machine import free_memory
-from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, children, routes
+from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, children, conversions
 from gamecore.errors import LimitError
 
 _PYTHON_AND_SMALL_MATES = 150_000_000
@@ -117,5 +117,5 @@ def _largest_section(material: Material) -> int:
 
 def _captured(material: Material, sides: list[int]) -> int:
     """One side of each table that a capture enters: all are in memory at once."""
-    entered = {(way.child, way.side) for way in routes(material.indexed) if way.victim >= 0}
+    entered = {(way.child, way.side) for way in conversions(material.indexed) if way.victim >= 0}
     return sum(positions(child) for child, side in entered if side in sides)

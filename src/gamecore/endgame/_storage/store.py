@@ -22,7 +22,7 @@ from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import MemoryScores, layout_of
 from gamecore.endgame._solve import depth_to_mate
-from gamecore.endgame._solve.job import in_its_colours
+from gamecore.endgame._solve.job import load_either_colour
 from gamecore.errors import InputError
 
 if TYPE_CHECKING:
@@ -194,7 +194,7 @@ class Store:
         elif material.men <= MOST_MEN_UNASKED or (
             material.men == MOST_MEN and "P" not in material.name
         ):
-            yield in_its_colours(solved, threads, material, side)
+            yield load_either_colour(solved, threads, material, side)
         else:
             raise self.missing(material.canonical, " --format syzygy")
 

@@ -7,16 +7,16 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
-from gamecore.endgame._chess.material import BLACK, WHITE, Material, match_men, routes
+from gamecore.endgame._chess.material import BLACK, WHITE, Material, conversions, match_men
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
 from gamecore.endgame._index.score import PLIES_ALLOWED, PLIES_TO_ZEROING, VALUES, WDL
-from gamecore.endgame._solve.job import in_its_colours
+from gamecore.endgame._solve.job import load_either_colour
 from gamecore.endgame._storage.costs import positions, require_memory
 from gamecore.endgame._storage.store import Store
-from gamecore.endgame._study.moves import NO_MAN, Moves, View
-from gamecore.endgame._study.sifting import WORD_BYTES, find_results
+from gamecore.endgame._study.filters import WORD_BYTES, find_results
+from gamecore.endgame._study.moves import NO_MAN, MoveTables, TableView
 
 if TYPE_CHECKING:
     from gamecore.endgame._index.memory import MemoryScores
@@ -45,7 +45,7 @@ class Ending:
         self.material, self.layout = material, layout_of(material.indexed)
         self._store, self._threads = store, threads
         self._mates = {material: mates} if mates else {}
-        self._ranked: dict[bool, Moves] = {}
+        self._ranked: dict[bool, MoveTables] = {}
         self._zeroing: ZeroingScores | None = None
 
     # Not a cached_property: in Python 3.11 all instances wait on one lock while it computes.
@@ -60,27 +60,27 @@ class Ending:
                 raise self._store.missing(self.material, " --format syzygy") from None
         return self._zeroing
 
-    def mate_view(self, side: int, worth: Sequence[int]) -> View:
+    def mate_view(self, side: int, worth: Sequence[int]) -> TableView:
         return self.view(self._mate_scores(self.material, side), worth)
 
-    def zeroing_view(self, side: int, worth: Sequence[int], exact: bool = False) -> View:
+    def zeroing_view(self, side: int, worth: Sequence[int], exact: bool = False) -> TableView:
         table = self.zeroing
         late = table.late_plies(side) if exact and table.deepest > PLIES_ALLOWED else None
         return self.view((table.layout, table.whole(side)), worth, late)
 
     def view(
         self, data: Data, worth: Sequence[int] | None = None, late: memoryview | None = None
-    ) -> View:
+    ) -> TableView:
         layout, content = data
-        return View(layout, match_men(layout.men, self.layout.men), content, worth, late)
+        return TableView(layout, match_men(layout.men, self.layout.men), content, worth, late)
 
-    def results(self, side: int, rule: bool, clock: int = 0) -> View:
+    def results(self, side: int, rule: bool, clock: int = 0) -> TableView:
         """The wins, draws and losses as sets. The clock is 0 or 1."""
         return self.view(
             self._sets((self.zeroing.layout, self.zeroing.whole(side)), side, rule, clock)
         )
 
-    def result_moves(self, side: int, rule: bool) -> Moves:
+    def result_moves(self, side: int, rule: bool) -> MoveTables:
         """The moves of one side, into sets of results."""
         pushed = quiet = self.results(side ^ 1, rule)
         if rule and self.zeroing.deepest >= PLIES_ALLOWED:
@@ -89,12 +89,12 @@ class Ending:
         def load(child: Material, side: int) -> Data:
             return self._sets(self._classes(child, side), side, rule)
 
-        return self._link(Moves(self.layout), side, quiet, pushed, cache(load), None, None)
+        return self._link(MoveTables(self.layout), side, quiet, pushed, cache(load), None, None)
 
-    def ranked_moves(self, dtz: bool) -> Moves:
+    def ranked_moves(self, dtz: bool) -> MoveTables:
         """The moves of both sides, each worth more to the mover the better it is."""
         if dtz not in self._ranked:
-            moves = Moves(self.layout)
+            moves = MoveTables(self.layout)
             load = cache(self._classes if dtz else self._mate_scores)
             # The worth for the side that has just moved, and for the one whose turn it is again.
             if dtz:
@@ -113,27 +113,29 @@ class Ending:
 
     def _link(
         self,
-        moves: Moves,
+        moves: MoveTables,
         side: int,
-        quiet: View,
-        pushed: View,
+        quiet: TableView,
+        pushed: TableView,
         load: Callable[[Material, int], Data],
         worth: Sequence[int] | None,
         worth_again: Sequence[int] | None,
-    ) -> Moves:
+    ) -> MoveTables:
         men = self.layout.men
         for mover, letter in [*enumerate(men), (NO_MAN, "k")]:
             if letter.islower() == side:
                 moves.add(mover, NO_MAN, 0, pushed if letter in "Pp" else quiet)
-        for route in routes(men):
+        for route in conversions(men):
             mover, victim = (man if man >= 0 else NO_MAN for man in (route.mover, route.victim))
             if route.side == side:
                 layout, data = load(route.child, side ^ 1)
                 kind = "PNBRQ".index(route.after[mover].upper()) if route.promotes else 0
-                moves.add(mover, victim, kind, View(layout, route.sources(layout.men), data, worth))
+                moves.add(
+                    mover, victim, kind, TableView(layout, route.sources(layout.men), data, worth)
+                )
             elif max(mover, victim) < men.index("K"):
                 layout, data = load(route.child, side)
-                view = View(layout, route.sources(layout.men), data, worth_again)
+                view = TableView(layout, route.sources(layout.men), data, worth_again)
                 moves.add_en_passant(mover, victim, view)
         return moves
 
@@ -143,7 +145,7 @@ class Ending:
             self._need(2 * positions(canonical))
             return table.layout, table.whole(side, self._threads)
 
-        return in_its_colours(load, self._threads, material, side)
+        return load_either_colour(load, self._threads, material, side)
 
     def _classes(self, material: Material, side: int) -> Data:
         self._need(3 * positions(material))

@@ -13,9 +13,9 @@ from gamecore.endgame._index.score import VALUES, WDL
 from gamecore.endgame._storage.costs import require_memory
 from gamecore.endgame._storage.store import Store
 from gamecore.endgame._study.ending import FAR, PLIES, Ending
+from gamecore.endgame._study.filters import SCORE_SHIFT, FilterScan
 from gamecore.endgame._study.listing import FEN_BYTES, write_fens
-from gamecore.endgame._study.moves import View
-from gamecore.endgame._study.sifting import WORTH_SHIFT, Sieve
+from gamecore.endgame._study.moves import TableView
 from gamecore.errors import InputError, LimitError
 from gamecore.value import Outcome
 
@@ -93,21 +93,21 @@ class Finder:
             return
         require_memory(self._ending.material, self._longest * _BYTES_PER_LONGEST)
         best: list[int] = []
-        most_worth = FAR
+        max_score = FAR
         for side in self._sides():
             sieve = self._sieve(side)
-            sieve.most_worth = min(sieve.most_worth, most_worth)
+            sieve.max_score = min(sieve.max_score, max_score)
             for found in self._scan(sieve):
                 best += found
                 if len(best) > 2 * self._longest:
                     best = sorted(best)[: self._longest]
-                    sieve.most_worth = most_worth = (best[-1] >> WORTH_SHIFT) - 1
+                    sieve.max_score = max_score = (best[-1] >> SCORE_SHIFT) - 1
             del sieve
         ranked = memoryview(array("q", sorted(best)[: self._longest]))
         for first in range(0, len(ranked), _FOUND_AT_ONCE):
             yield ranked[first : first + _FOUND_AT_ONCE]
 
-    def _scan(self, sieve: Sieve) -> Iterator[memoryview]:
+    def _scan(self, sieve: FilterScan) -> Iterator[memoryview]:
         found, blocks = (
             memoryview(array("q", bytes(8 * _FOUND_AT_ONCE))),
             self._ending.layout.blocks,
@@ -126,7 +126,7 @@ class Finder:
         sides = [side ^ self._swapped for side in sides]
         return [side for side in sides if "P" in material[side] or not filters.underpromotion]
 
-    def _sieve(self, side: int) -> Sieve:
+    def _sieve(self, side: int) -> FilterScan:
         ending, filters, rule = self._ending, self._filters, self._rule
         outcomes = [filters.outcome is None or str(filters.outcome) == one for one in _OUTCOMES]
         by_moves = filters.only_move or filters.underpromotion
@@ -135,7 +135,7 @@ class Finder:
         if filters.cursed:
             flags = ending.zeroing_view(side, [abs(wdl) == 1 for wdl in WDL])
         by_results = filters.zugzwang or by_moves or (not all(outcomes) and not self._mates_decide)
-        sieve = Sieve(
+        sieve = FilterScan(
             ending.layout,
             side,
             ending.results(side, rule) if by_results else None,
@@ -149,7 +149,7 @@ class Finder:
             depths,
         )
         if depths:
-            sieve.least_worth, sieve.most_worth = FAR - self._depths[1], FAR - self._depths[0]
+            sieve.min_score, sieve.max_score = FAR - self._depths[1], FAR - self._depths[0]
         return sieve
 
     @property
@@ -157,7 +157,7 @@ class Finder:
         """Whether the depths to mate give the outcome too, so that nothing need be solved."""
         return self._deep and not self._filters.dtz and not self._rule
 
-    def _depth_view(self, side: int) -> View:
+    def _depth_view(self, side: int) -> TableView:
         if self._filters.dtz:
             worth = [
                 (FAR - max(1, plies)) * bool(wdl) for wdl, plies in zip(WDL, PLIES, strict=True)

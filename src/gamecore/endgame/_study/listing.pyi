@@ -7,4 +7,4 @@ FEN_BYTES: int
 def write_fens(
     layout: Layout, swap_colours: bool, found: ReadableBuffer, text: WriteableBuffer
 ) -> int:
-    """A line for each position that a Sieve found. Returns the length of the text."""
+    """A line for each position that a FilterScan found. Returns the length of the text."""

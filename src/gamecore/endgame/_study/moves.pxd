@@ -4,7 +4,7 @@ from libc.string cimport memset
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, IMAGE, KINDS, KING, KNIGHT, PAWN, REACH, bit, colour_of, kind_of, own_rank,
+    ATTACKS, BETWEEN, IMAGE, KINDS, KING, KNIGHT, PAWN, bit, colour_of, kind_of, own_rank,
     pawn_step,
 )
 from gamecore.endgame._chess.rules cimport MOST_MOVES, Board, Move, list_moves, put
@@ -13,49 +13,49 @@ from gamecore.endgame._index.score cimport SCORES, Score, class_of
 
 
 cdef enum:
-    MOST_STEPS = 27 * MOST_INDEXED
+    MOST_INDEXED_MOVES = 27 * MOST_INDEXED
     NOBODY = MOST_INDEXED  # as a victim; as a mover it is Black's king
-    SIDE_BIT = 40  # a found position is its offset, then its side, then its worth
+    SIDE_BIT = 40  # a found position is its offset, then its side, then its score
 
 
 # What a table says of one word's positions, as squares of Black's king.
-cdef struct Results:
+cdef struct WdlSets:
     uint64_t legal
     uint64_t not_won
     uint64_t lost
 
 
 # A table with one side to move, entered from a layout whose men are numbered differently.
-cdef struct Target:
+cdef struct TargetTable:
     const Shape* shape
     int source[MOST_INDEXED]
-    const Results* results  # or else the next three
-    const Score* scores
+    const WdlSets* results  # or else the next three
+    const Score* entries
     const uint8_t* late
-    int16_t worth[SCORES]
+    int16_t score_map[SCORES]
 
 
-cdef struct Step:
+cdef struct IndexedMove:
     int mover
     int end
     int victim
     int promotion  # a kind, or 0 for none
 
 
-cdef class View:
-    cdef Target target
-    cdef list held
+cdef class TableView:
+    cdef TargetTable target
+    cdef list keep_alive
 
 
-cdef class Moves:
+cdef class MoveTables:
     cdef const Shape* shape
-    cdef const Target* into[NOBODY + 1][NOBODY + 1][KING]  # by mover, victim and promotion
-    cdef const Target* en_passant[MOST_PAWNS][MOST_PAWNS]  # by mover and victim
-    cdef list held
+    cdef const TargetTable* into[NOBODY + 1][NOBODY + 1][KING]  # by mover, victim and promotion
+    cdef const TargetTable* en_passant[MOST_PAWNS][MOST_PAWNS]  # by mover and victim
+    cdef list keep_alive
 
 
 cdef inline Py_ssize_t word_in(
-    const Target* target, const int* squares, int* symmetry
+    const TargetTable* target, const int* squares, int* symmetry
 ) noexcept nogil:
     cdef int[MOST_INDEXED] own
     cdef int man
@@ -64,18 +64,20 @@ cdef inline Py_ssize_t word_in(
     return locate(target.shape, own, symmetry)
 
 
-cdef inline Py_ssize_t offset_in(const Target* target, const int* squares, int king) noexcept nogil:
+cdef inline Py_ssize_t offset_in(
+    const TargetTable* target, const int* squares, int king
+) noexcept nogil:
     cdef int symmetry
     cdef Py_ssize_t word = word_in(target, squares, &symmetry)
     return 64 * word + IMAGE[symmetry][king]
 
 
-cdef inline int worth_at(const Target* target, Py_ssize_t offset) noexcept nogil:
+cdef inline int mapped_score(const TargetTable* target, Py_ssize_t offset) noexcept nogil:
     """The plies past the fifty-move rule take it towards 0."""
-    cdef int worth = target.worth[target.scores[offset]]
-    if target.late == NULL or class_of(target.scores[offset]) % 2 == 0:  # not cursed or blessed
-        return worth
-    return worth - target.late[offset] if worth > 0 else worth + target.late[offset]
+    cdef int score = target.score_map[target.entries[offset]]
+    if target.late == NULL or class_of(target.entries[offset]) % 2 == 0:  # not cursed or blessed
+        return score
+    return score - target.late[offset] if score > 0 else score + target.late[offset]
 
 
 cdef inline int victim_on(const Shape* shape, const int* squares, int square) noexcept nogil:
@@ -86,57 +88,57 @@ cdef inline int victim_on(const Shape* shape, const int* squares, int square) no
     return NOBODY
 
 
-cdef inline int list_steps(
-    const Shape* shape, const int* squares, int side, uint64_t walls, Step* steps
+cdef inline int list_pseudo_legal(
+    const Shape* shape, const int* squares, int side, uint64_t blockers, IndexedMove* moves
 ) noexcept nogil:
-    """The moves of that side's indexed men, checks aside. No man enters or passes the `walls`."""
-    cdef uint64_t taken = walls, victims = 0, ends
+    """The moves of that side's indexed men, checks aside. No man enters or passes the `blockers`."""
+    cdef uint64_t occupied = blockers, victims = 0, ends
     cdef int count = 0, man, start, end, victim, kind, promotion
     for man in range(shape.men):
-        taken |= bit(squares[man])
+        occupied |= bit(squares[man])
         if colour_of(shape.piece[man]) != side and man != shape.pawns:
             victims |= bit(squares[man])
     for man in range(shape.men):
         if colour_of(shape.piece[man]) != side:
             continue
         start, kind = squares[man], kind_of(shape.piece[man])
-        ends = REACH[shape.piece[man]][start] & (victims if kind == PAWN else victims | ~taken)
+        ends = ATTACKS[shape.piece[man]][start] & (victims if kind == PAWN else victims | ~occupied)
         if kind == PAWN:
-            ends |= bit(start + pawn_step(side)) & ~taken
+            ends |= bit(start + pawn_step(side)) & ~occupied
             if own_rank(side, start) == 1:
-                ends |= bit(start + 2 * pawn_step(side)) & ~taken
+                ends |= bit(start + 2 * pawn_step(side)) & ~occupied
         while ends:
             end = lowest_bit(ends)
             ends &= ends - 1
-            if BETWEEN[start][end] & taken:
+            if BETWEEN[start][end] & occupied:
                 continue
             victim = victim_on(shape, squares, end) if victims & bit(end) else NOBODY
             if kind == PAWN and own_rank(side, end) == 7:
                 for promotion in range(KNIGHT, KING):
-                    steps[count] = Step(man, end, victim, promotion)
+                    moves[count] = IndexedMove(man, end, victim, promotion)
                     count += 1
             else:
-                steps[count] = Step(man, end, victim, 0)
+                moves[count] = IndexedMove(man, end, victim, 0)
                 count += 1
     return count
 
 
-cdef inline bint is_leap(const Shape* shape, int mover, int start, int end) noexcept nogil:
+cdef inline bint is_double_push(const Shape* shape, int mover, int start, int end) noexcept nogil:
     return mover < shape.pawns and abs(end - start) == 16
 
 
 cdef inline bint stands_beside(
-    const Shape* shape, const int* squares, int pawn, int leaper
+    const Shape* shape, const int* squares, int pawn, int pushed
 ) noexcept nogil:
     """Whether this pawn may take the other en passant, checks aside."""
     return (
-        shape.piece[pawn] != shape.piece[leaper]
-        and abs(squares[pawn] - squares[leaper]) == 1
-        and squares[pawn] >> 3 == squares[leaper] >> 3
+        shape.piece[pawn] != shape.piece[pushed]
+        and abs(squares[pawn] - squares[pushed]) == 1
+        and squares[pawn] >> 3 == squares[pushed] >> 3
     )
 
 
-cdef inline bint is_stuck(
+cdef inline bint has_no_move(
     const Shape* shape, const int* squares, int king, int side
 ) noexcept nogil:
     """Whether that side has no move but en passant. The tables then hold a stalemate or mate."""

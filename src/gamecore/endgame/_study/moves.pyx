@@ -11,38 +11,38 @@ from gamecore.endgame._index.score cimport SCORES
 NO_MAN = NOBODY
 
 
-cdef class View:
+cdef class TableView:
     def __cinit__(
-        self, Layout layout not None, sources, const uint8_t[::1] data not None, worth=None,
+        self, Layout layout not None, sources, const uint8_t[::1] data not None, score_map=None,
         const uint8_t[::1] late=None,
     ):
-        cdef Target* target = &self.target
+        cdef TargetTable* target = &self.target
         cdef int index
-        self.held = [layout, data, late]
+        self.keep_alive = [layout, data, late]
         target.shape = &layout.shape
         for index in range(target.shape.men):
             target.source[index] = range(MOST_INDEXED)[sources[index]]
-        if worth is None:
-            check_size(target.shape, data.shape[0] // sizeof(Results) * 64)
-            target.results = <const Results*>&data[0]
+        if score_map is None:
+            check_size(target.shape, data.shape[0] // sizeof(WdlSets) * 64)
+            target.results = <const WdlSets*>&data[0]
             return
-        target.scores = table_of(target.shape, data)
+        target.entries = table_of(target.shape, data)
         if late is not None:
             target.late = table_of(target.shape, late)
         for index in range(SCORES):
-            target.worth[index] = worth[index]
+            target.score_map[index] = score_map[index]
 
 
-cdef class Moves:
+cdef class MoveTables:
     def __cinit__(self, Layout layout not None):
-        self.shape, self.held = &layout.shape, [layout]
+        self.shape, self.keep_alive = &layout.shape, [layout]
 
-    def add(self, int mover, int victim, int promotion, View view not None):
+    def add(self, int mover, int victim, int promotion, TableView view not None):
         men = range(NOBODY + 1)
         self.into[<int>men[mover]][<int>men[victim]][<int>range(KING)[promotion]] = &view.target
-        self.held.append(view)
+        self.keep_alive.append(view)
 
-    def add_en_passant(self, int mover, int victim, View view not None):
+    def add_en_passant(self, int mover, int victim, TableView view not None):
         pawns = range(self.shape.pawns)
         self.en_passant[<int>pawns[mover]][<int>pawns[victim]] = &view.target
-        self.held.append(view)
+        self.keep_alive.append(view)

@@ -4,17 +4,17 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, prefetch
 from gamecore.endgame._chess.geometry cimport (
-    BLACK, IMAGE, KING, REACH, TRANSPOSE, WHITE, bit, colour_of, pawn_step,
+    ATTACKS, BLACK, IMAGE, KING, TRANSPOSE, WHITE, bit, colour_of, pawn_step,
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, legal_squares
 from gamecore.endgame._study.moves cimport (
-    MOST_STEPS, NOBODY, Moves, Step, Target, is_leap, is_stuck, list_steps, offset_in,
-    stands_beside, victim_on, word_in, worth_at,
+    MOST_INDEXED_MOVES, NOBODY, IndexedMove, MoveTables, TargetTable, has_no_move, is_double_push,
+    list_pseudo_legal, mapped_score, offset_in, stands_beside, victim_on, word_in,
 )
 
 
 cdef enum:
-    MOST = MOST_STEPS + 8
+    MOST = MOST_INDEXED_MOVES + 8
     WORST = -32768
 
 MOST_BEST_MOVES = MOST
@@ -25,13 +25,13 @@ cdef struct Lookups:
     int squares[NOBODY + 1]
     int side
     int count
-    Step steps[MOST]
-    const Target* targets[MOST]
+    IndexedMove moves[MOST]
+    const TargetTable* targets[MOST]
     Py_ssize_t offsets[MOST]
 
 
 cdef inline bint is_legal_in(
-    const Target* target, const int* squares, int king, int side
+    const TargetTable* target, const int* squares, int king, int side
 ) noexcept nogil:
     cdef int[MOST_INDEXED] own
     cdef int man
@@ -40,37 +40,39 @@ cdef inline bint is_legal_in(
     return legal_squares(target.shape, own, side) & bit(king) != 0
 
 
-cdef int after_leap(
-    Moves moves, int* squares, int king, int side, int leaper, int worth
+cdef int after_double_push(
+    MoveTables tables, int* squares, int king, int side, int pushed, int score
 ) noexcept nogil:
-    """The worth of a double push, once the other side has had its chance en passant."""
-    cdef const Target* target
+    """The score of a double push, once the other side has had its chance en passant."""
+    cdef const TargetTable* target
     cdef int pawn, start, taken, least = -WORST
-    for pawn in range(moves.shape.pawns):
-        if stands_beside(moves.shape, squares, pawn, leaper):
-            target, start = moves.en_passant[pawn][leaper], squares[pawn]
-            squares[pawn] = squares[leaper] - pawn_step(side)
+    for pawn in range(tables.shape.pawns):
+        if stands_beside(tables.shape, squares, pawn, pushed):
+            target, start = tables.en_passant[pawn][pushed], squares[pawn]
+            squares[pawn] = squares[pushed] - pawn_step(side)
             if is_legal_in(target, squares, king, side):
-                taken = worth_at(target, offset_in(target, squares, king))
+                taken = mapped_score(target, offset_in(target, squares, king))
                 least = min(least, taken)
             squares[pawn] = start
-    if worth == 0 and 0 < least < -WORST and is_stuck(moves.shape, squares, king, side ^ 1):
+    if score == 0 and 0 < least < -WORST and has_no_move(tables.shape, squares, king, side ^ 1):
         return least
-    return min(worth, least)
+    return min(score, least)
 
 
 cdef inline int list_all(
-    const Shape* shape, const int* squares, int side, Step* steps
+    const Shape* shape, const int* squares, int side, IndexedMove* moves
 ) noexcept nogil:
-    cdef int king = squares[NOBODY], count = list_steps(shape, squares, side, bit(king), steps)
+    cdef int king = squares[NOBODY], count = list_pseudo_legal(
+        shape, squares, side, bit(king), moves
+    )
     cdef int end, victim
-    cdef uint64_t ends = REACH[KING][king] if side == BLACK else 0
+    cdef uint64_t ends = ATTACKS[KING][king] if side == BLACK else 0
     while ends:
         end = lowest_bit(ends)
         ends &= ends - 1
         victim = victim_on(shape, squares, end)
         if victim == NOBODY or colour_of(shape.piece[victim]) == WHITE:
-            steps[count] = Step(NOBODY, end, victim, 0)
+            moves[count] = IndexedMove(NOBODY, end, victim, 0)
             count += 1
     return count
 
@@ -81,7 +83,7 @@ cdef inline int code_of(int start, int end, int promotion) noexcept nogil:
     return squares << 3 | (0x34120 >> 4 * promotion & 7)  # none, b, n, q, r
 
 
-cdef inline int weight_in(const Target* target, int mover) noexcept nogil:
+cdef inline int shift_in(const TargetTable* target, int mover) noexcept nogil:
     """How far that man's square is shifted in an offset."""
     cdef int man
     for man in range(target.shape.men):
@@ -90,63 +92,65 @@ cdef inline int weight_in(const Target* target, int mover) noexcept nogil:
     return 0
 
 
-cdef void look_ahead(Moves moves, Lookups* row) noexcept nogil:
+cdef void prefetch_moves(MoveTables tables, Lookups* row) noexcept nogil:
     """Finds where each move leads, and asks for that memory."""
-    cdef const Target* target
+    cdef const TargetTable* target
     cdef int* squares = row.squares
-    cdef int at, start, placed = -1, symmetry = 0, weight = 0
+    cdef int at, start, placed = -1, symmetry = 0, shift = 0
     cdef Py_ssize_t offset, others = 0
-    cdef Step step
-    row.count = list_all(moves.shape, squares, row.side, row.steps)
+    cdef IndexedMove move
+    row.count = list_all(tables.shape, squares, row.side, row.moves)
     for at in range(row.count):
-        step = row.steps[at]
-        target, start = moves.into[step.mover][step.victim][step.promotion], squares[step.mover]
+        move = row.moves[at]
+        target, start = tables.into[move.mover][move.victim][move.promotion], squares[move.mover]
         # Only pawns and White's king turn the board, so the others change one digit.
-        if step.victim == NOBODY and step.mover > moves.shape.pawns:
-            if step.mover != placed:
-                placed, weight = step.mover, weight_in(target, step.mover)
+        if move.victim == NOBODY and move.mover > tables.shape.pawns:
+            if move.mover != placed:
+                placed, shift = move.mover, shift_in(target, move.mover)
                 others = 64 * word_in(target, squares, &symmetry)
                 others += IMAGE[symmetry][squares[NOBODY]]
-                others -= <Py_ssize_t>IMAGE[symmetry][start] << weight
-            offset = others + (<Py_ssize_t>IMAGE[symmetry][step.end] << weight)
+                others -= <Py_ssize_t>IMAGE[symmetry][start] << shift
+            offset = others + (<Py_ssize_t>IMAGE[symmetry][move.end] << shift)
         else:
-            squares[step.mover] = step.end
+            squares[move.mover] = move.end
             offset = offset_in(target, squares, squares[NOBODY])
-            squares[step.mover] = start
+            squares[move.mover] = start
         row.targets[at], row.offsets[at] = target, offset
-        prefetch(target.scores + offset)
+        prefetch(target.entries + offset)
 
 
-cdef int best_of(Moves moves, Lookups* row, int flip, bint every, int* codes) noexcept nogil:
+cdef int best_of(MoveTables tables, Lookups* row, int flip, bint every, int* codes) noexcept nogil:
     cdef int* squares = row.squares
-    cdef int found = 0, best = WORST, at, start, worth, code
-    cdef bint leap
-    cdef Step step
+    cdef int found = 0, best = WORST, at, start, score, code
+    cdef bint double_push
+    cdef IndexedMove move
     for at in range(row.count):
-        step, worth = row.steps[at], worth_at(row.targets[at], row.offsets[at])
-        start = squares[step.mover]
-        leap = is_leap(moves.shape, step.mover, start, step.end)
+        move, score = row.moves[at], mapped_score(row.targets[at], row.offsets[at])
+        start = squares[move.mover]
+        double_push = is_double_push(tables.shape, move.mover, start, move.end)
         # Legality costs more than the look-up, so only a contender is asked for it.
-        if worth < best and not leap:
+        if score < best and not double_push:
             continue
-        code = code_of(start ^ flip, step.end ^ flip, step.promotion)
-        if worth == best and not (every or leap) and code > codes[0]:
+        code = code_of(start ^ flip, move.end ^ flip, move.promotion)
+        if score == best and not (every or double_push) and code > codes[0]:
             continue
-        squares[step.mover] = step.end
+        squares[move.mover] = move.end
         if is_legal_in(row.targets[at], squares, squares[NOBODY], row.side ^ 1):
-            if leap:
-                worth = after_leap(moves, squares, squares[NOBODY], row.side, step.mover, worth)
-            if worth > best or (worth == best and not every and code < codes[0]):
-                best, found, codes[0] = worth, 1, code
-            elif worth == best and every:
+            if double_push:
+                score = after_double_push(
+                    tables, squares, squares[NOBODY], row.side, move.mover, score
+                )
+            if score > best or (score == best and not every and code < codes[0]):
+                best, found, codes[0] = score, 1, code
+            elif score == best and every:
                 codes[found] = code
                 found += 1
-        squares[step.mover] = start
+        squares[move.mover] = start
     return found
 
 
 def find_best(
-    Moves moves not None,
+    MoveTables tables not None,
     const uint8_t[:, ::1] positions not None,
     const uint8_t[::1] sides not None,
     columns,
@@ -154,7 +158,7 @@ def find_best(
     bint every,
     int64_t[::1] best not None,
 ):
-    cdef const Shape* shape = moves.shape
+    cdef const Shape* shape = tables.shape
     cdef int[NOBODY + 1] column_of
     cdef Lookups[2] lookups
     cdef Lookups* ahead
@@ -173,8 +177,8 @@ def find_best(
                 for man in range(shape.men + 1):
                     ahead.squares[man] = positions[row + 1, column_of[man]] ^ flip
                 ahead.squares[NOBODY], ahead.side = ahead.squares[shape.men], sides[row + 1]
-                look_ahead(moves, ahead)
-            found = best_of(moves, &lookups[row & 1], flip, every, codes) if row >= 0 else 0
+                prefetch_moves(tables, ahead)
+            found = best_of(tables, &lookups[row & 1], flip, every, codes) if row >= 0 else 0
             for at in range(found):
                 best[count + at] = row << 15 | codes[at]
             count += found

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamecore._checks import whole_number
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
-from gamecore.endgame._index.bulk import ROWS_PER_CALL, Positions, legal_rows
+from gamecore.endgame._index.bulk import ROWS_PER_CALL, PositionArray, legal_rows
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.score import PLIES_ALLOWED, WDL
 from gamecore.endgame._storage.costs import require_memory
@@ -27,7 +27,7 @@ _WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
 def dtz_labels(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    positions, table = Positions(letters, squares, white_to_move), ending.zeroing
+    positions, table = PositionArray(letters, squares, white_to_move), ending.zeroing
     wdl, plies = np.empty(len(positions.rows), np.int8), np.empty(len(positions.rows), np.int16)
     for span, offsets in positions.legal_offsets(table.layout):
         for side in (WHITE, BLACK):
@@ -45,7 +45,7 @@ def dtz_labels(
 def first_best(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> NDArray[np.str_]:
-    positions = Positions(letters, squares, white_to_move)
+    positions = PositionArray(letters, squares, white_to_move)
     codes = np.zeros(len(positions.rows), np.uint16)
     for found in _best(positions, ending, dtz, every=False):
         codes[found >> _MOVE_BITS] = found & _MOVE_MASK
@@ -56,7 +56,7 @@ def all_best(
     letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
     parts, count = [np.empty(0, np.int64)], 0
-    for part in _best(Positions(letters, squares, white_to_move), ending, dtz, every=True):
+    for part in _best(PositionArray(letters, squares, white_to_move), ending, dtz, every=True):
         parts.append(part)
         count += len(part)
         require_memory(ending.material, count * _BYTES_PER_MOVE)
@@ -87,7 +87,7 @@ def sample(
 
 
 def _best(
-    positions: Positions, ending: Ending, dtz: bool, every: bool
+    positions: PositionArray, ending: Ending, dtz: bool, every: bool
 ) -> Iterator[NDArray[np.int64]]:
     room = min(len(positions.rows), ROWS_PER_CALL) * (MOST_BEST_MOVES if every else 1)
     found, columns = np.empty(room, np.int64), positions.columns(ending.layout)
@@ -99,7 +99,7 @@ def _best(
         yield chosen[best >> _MOVE_BITS] << _MOVE_BITS | best & _MOVE_MASK
 
 
-def _table_order(positions: Positions, layout: Layout) -> NDArray[np.intp]:
+def _table_order(positions: PositionArray, layout: Layout) -> NDArray[np.intp]:
     """Neighbours in a table move to the same pages, and finding a page is most of the time."""
     keys = np.empty(len(positions.rows), np.uint16)  # numpy sorts these by radix
     for span, offsets in positions.legal_offsets(layout):

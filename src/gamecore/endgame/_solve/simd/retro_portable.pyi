@@ -2,15 +2,15 @@ from array import array
 from collections.abc import Callable, Sequence
 from typing import final
 
-from gamecore.endgame._chess.material import Route
+from gamecore.endgame._chess.material import Conversion
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._solve.rounds import Rounds
+from gamecore.endgame._solve.rounds import RoundScheduler
 from gamecore.endgame._solve.scratch import Journal
 
 def merge_exits(
     layout: Layout,
     sides: Sequence[memoryview],
-    records: list[tuple[Route, Layout, memoryview]],
+    records: list[tuple[Conversion, Layout, memoryview]],
     too_deep: list[object] | None,
     first: int,
     stop: int,
@@ -53,14 +53,14 @@ def replay(
     """Store that thread's share of a journal's records."""
 
 @final
-class ZeroingSolver(Rounds):
+class ZeroingSolver(RoundScheduler):
     def __new__(
         cls,
         layout: Layout,
         scores: Sequence[memoryview],
         stalemates: Sequence[memoryview],
-        en_passant: list[tuple[Route, Layout, memoryview]],
-        captures: list[tuple[Route, Layout, memoryview]],
+        en_passant: list[tuple[Conversion, Layout, memoryview]],
+        captures: list[tuple[Conversion, Layout, memoryview]],
         promotions: list[tuple[Layout, memoryview] | None],
         planes: memoryview,
         sink: Journal,
@@ -70,13 +70,13 @@ class ZeroingSolver(Rounds):
     def deepest(self) -> int: ...
 
 @final
-class MateSolver(Rounds):
+class MateSolver(RoundScheduler):
     def __new__(
         cls,
         layout: Layout,
         scores: Sequence[memoryview],
         stalemates: Sequence[memoryview],
-        en_passant: list[tuple[Route, Layout, memoryview]],
+        en_passant: list[tuple[Conversion, Layout, memoryview]],
         too_deep: list[object],
         allocate: Callable[[int], memoryview],
     ) -> MateSolver: ...

@@ -18,7 +18,7 @@ cimport cython
 from libc.stdint cimport int64_t
 
 from gamecore.endgame._chess.geometry cimport (
-    FLIP_FILES, FLIP_RANKS, IMAGE, KING, PAWN, REACH, TRANSPOSE, bit, kind_of,
+    ATTACKS, FLIP_FILES, FLIP_RANKS, IMAGE, KING, PAWN, TRANSPOSE, bit, kind_of,
 )
 
 from gamecore.endgame._storage.syzygy.header import pawn_weight
@@ -51,7 +51,7 @@ cdef int fill_tables() except -1:
     for number, king in enumerate(triangle):
         IN_TRIANGLE[king] = number
         for square in range(64):
-            apart = square != king and not REACH[KING][king] & bit(square)
+            apart = square != king and not ATTACKS[KING][king] & bit(square)
             # If the first king is on the diagonal, the second is never above it. The pairs with
             # both on the diagonal sort last.
             if apart and (above_diagonal(king) or above_diagonal(square) <= 0):

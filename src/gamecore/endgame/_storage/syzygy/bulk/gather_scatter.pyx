@@ -22,7 +22,7 @@ from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport count_bits, highest_bit, lowest_bit, prefetch
-from gamecore.endgame._chess.geometry cimport FLIP_RANKS, IMAGE, KING, REACH, bit
+from gamecore.endgame._chess.geometry cimport ATTACKS, FLIP_RANKS, IMAGE, KING, bit
 from gamecore.endgame._index.indexing cimport Shape, check_blocks, check_size, locate
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._storage.syzygy.bulk.rearranging cimport (
@@ -282,7 +282,7 @@ cdef class GatherScatter:
             return visits
         # He is the last of the lead group. If that is the two kings, they never touch.
         if group.size == 2:
-            visits &= ~REACH[KING][squares[self.slot[0]] ^ self.flip]
+            visits &= ~ATTACKS[KING][squares[self.slot[0]] ^ self.flip]
         # When the other lead men are all on the diagonal, the format keeps him on or below it, and
         # numbers those two cases in separate stretches.
         if not (taken ^ own) & ~DIAGONAL:

@@ -15,23 +15,23 @@ from gamecore.endgame._index.indexing cimport (
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport Score
 from gamecore.endgame._study.moves cimport (
-    MOST_STEPS, NOBODY, SIDE_BIT, Moves, Results, Step, Target, View, is_leap, is_stuck, list_steps,
-    offset_in, stands_beside, word_in, worth_at,
+    MOST_INDEXED_MOVES, NOBODY, SIDE_BIT, IndexedMove, MoveTables, TableView, TargetTable, WdlSets,
+    has_no_move, is_double_push, list_pseudo_legal, mapped_score, offset_in, stands_beside, word_in,
 )
 
 
-WORD_BYTES = sizeof(Results)
-WORTH_SHIFT = SIDE_BIT + 1
+WORD_BYTES = sizeof(WdlSets)
+SCORE_SHIFT = SIDE_BIT + 1
 
 
 # What the moves from a word's positions come to, for those that keep a win or a draw.
-cdef struct Tally:
+cdef struct MoveTally:
     uint64_t won
     uint64_t drawn
     uint64_t kept
     uint64_t kept_twice
-    uint64_t kept_plainly  # by a move that is no underpromotion
-    uint64_t spoilt
+    uint64_t kept_without_underpromotion  # by a move that is no underpromotion
+    uint64_t worsened
 
 
 def find_results(
@@ -68,48 +68,48 @@ cdef inline uint64_t below(const Score* row, Score bound, Score also) noexcept n
     return squares
 
 
-cdef inline uint64_t exchange(uint64_t squares, uint64_t low, int distance) noexcept nogil:
+cdef inline uint64_t delta_swap(uint64_t squares, uint64_t low, int distance) noexcept nogil:
     cdef uint64_t differing = (squares ^ squares >> distance) & low
     return squares ^ differing ^ differing << distance
 
 
-cdef inline uint64_t turned_back(uint64_t squares, int symmetry) noexcept nogil:
+cdef inline uint64_t inverse_image(uint64_t squares, int symmetry) noexcept nogil:
     if symmetry & TRANSPOSE:
-        squares = exchange(squares, 0x00000000F0F0F0F0ULL, 28)
-        squares = exchange(squares, 0x0000CCCC0000CCCCULL, 14)
-        squares = exchange(squares, 0x00AA00AA00AA00AAULL, 7)
+        squares = delta_swap(squares, 0x00000000F0F0F0F0ULL, 28)
+        squares = delta_swap(squares, 0x0000CCCC0000CCCCULL, 14)
+        squares = delta_swap(squares, 0x00AA00AA00AA00AAULL, 7)
     if symmetry & FLIP_RANKS:
-        squares = exchange(squares, 0x00FF00FF00FF00FFULL, 8)
-        squares = exchange(squares, 0x0000FFFF0000FFFFULL, 16)
+        squares = delta_swap(squares, 0x00FF00FF00FF00FFULL, 8)
+        squares = delta_swap(squares, 0x0000FFFF0000FFFFULL, 16)
         squares = squares << 32 | squares >> 32
     if symmetry & FLIP_FILES:
-        squares = exchange(squares, 0x5555555555555555ULL, 1)
-        squares = exchange(squares, 0x3333333333333333ULL, 2)
-        squares = exchange(squares, 0x0F0F0F0F0F0F0F0FULL, 4)
+        squares = delta_swap(squares, 0x5555555555555555ULL, 1)
+        squares = delta_swap(squares, 0x3333333333333333ULL, 2)
+        squares = delta_swap(squares, 0x0F0F0F0F0F0F0F0FULL, 4)
     return squares
 
 
-cdef inline Results results_in(const Target* target, const int* squares) noexcept nogil:
+cdef inline WdlSets wdl_sets_in(const TargetTable* target, const int* squares) noexcept nogil:
     cdef int symmetry
-    cdef Results found = target.results[word_in(target, squares, &symmetry)]
+    cdef WdlSets found = target.results[word_in(target, squares, &symmetry)]
     if symmetry:
-        found.legal = turned_back(found.legal, symmetry)
-        found.not_won = turned_back(found.not_won, symmetry)
-        found.lost = turned_back(found.lost, symmetry)
+        found.legal = inverse_image(found.legal, symmetry)
+        found.not_won = inverse_image(found.not_won, symmetry)
+        found.lost = inverse_image(found.lost, symmetry)
     return found
 
 
-cdef Results after_leap(
-    Moves moves, int* squares, int side, int leaper, Results after
+cdef WdlSets after_double_push(
+    MoveTables tables, int* squares, int side, int pushed, WdlSets after
 ) noexcept nogil:
     """The results for the other side, once it has the right to take en passant."""
-    cdef Results taken
+    cdef WdlSets taken
     cdef uint64_t offered = 0, saved = 0, winning = 0, doubtful
     cdef int pawn, start, king
-    for pawn in range(moves.shape.pawns):
-        if stands_beside(moves.shape, squares, pawn, leaper):
-            start, squares[pawn] = squares[pawn], squares[leaper] - pawn_step(side)
-            taken = results_in(moves.en_passant[pawn][leaper], squares)
+    for pawn in range(tables.shape.pawns):
+        if stands_beside(tables.shape, squares, pawn, pushed):
+            start, squares[pawn] = squares[pawn], squares[pushed] - pawn_step(side)
+            taken = wdl_sets_in(tables.en_passant[pawn][pushed], squares)
             squares[pawn] = start
             offered |= taken.legal
             saved |= taken.not_won
@@ -119,30 +119,30 @@ cdef Results after_leap(
     while doubtful:
         king = lowest_bit(doubtful)
         doubtful &= doubtful - 1
-        if is_stuck(moves.shape, squares, king, side ^ 1):
+        if has_no_move(tables.shape, squares, king, side ^ 1):
             after.lost |= bit(king)
-    return Results(after.legal, after.not_won & ~winning, after.lost & ~saved)
+    return WdlSets(after.legal, after.not_won & ~winning, after.lost & ~saved)
 
 
-cdef inline void count(Tally* tally, Results after, uint64_t starts, bint plain) noexcept nogil:
+cdef inline void count(MoveTally* tally, WdlSets after, uint64_t starts, bint plain) noexcept nogil:
     cdef uint64_t keeps = starts & (tally.won & after.lost | tally.drawn & after.not_won)
     tally.kept_twice |= tally.kept & keeps
     tally.kept |= keeps
-    tally.kept_plainly |= keeps if plain else 0
-    tally.spoilt |= starts & after.legal & ~keeps
+    tally.kept_without_underpromotion |= keeps if plain else 0
+    tally.worsened |= starts & after.legal & ~keeps
 
 
 cdef inline uint64_t shifted(uint64_t squares, int distance) noexcept nogil:
     return squares >> distance if distance > 0 else squares << -distance
 
 
-cdef void count_black_king(Moves moves, const int* squares, Tally* tally) noexcept nogil:
-    cdef Results ends = results_in(moves.into[NOBODY][NOBODY][0], squares), taken
+cdef void count_black_king(MoveTables tables, const int* squares, MoveTally* tally) noexcept nogil:
+    cdef WdlSets ends = wdl_sets_in(tables.into[NOBODY][NOBODY][0], squares), taken
     cdef uint64_t starts, square
     cdef int man, file, rank, by
-    for man in range(moves.shape.men):
-        if moves.into[NOBODY][man][0] != NULL:
-            taken, square = results_in(moves.into[NOBODY][man][0], squares), bit(squares[man])
+    for man in range(tables.shape.men):
+        if tables.into[NOBODY][man][0] != NULL:
+            taken, square = wdl_sets_in(tables.into[NOBODY][man][0], squares), bit(squares[man])
             ends.legal |= taken.legal & square
             ends.not_won |= taken.not_won & square
             ends.lost |= taken.lost & square
@@ -151,27 +151,27 @@ cdef void count_black_king(Moves moves, const int* squares, Tally* tally) noexce
         for rank in range(-1, 2):
             by = 8 * rank + file
             if by:
-                taken = Results(
+                taken = WdlSets(
                     shifted(ends.legal, by), shifted(ends.not_won, by), shifted(ends.lost, by)
                 )
                 count(tally, taken, starts, True)
 
 
-cdef void count_moves(Moves moves, int* squares, int side, Tally* tally) noexcept nogil:
-    cdef Step[MOST_STEPS] steps
-    cdef Step step
-    cdef Results after
+cdef void count_moves(MoveTables tables, int* squares, int side, MoveTally* tally) noexcept nogil:
+    cdef IndexedMove[MOST_INDEXED_MOVES] moves
+    cdef IndexedMove move
+    cdef WdlSets after
     cdef int at, start
-    for at in range(list_steps(moves.shape, squares, side, 0, steps)):
-        step = steps[at]
-        start, squares[step.mover] = squares[step.mover], step.end
-        after = results_in(moves.into[step.mover][step.victim][step.promotion], squares)
-        if is_leap(moves.shape, step.mover, start, step.end):
-            after = after_leap(moves, squares, side, step.mover, after)
-        squares[step.mover] = start
-        count(tally, after, ~BETWEEN[start][step.end], not PAWN < step.promotion < QUEEN)
+    for at in range(list_pseudo_legal(tables.shape, squares, side, 0, moves)):
+        move = moves[at]
+        start, squares[move.mover] = squares[move.mover], move.end
+        after = wdl_sets_in(tables.into[move.mover][move.victim][move.promotion], squares)
+        if is_double_push(tables.shape, move.mover, start, move.end):
+            after = after_double_push(tables, squares, side, move.mover, after)
+        squares[move.mover] = start
+        count(tally, after, ~BETWEEN[start][move.end], not PAWN < move.promotion < QUEEN)
     if side == BLACK:
-        count_black_king(moves, squares, tally)
+        count_black_king(tables, squares, tally)
 
 
 cdef uint64_t key_of(
@@ -218,24 +218,25 @@ cdef inline uint64_t representatives(const Shape* shape, const int* squares) noe
     return 0x80C0E0F0F8FCFEFFULL if shape.folded else 0x0F0F0F0F0F0F0F0FULL
 
 
-cdef class Sieve:
+cdef class FilterScan:
     cdef Layout layout
     cdef int side
-    cdef View results, passed, flags, depths
-    cdef Moves moves
+    cdef TableView results, null_move, flags, depths
+    cdef MoveTables tables
     cdef bint wins, draws, losses, equal_men, only_move, underpromotion
-    cdef public int least_worth, most_worth
+    cdef public int min_score, max_score
 
     def __cinit__(
-        self, Layout layout not None, int side, View results, outcomes, View passed, bint equal_men,
-        Moves moves, bint only_move, bint underpromotion, View flags, View depths,
+        self, Layout layout not None, int side, TableView results, outcomes, TableView null_move,
+        bint equal_men, MoveTables tables, bint only_move, bint underpromotion, TableView flags,
+        TableView depths,
     ):
         self.layout, self.side, self.results = layout, side, results
         self.flags, self.depths = flags, depths
         self.losses, self.draws, self.wins = outcomes
-        self.passed, self.equal_men = passed, equal_men
-        self.moves, self.only_move, self.underpromotion = moves, only_move, underpromotion
-        self.least_worth, self.most_worth = 1, 32767
+        self.null_move, self.equal_men = null_move, equal_men
+        self.tables, self.only_move, self.underpromotion = tables, only_move, underpromotion
+        self.min_score, self.max_score = 1, 32767
 
     def scan(self, Py_ssize_t first, Py_ssize_t stop, int64_t[::1] found not None):
         cdef const Shape* shape = &self.layout.shape
@@ -260,22 +261,24 @@ cdef class Sieve:
         return size
 
     cdef uint64_t by_results(self, int* squares, uint64_t kings) noexcept nogil:
-        cdef Results own = results_in(&self.results.target, squares)
-        cdef Tally tally = Tally(own.legal & ~own.not_won, own.not_won & ~own.lost, 0, 0, 0, 0)
+        cdef WdlSets own = wdl_sets_in(&self.results.target, squares)
+        cdef MoveTally tally = MoveTally(
+            own.legal & ~own.not_won, own.not_won & ~own.lost, 0, 0, 0, 0
+        )
         kings &= tally.won * self.wins | tally.drawn * self.draws | own.lost * self.losses
-        if self.passed is not None:
+        if self.null_move is not None:
             kings = self.zugzwangs(squares, kings, own)
-        if kings and self.moves is not None:
-            count_moves(self.moves, squares, self.side, &tally)
+        if kings and self.tables is not None:
+            count_moves(self.tables, squares, self.side, &tally)
             if self.only_move:
-                kings &= tally.kept & ~tally.kept_twice & tally.spoilt
+                kings &= tally.kept & ~tally.kept_twice & tally.worsened
             if self.underpromotion:
-                kings &= tally.kept & ~tally.kept_plainly
+                kings &= tally.kept & ~tally.kept_without_underpromotion
         return kings
 
-    cdef uint64_t zugzwangs(self, int* squares, uint64_t kings, Results own) noexcept nogil:
+    cdef uint64_t zugzwangs(self, int* squares, uint64_t kings, WdlSets own) noexcept nogil:
         cdef const Shape* shape = &self.layout.shape
-        cdef Results other = results_in(&self.passed.target, squares)
+        cdef WdlSets other = wdl_sets_in(&self.null_move.target, squares)
         cdef uint64_t both_lose = own.lost & other.lost
         kings &= own.lost & other.not_won | own.not_won & other.lost
         if not self.equal_men:
@@ -293,20 +296,20 @@ cdef class Sieve:
     cdef int by_scores(
         self, const int* squares, uint64_t kings, int64_t word, int64_t* found
     ) noexcept nogil:
-        cdef const Target* flags = NULL if self.flags is None else &self.flags.target
-        cdef const Target* depths = NULL if self.depths is None else &self.depths.target
+        cdef const TargetTable* flags = NULL if self.flags is None else &self.flags.target
+        cdef const TargetTable* depths = NULL if self.depths is None else &self.depths.target
         # Every table of one ending turns the board alike, so these rows are not turned at all.
         cdef Py_ssize_t flag_row = offset_in(flags, squares, 0) if flags else 0
         cdef Py_ssize_t depth_row = offset_in(depths, squares, 0) if depths else 0
-        cdef int64_t base = <int64_t>self.side << SIDE_BIT | 64 * word, worth = 1
+        cdef int64_t base = <int64_t>self.side << SIDE_BIT | 64 * word, score = 1
         cdef int size = 0, king
         while kings:
             king = lowest_bit(kings)
             kings &= kings - 1
-            if flags and not worth_at(flags, flag_row + king):
+            if flags and not mapped_score(flags, flag_row + king):
                 continue
             if depths:
-                worth = worth_at(depths, depth_row + king)
-            found[size] = worth << SIDE_BIT + 1 | base | king
-            size += self.least_worth <= worth <= self.most_worth
+                score = mapped_score(depths, depth_row + king)
+            found[size] = score << SIDE_BIT + 1 | base | king
+            size += self.min_score <= score <= self.max_score
         return size

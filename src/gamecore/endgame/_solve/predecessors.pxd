@@ -16,50 +16,52 @@ from gamecore.endgame._solve.simd.vectors cimport (
 )
 
 
-cdef inline Py_ssize_t twin_block(const Slice* part, Py_ssize_t block) noexcept nogil:
-    """The same positions with the twins exchanged."""
-    cdef int shift = 6 * (part.shape.men - 3 - part.twins)
-    return block ^ ((block >> 6 ^ block) >> shift & 63) * 65 << shift if part.twins else block
+cdef inline Py_ssize_t exchanged_block(const Slice* slice, Py_ssize_t block) noexcept nogil:
+    """The same positions with the identical_pair exchanged."""
+    cdef int shift = 6 * (slice.shape.men - 3 - slice.identical_pair)
+    return block ^ (
+        (block >> 6 ^ block) >> shift & 63
+    ) * 65 << shift if slice.identical_pair else block
 
 
-cdef inline Py_ssize_t solved_block(const Slice* part, Py_ssize_t block) noexcept nogil:
-    return min(block, twin_block(part, block)) if part.twins else block
+cdef inline Py_ssize_t canonical_block(const Slice* slice, Py_ssize_t block) noexcept nogil:
+    return min(block, exchanged_block(slice, block)) if slice.identical_pair else block
 
 
-cdef inline bint reach(
-    const Slice* part,
+cdef inline bint find_predecessors(
+    const Slice* slice,
     int side,
     Py_ssize_t block,
     const uint64_t* goal,
-    const uint8_t* live,
+    const uint8_t* nonempty,
     const uint64_t* wanted,
     Lanes* reached,
 ) noexcept nogil:
     """Find the block's positions from which `side` has a quiet move into `goal`.
 
-    Only blocks flagged in `live` are read, if it is given. Stops early, returning True, once all
-    of `wanted` are found.
+    Only blocks flagged in `nonempty` are read, if it is given. Stops early, returning True, once
+    all of `wanted` are found.
     """
-    cdef const Shape* shape = part.shape
+    cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
     cdef int last = shape.men - 1, rank, man, end, symmetry
-    cdef uint64_t taken = place_block(shape, part.first_block + block, squares), targets
+    cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares), targets
     cdef Py_ssize_t other
     for rank in range(8):
         reached[rank] = lanes_splat(0)
     if covers(reached, wanted):
         return True
-    if live == NULL or live[block]:
+    if nonempty == NULL or nonempty[block]:
         if side == BLACK:
             move_black_king(goal + 64 * block, reached)
         if colour_of(shape.piece[last]) == side:
-            move_last_man(kind_of(shape.piece[last]), goal + 64 * block, taken, reached)
+            move_last_man(kind_of(shape.piece[last]), goal + 64 * block, occupied, reached)
     for man in range(last - 1, shape.pawns - 1, -1):
         if colour_of(shape.piece[man]) != side:
             continue
         if covers(reached, wanted):
             return True
-        targets = quiet_targets(shape, squares, man, taken)
+        targets = quiet_targets(shape, squares, man, occupied)
         while targets:
             end = lowest_bit(targets)
             targets &= targets - 1
@@ -69,8 +71,8 @@ cdef inline bint reach(
             else:
                 symmetry = 0
                 other = block + (end - squares[man]) * block_stride(shape, man)
-            other = solved_block(part, other)
-            if live != NULL and not live[other]:
+            other = canonical_block(slice, other)
+            if nonempty != NULL and not nonempty[other]:
                 continue
             if symmetry:
                 add_image(goal + 64 * other, symmetry, reached)
@@ -79,20 +81,20 @@ cdef inline bint reach(
     return False
 
 
-cdef inline void stir(
-    const Slice* part, int side, Py_ssize_t block, uint8_t* stirred
+cdef inline void mark_dirty(
+    const Slice* slice, int side, Py_ssize_t block, uint8_t* dirty
 ) noexcept nogil:
     """Flag the blocks from which `side` can move into this one."""
-    cdef const Shape* shape = part.shape
+    cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
-    cdef uint64_t taken = place_block(shape, part.first_block + block, squares), targets
+    cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares), targets
     cdef int man, end
     cdef Py_ssize_t other
-    shared_flag(&stirred[block])
+    shared_flag(&dirty[block])
     for man in range(shape.pawns, shape.men - 1):
         if colour_of(shape.piece[man]) != side:
             continue
-        targets = quiet_targets(shape, squares, man, taken)
+        targets = quiet_targets(shape, squares, man, occupied)
         while targets:
             end = lowest_bit(targets)
             targets &= targets - 1
@@ -102,9 +104,9 @@ cdef inline void stir(
                 other = folded_block(shape, squares, end, FOLD[end])
                 # With the king on the diagonal, a position and its mirror image are both kept.
                 if on_diagonal(TRIANGLE[FOLDED_INDEX[end]]):
-                    shared_flag(&stirred[solved_block(part, other)])
+                    shared_flag(&dirty[canonical_block(slice, other)])
                     other = folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)
-            shared_flag(&stirred[solved_block(part, other)])
+            shared_flag(&dirty[canonical_block(slice, other)])
 
 
 cdef inline void remove(uint64_t* words, Lanes positions) noexcept nogil:

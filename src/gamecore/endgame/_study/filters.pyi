@@ -3,10 +3,10 @@ from typing import final
 from _typeshed import ReadableBuffer, WriteableBuffer
 
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._study.moves import Moves, View
+from gamecore.endgame._study.moves import MoveTables, TableView
 
 WORD_BYTES: int  # of `results`, for 64 positions
-WORTH_SHIFT: int  # a found position has its worth in `depths` above this bit
+SCORE_SHIFT: int  # a found position has its score in `depths` above this bit
 
 def find_results(
     layout: Layout,
@@ -25,29 +25,29 @@ def find_results(
     """
 
 @final
-class Sieve:
+class FilterScan:
     """Passes one legal position of each symmetry class. A filter that is None passes all.
 
-    `outcomes` (loss, draw, win), `passed` (the other side to move, for mutual zugzwangs) and
-    `moves` need `results`. A position needs some worth in `flags`, and one within the bounds in
+    `outcomes` (loss, draw, win), `null_move` (the other side to move, for mutual zugzwangs) and
+    `moves` need `results`. A position needs some score in `flags`, and one within the bounds in
     `depths`.
     """
 
-    least_worth: int
-    most_worth: int
+    min_score: int
+    max_score: int
     def __new__(
         cls,
         layout: Layout,
         side: int,
-        results: View | None,
+        results: TableView | None,
         outcomes: list[bool],
-        passed: View | None,
+        null_move: TableView | None,
         equal_men: bool,
-        moves: Moves | None,
+        tables: MoveTables | None,
         only_move: bool,
         underpromotion: bool,
-        flags: View | None,
-        depths: View | None,
-    ) -> Sieve: ...
+        flags: TableView | None,
+        depths: TableView | None,
+    ) -> FilterScan: ...
     def scan(self, first: int, stop: int, found: WriteableBuffer) -> int:
         """Lists those of a range of blocks as 64-bit numbers, and returns how many."""
