@@ -47,3 +47,24 @@ cdef inline int own_rank(int side, int square) noexcept nogil:
 
 cdef inline bint on_diagonal(int square) noexcept nogil:
     return square & 7 == square >> 3
+
+
+cdef inline uint64_t delta_swap(uint64_t squares, uint64_t low, int distance) noexcept nogil:
+    cdef uint64_t differing = (squares ^ squares >> distance) & low
+    return squares ^ differing ^ differing << distance
+
+
+cdef inline uint64_t inverse_image(uint64_t squares, int symmetry) noexcept nogil:
+    if symmetry & TRANSPOSE:
+        squares = delta_swap(squares, 0x00000000F0F0F0F0ULL, 28)
+        squares = delta_swap(squares, 0x0000CCCC0000CCCCULL, 14)
+        squares = delta_swap(squares, 0x00AA00AA00AA00AAULL, 7)
+    if symmetry & FLIP_RANKS:
+        squares = delta_swap(squares, 0x00FF00FF00FF00FFULL, 8)
+        squares = delta_swap(squares, 0x0000FFFF0000FFFFULL, 16)
+        squares = squares << 32 | squares >> 32
+    if symmetry & FLIP_FILES:
+        squares = delta_swap(squares, 0x5555555555555555ULL, 1)
+        squares = delta_swap(squares, 0x3333333333333333ULL, 2)
+        squares = delta_swap(squares, 0x0F0F0F0F0F0F0F0FULL, 4)
+    return squares

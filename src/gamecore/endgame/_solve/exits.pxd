@@ -3,8 +3,9 @@
 from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.en_passant cimport en_passant_target, with_en_passant
 from gamecore.endgame._chess.geometry cimport (
-    ATTACKS, BETWEEN, FLIP_FILES, IMAGE, KINDS, KING, PAWN, bit, colour_of, kind_of, own_rank,
+    ATTACKS, BETWEEN, IMAGE, KING, PAWN, bit, colour_of, inverse_image, kind_of, own_rank,
     pawn_step,
 )
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, check_size, legal_squares, locate
@@ -162,28 +163,28 @@ cdef inline void merge_exit(
             merge_move(rows + 64 * place, legal, after, exit.too_deep)
 
 
-cdef inline Scores with_en_passant(
-    const ExitList* captures, int pawn, const int* squares, uint64_t stalemates, Scores values
+cdef inline void add_en_passant(
+    const Slice* slice, int pushed, const int* squares, uint64_t stalemates, Score* row
 ) noexcept nogil:
-    """The values after a double push of `pawn`, given those without the right to take it."""
     cdef const Exit* capture
-    cdef Scores after
-    cdef uint64_t legal
-    cdef int index, end
-    for index in range(captures.count):
-        capture = &captures.at[index]
-        end = squares[pawn] + pawn_step(capture.side)
-        if capture.victim != pawn:
-            continue
-        if not ATTACKS[PAWN + KINDS * capture.side][squares[capture.mover]] & bit(end):
+    cdef Scores after, best = scores_splat(0)
+    cdef Score[64] best_capture
+    cdef uint64_t legal, can_capture = 0
+    cdef int index, end, king
+    for index in range(slice.en_passant.count):
+        capture = &slice.en_passant.at[index]
+        end = en_passant_target(slice.shape.piece, squares, capture.mover, pushed)
+        if capture.victim != pushed or end < 0:
             continue
         legal = ~<uint64_t>0
         after = scores_before(row_after(capture, squares, end, &legal))
-        # A side that would be stalemated has to capture, even if that loses.
-        values = scores_select(legal & stalemates, scores_splat(0), values)
-        values = scores_select(legal, scores_max(values, after), values)
-        stalemates &= ~legal
-    return values
+        best = scores_select(legal, scores_max(best, after), best)
+        can_capture |= legal
+    scores_store(best_capture, best)
+    while can_capture:
+        king = lowest_bit(can_capture)
+        can_capture &= can_capture - 1
+        row[king] = with_en_passant(row[king], best_capture[king], stalemates >> king & 1)
 
 
 cdef inline Scores class_row(const Slice* slice, int side, Py_ssize_t word) noexcept nogil:
@@ -203,7 +204,7 @@ cdef inline void push_pawn(
     cdef uint64_t path = 0, stalemates
     cdef Py_ssize_t word
     cdef const Score* values
-    cdef Score[64] classes
+    cdef Score[64] copy
     cdef Scores after
     for steps in range(2 if rank == 1 else 1 if rank < 6 else 0):
         squares[pawn] += pawn_step(side)
@@ -212,23 +213,15 @@ cdef inline void push_pawn(
             break
         word = locate(shape, squares, &symmetry)
         if slice.table[side] == NULL:
-            scores_store(classes, class_row(slice, side ^ 1, word))
-        values = &classes[0] if slice.table[side] == NULL else slice.table[side ^ 1] + 64 * word
+            scores_store(copy, class_row(slice, side ^ 1, word))
+        values = &copy[0] if slice.table[side] == NULL else slice.table[side ^ 1] + 64 * word
         after = scores_gather(values, IMAGE[symmetry]) if symmetry else scores_load(values)
         if steps and slice.en_passant.count:
-            stalemates = slice.stalemates[side ^ 1][word]
-            if symmetry:
-                stalemates = mirrored(stalemates)
-            after = with_en_passant(&slice.en_passant, pawn, squares, stalemates, after)
+            stalemates = inverse_image(slice.stalemates[side ^ 1][word], symmetry)
+            scores_store(copy, after)
+            add_en_passant(slice, pawn, squares, stalemates, copy)
+            after = scores_load(copy)
         merge_move(
             row, legal_squares(shape, squares, side ^ 1) & ~path, after, slice.en_passant.too_deep
         )
     squares[pawn] = start
-
-
-cdef inline uint64_t mirrored(uint64_t squares) noexcept nogil:
-    cdef uint64_t images = 0
-    while squares:
-        images |= bit(IMAGE[FLIP_FILES][lowest_bit(squares)])
-        squares &= squares - 1
-    return images

@@ -5,8 +5,8 @@ from libc.string cimport memcpy
 
 from gamecore._native.intrinsics cimport lowest_bit
 from gamecore.endgame._chess.geometry cimport (
-    BETWEEN, BLACK, FLIP_FILES, FLIP_RANKS, IMAGE, KINDS, KING, PAWN, QUEEN, TRANSPOSE, WHITE, bit,
-    pawn_step,
+    BETWEEN, BLACK, FLIP_FILES, IMAGE, KINDS, KING, PAWN, QUEEN, TRANSPOSE, WHITE, bit,
+    inverse_image,
 )
 from gamecore.endgame._index.indexing cimport (
     BLOCK_POSITIONS, MOST_INDEXED, Shape, check_blocks, check_size, copies_on_board, legal_in_block,
@@ -16,7 +16,8 @@ from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport Score
 from gamecore.endgame._study.moves cimport (
     MOST_INDEXED_MOVES, NOBODY, SIDE_BIT, IndexedMove, MoveTables, TableView, TargetTable, WdlSets,
-    has_no_move, is_double_push, list_pseudo_legal, mapped_score, offset_in, stands_beside, word_in,
+    allows_en_passant, is_double_push, list_pseudo_legal, mapped_score, offset_in,
+    score_double_push, word_in,
 )
 
 
@@ -68,27 +69,6 @@ cdef inline uint64_t below(const Score* row, Score bound, Score also) noexcept n
     return squares
 
 
-cdef inline uint64_t delta_swap(uint64_t squares, uint64_t low, int distance) noexcept nogil:
-    cdef uint64_t differing = (squares ^ squares >> distance) & low
-    return squares ^ differing ^ differing << distance
-
-
-cdef inline uint64_t inverse_image(uint64_t squares, int symmetry) noexcept nogil:
-    if symmetry & TRANSPOSE:
-        squares = delta_swap(squares, 0x00000000F0F0F0F0ULL, 28)
-        squares = delta_swap(squares, 0x0000CCCC0000CCCCULL, 14)
-        squares = delta_swap(squares, 0x00AA00AA00AA00AAULL, 7)
-    if symmetry & FLIP_RANKS:
-        squares = delta_swap(squares, 0x00FF00FF00FF00FFULL, 8)
-        squares = delta_swap(squares, 0x0000FFFF0000FFFFULL, 16)
-        squares = squares << 32 | squares >> 32
-    if symmetry & FLIP_FILES:
-        squares = delta_swap(squares, 0x5555555555555555ULL, 1)
-        squares = delta_swap(squares, 0x3333333333333333ULL, 2)
-        squares = delta_swap(squares, 0x0F0F0F0F0F0F0F0FULL, 4)
-    return squares
-
-
 cdef inline WdlSets wdl_sets_in(const TargetTable* target, const int* squares) noexcept nogil:
     cdef int symmetry
     cdef WdlSets found = target.results[word_in(target, squares, &symmetry)]
@@ -102,26 +82,19 @@ cdef inline WdlSets wdl_sets_in(const TargetTable* target, const int* squares) n
 cdef WdlSets after_double_push(
     MoveTables tables, int* squares, int side, int pushed, WdlSets after
 ) noexcept nogil:
-    """The results for the other side, once it has the right to take en passant."""
-    cdef WdlSets taken
-    cdef uint64_t offered = 0, saved = 0, winning = 0, doubtful
-    cdef int pawn, start, king
-    for pawn in range(tables.shape.pawns):
-        if stands_beside(tables.shape, squares, pawn, pushed):
-            start, squares[pawn] = squares[pawn], squares[pushed] - pawn_step(side)
-            taken = wdl_sets_in(tables.en_passant[pawn][pushed], squares)
-            squares[pawn] = start
-            offered |= taken.legal
-            saved |= taken.not_won
-            winning |= taken.lost
-    # What looks like stalemate is lost if the one move is a capture that loses.
-    doubtful = offered & ~saved & after.not_won & ~after.lost
-    while doubtful:
-        king = lowest_bit(doubtful)
-        doubtful &= doubtful - 1
-        if has_no_move(tables.shape, squares, king, side ^ 1):
-            after.lost |= bit(king)
-    return WdlSets(after.legal, after.not_won & ~winning, after.lost & ~saved)
+    cdef uint64_t kings = after.legal
+    cdef WdlSets corrected = WdlSets(after.legal, 0, 0)
+    cdef int king, score
+    if not allows_en_passant(tables.shape, squares, pushed):
+        return after
+    while kings:
+        king = lowest_bit(kings)
+        kings &= kings - 1
+        score = 1 if after.lost & bit(king) else 0 if after.not_won & bit(king) else -1
+        score = score_double_push(tables, squares, king, side, pushed, score)
+        corrected.not_won |= <uint64_t>(score >= 0) << king
+        corrected.lost |= <uint64_t>(score > 0) << king
+    return corrected
 
 
 cdef inline void count(MoveTally* tally, WdlSets after, uint64_t starts, bint plain) noexcept nogil:

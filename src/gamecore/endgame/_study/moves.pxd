@@ -3,18 +3,20 @@ from libc.stdint cimport int16_t, uint64_t, uint8_t
 from libc.string cimport memset
 
 from gamecore._native.intrinsics cimport lowest_bit
+from gamecore.endgame._chess.en_passant cimport en_passant_target, with_en_passant
 from gamecore.endgame._chess.geometry cimport (
     ATTACKS, BETWEEN, IMAGE, KINDS, KING, KNIGHT, PAWN, bit, colour_of, kind_of, own_rank,
     pawn_step,
 )
 from gamecore.endgame._chess.rules cimport MOST_MOVES, Board, Move, list_moves, put
-from gamecore.endgame._index.indexing cimport MOST_INDEXED, MOST_PAWNS, Shape, locate
+from gamecore.endgame._index.indexing cimport MOST_INDEXED, MOST_PAWNS, Shape, legal_squares, locate
 from gamecore.endgame._index.score cimport SCORES, Score, class_of
 
 
 cdef enum:
     MOST_INDEXED_MOVES = 27 * MOST_INDEXED
     NOBODY = MOST_INDEXED  # as a victim; as a mover it is Black's king
+    NO_SCORE = 1 << 15  # above every score, which has 16 bits
     SIDE_BIT = 40  # a found position is its offset, then its side, then its score
 
 
@@ -127,17 +129,6 @@ cdef inline bint is_double_push(const Shape* shape, int mover, int start, int en
     return mover < shape.pawns and abs(end - start) == 16
 
 
-cdef inline bint stands_beside(
-    const Shape* shape, const int* squares, int pawn, int pushed
-) noexcept nogil:
-    """Whether this pawn may take the other en passant, checks aside."""
-    return (
-        shape.piece[pawn] != shape.piece[pushed]
-        and abs(squares[pawn] - squares[pushed]) == 1
-        and squares[pawn] >> 3 == squares[pushed] >> 3
-    )
-
-
 cdef inline bint has_no_move(
     const Shape* shape, const int* squares, int king, int side
 ) noexcept nogil:
@@ -151,3 +142,58 @@ cdef inline bint has_no_move(
         put(&board, squares[man], shape.piece[man])
     put(&board, king, KING + KINDS)
     return list_moves(&board, moves) == 0
+
+
+cdef inline bint is_legal_in(
+    const TargetTable* target, const int* squares, int king, int side
+) noexcept nogil:
+    cdef int[MOST_INDEXED] own
+    cdef int man
+    for man in range(target.shape.men):
+        own[man] = squares[target.source[man]]
+    return legal_squares(target.shape, own, side) & bit(king) != 0
+
+
+cdef inline int score_if_legal(
+    const TargetTable* target, const int* squares, int king, int side
+) noexcept nogil:
+    cdef Py_ssize_t offset = offset_in(target, squares, king)
+    cdef const WdlSets* sets
+    cdef uint64_t position = bit(offset & 63)
+    if target.results == NULL:
+        if not is_legal_in(target, squares, king, side):
+            return NO_SCORE
+        return mapped_score(target, offset)
+    sets = &target.results[offset >> 6]
+    if not sets.legal & position:
+        return NO_SCORE
+    return -1 if sets.lost & position else 0 if sets.not_won & position else 1
+
+
+cdef inline bint allows_en_passant(
+    const Shape* shape, const int* squares, int pushed
+) noexcept nogil:
+    cdef int pawn
+    for pawn in range(shape.pawns):
+        if en_passant_target(shape.piece, squares, pawn, pushed) >= 0:
+            return True
+    return False
+
+
+cdef inline int score_double_push(
+    MoveTables tables, int* squares, int king, int side, int pushed, int score
+) noexcept nogil:
+    cdef int pawn, start, end, worst = NO_SCORE
+    cdef bint stalemate
+    for pawn in range(tables.shape.pawns):
+        end = en_passant_target(tables.shape.piece, squares, pawn, pushed)
+        if end >= 0:
+            start, squares[pawn] = squares[pawn], end
+            worst = min(worst, score_if_legal(tables.en_passant[pawn][pushed], squares, king, side))
+            squares[pawn] = start
+    if worst == NO_SCORE:
+        return score
+    # Generating moves is slow. A stalemate is stored as a draw, and matters only if captures lose.
+    stalemate = score == 0 and worst > 0 and has_no_move(tables.shape, squares, king, side ^ 1)
+    # The rule takes the opponent's view, so the scores change sign on the way in and out.
+    return -with_en_passant(-score, -worst, stalemate)

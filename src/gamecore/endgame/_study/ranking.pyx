@@ -4,12 +4,12 @@ from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, prefetch
 from gamecore.endgame._chess.geometry cimport (
-    ATTACKS, BLACK, IMAGE, KING, TRANSPOSE, WHITE, bit, colour_of, pawn_step,
+    ATTACKS, BLACK, IMAGE, KING, TRANSPOSE, WHITE, bit, colour_of,
 )
-from gamecore.endgame._index.indexing cimport MOST_INDEXED, Shape, legal_squares
+from gamecore.endgame._index.indexing cimport Shape
 from gamecore.endgame._study.moves cimport (
-    MOST_INDEXED_MOVES, NOBODY, IndexedMove, MoveTables, TargetTable, has_no_move, is_double_push,
-    list_pseudo_legal, mapped_score, offset_in, stands_beside, victim_on, word_in,
+    MOST_INDEXED_MOVES, NOBODY, IndexedMove, MoveTables, TargetTable, is_double_push, is_legal_in,
+    list_pseudo_legal, mapped_score, offset_in, score_double_push, victim_on, word_in,
 )
 
 
@@ -28,35 +28,6 @@ cdef struct Lookups:
     IndexedMove moves[MOST]
     const TargetTable* targets[MOST]
     Py_ssize_t offsets[MOST]
-
-
-cdef inline bint is_legal_in(
-    const TargetTable* target, const int* squares, int king, int side
-) noexcept nogil:
-    cdef int[MOST_INDEXED] own
-    cdef int man
-    for man in range(target.shape.men):
-        own[man] = squares[target.source[man]]
-    return legal_squares(target.shape, own, side) & bit(king) != 0
-
-
-cdef int after_double_push(
-    MoveTables tables, int* squares, int king, int side, int pushed, int score
-) noexcept nogil:
-    """The score of a double push, once the other side has had its chance en passant."""
-    cdef const TargetTable* target
-    cdef int pawn, start, taken, least = -WORST
-    for pawn in range(tables.shape.pawns):
-        if stands_beside(tables.shape, squares, pawn, pushed):
-            target, start = tables.en_passant[pawn][pushed], squares[pawn]
-            squares[pawn] = squares[pushed] - pawn_step(side)
-            if is_legal_in(target, squares, king, side):
-                taken = mapped_score(target, offset_in(target, squares, king))
-                least = min(least, taken)
-            squares[pawn] = start
-    if score == 0 and 0 < least < -WORST and has_no_move(tables.shape, squares, king, side ^ 1):
-        return least
-    return min(score, least)
 
 
 cdef inline int list_all(
@@ -137,7 +108,7 @@ cdef int best_of(MoveTables tables, Lookups* row, int flip, bint every, int* cod
         squares[move.mover] = move.end
         if is_legal_in(row.targets[at], squares, squares[NOBODY], row.side ^ 1):
             if double_push:
-                score = after_double_push(
+                score = score_double_push(
                     tables, squares, squares[NOBODY], row.side, move.mover, score
                 )
             if score > best or (score == best and not every and code < codes[0]):
