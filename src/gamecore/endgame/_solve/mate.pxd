@@ -135,7 +135,7 @@ cdef inline int find_losses(
     cdef uint64_t* just_lost = own.just_lost + 64 * block
     cdef Score* rows = own.scores + BLOCK_POSITIONS * block
     cdef Score* due = own.loss_due + 64 * block
-    cdef uint64_t places = scores_equal(scores_load(due), moves), changed = 0, closed, later
+    cdef uint64_t places = scores_equal(scores_load(due), moves), changed = 0, decided, later
     cdef uint64_t[64] no_escape  # every quiet move loses
     cdef Lanes[8] reached
     cdef Lanes new
@@ -164,16 +164,16 @@ cdef inline int find_losses(
             may_lose[place] ^= no_escape[place]
             if ply == 0:
                 # The side to move is not in check if the position is legal with the other to move.
-                closed = no_escape[place] & scores_equal(row, lost_in(0))
-                closed &= sides[side ^ 1].unwon[64 * block + place]
-                row = draw_stalemates(slice, side, 64 * block + place, closed, row)
+                decided = no_escape[place] & scores_equal(row, lost_in(0))
+                decided &= sides[side ^ 1].unwon[64 * block + place]
+                row = draw_stalemates(slice, side, 64 * block + place, decided, row)
             row = scores_select(no_escape[place], scores_max(row, scores_splat(moves)), row)
             scores_store(rows + 64 * place, row)
-        closed = own.unwon[64 * block + place] & ~may_lose[place]
-        just_lost[place] = closed & scores_equal(row, moves)
+        decided = own.unwon[64 * block + place] & ~may_lose[place]
+        just_lost[place] = decided & scores_equal(row, moves)
         changed |= just_lost[place]
         # A no_escape side that has a slower exit is lost only when that exit's index comes.
-        later = closed & scores_above(row, moves) & ~scores_above(row, DRAW - 1)
+        later = decided & scores_above(row, moves) & ~scores_above(row, DRAW - 1)
         if later:
             row = scores_select(later, scores_before(row), scores_splat(0))
             due[place] = next_due = BEST - scores_highest(row)

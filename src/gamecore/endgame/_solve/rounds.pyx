@@ -16,7 +16,7 @@ cdef class SliceQueue:
 
     cdef int[::1] numbers
     cdef int[::1] stage_starts
-    cdef long taken
+    cdef long claimed
     cdef long done
 
     def __cinit__(self, list stages not None):
@@ -31,10 +31,10 @@ cdef class SliceQueue:
         return <double>shared_load(&self.done) / self.numbers.shape[0]
 
     cdef long claim(self) noexcept nogil:
-        """A place in `numbers`, or -1 if all are taken."""
-        cdef long index = shared_load(&self.taken)
-        while index < self.numbers.shape[0] and not shared_replace(&self.taken, index, index + 1):
-            index = shared_load(&self.taken)
+        """A place in `numbers`, or -1 if all are claimed."""
+        cdef long index = shared_load(&self.claimed)
+        while index < self.numbers.shape[0] and not shared_replace(&self.claimed, index, index + 1):
+            index = shared_load(&self.claimed)
         if index == self.numbers.shape[0]:
             return -1
         while shared_load(&self.done) < self.stage_starts[index]:

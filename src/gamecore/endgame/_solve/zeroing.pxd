@@ -230,16 +230,17 @@ cdef inline bint find_first_losses(
     """Those with no quiet move: mates, stalemates, and losses in one ply by a forced exit."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] found
-    cdef uint64_t places = find_no_escape(slice, sides, journal.side, block, found), stalemates
+    cdef uint64_t places = find_no_escape(slice, sides, journal.side, block, found)
+    cdef uint64_t no_quiet_move, stalemates
     cdef Py_ssize_t word
     cdef int place
     own.has_lost[0][block] = own.has_lost[1][block] = False
     # `lost[1]` keeps the winning exits, and gains the forced ones, for `take_first_exits`.
     for place in range(64):
         word = 64 * block + place
-        stalemates = found[place] if places else 0
-        found[place] = stalemates & own.lost[1][word]
-        own.lost[1][word] = own.lost[1][word] & ~own.may_lose[word] | stalemates ^ found[place]
+        no_quiet_move = found[place] if places else 0
+        found[place] = no_quiet_move & own.lost[1][word]
+        own.lost[1][word] = own.lost[1][word] & ~own.may_lose[word] | no_quiet_move ^ found[place]
     if not places:
         return False
     while places:
@@ -261,14 +262,14 @@ cdef inline bint take_first_exits(
     """Ply 1. The winning exits were recorded at the start, but ply 0 needed them in `unwon`."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] forced
-    cdef Lanes noted, may_lose, any_won = lanes_splat(0)
+    cdef Lanes exits, may_lose, any_won = lanes_splat(0)
     cdef int rank
     for rank in range(8):
-        noted = lanes_load(own.lost[1] + 64 * block + 8 * rank)
+        exits = lanes_load(own.lost[1] + 64 * block + 8 * rank)
         may_lose = lanes_load(own.may_lose + 64 * block + 8 * rank)
-        lanes_store(&forced[8 * rank], lanes_and(noted, may_lose))
-        remove(own.unwon + 64 * block + 8 * rank, lanes_without(noted, may_lose))
-        add(&any_won, lanes_without(noted, may_lose))
+        lanes_store(&forced[8 * rank], lanes_and(exits, may_lose))
+        remove(own.unwon + 64 * block + 8 * rank, lanes_without(exits, may_lose))
+        add(&any_won, lanes_without(exits, may_lose))
     if lanes_nonzero(any_won):
         mark_dirty(slice, journal.side ^ 1, block, sides[journal.side ^ 1].loss_dirty)
     return mark_losses(slice, sides, journal, block, 1, forced) | (lanes_nonzero(any_won) != 0)

@@ -97,7 +97,9 @@ cdef WdlSets after_double_push(
     return corrected
 
 
-cdef inline void count(MoveTally* tally, WdlSets after, uint64_t starts, bint plain) noexcept nogil:
+cdef inline void tally_move(
+    MoveTally* tally, WdlSets after, uint64_t starts, bint plain
+) noexcept nogil:
     cdef uint64_t keeps = starts & (tally.won & after.lost | tally.drawn & after.not_won)
     tally.kept_twice |= tally.kept & keeps
     tally.kept |= keeps
@@ -109,7 +111,7 @@ cdef inline uint64_t shifted(uint64_t squares, int distance) noexcept nogil:
     return squares >> distance if distance > 0 else squares << -distance
 
 
-cdef void count_black_king(MoveTables tables, const int* squares, MoveTally* tally) noexcept nogil:
+cdef void tally_black_king(MoveTables tables, const int* squares, MoveTally* tally) noexcept nogil:
     cdef WdlSets ends = wdl_sets_in(tables.into[NOBODY][NOBODY][0], squares), taken
     cdef uint64_t starts, square
     cdef int man, file, rank, by
@@ -127,10 +129,10 @@ cdef void count_black_king(MoveTables tables, const int* squares, MoveTally* tal
                 taken = WdlSets(
                     shifted(ends.legal, by), shifted(ends.not_won, by), shifted(ends.lost, by)
                 )
-                count(tally, taken, starts, True)
+                tally_move(tally, taken, starts, True)
 
 
-cdef void count_moves(MoveTables tables, int* squares, int side, MoveTally* tally) noexcept nogil:
+cdef void tally_moves(MoveTables tables, int* squares, int side, MoveTally* tally) noexcept nogil:
     cdef IndexedMove[MOST_INDEXED_MOVES] moves
     cdef IndexedMove move
     cdef WdlSets after
@@ -142,9 +144,9 @@ cdef void count_moves(MoveTables tables, int* squares, int side, MoveTally* tall
         if is_double_push(tables.shape, move.mover, start, move.end):
             after = after_double_push(tables, squares, side, move.mover, after)
         squares[move.mover] = start
-        count(tally, after, ~BETWEEN[start][move.end], not PAWN < move.promotion < QUEEN)
+        tally_move(tally, after, ~BETWEEN[start][move.end], not PAWN < move.promotion < QUEEN)
     if side == BLACK:
-        count_black_king(tables, squares, tally)
+        tally_black_king(tables, squares, tally)
 
 
 cdef uint64_t key_of(
@@ -242,7 +244,7 @@ cdef class FilterScan:
         if self.null_move is not None:
             kings = self.zugzwangs(squares, kings, own)
         if kings and self.tables is not None:
-            count_moves(self.tables, squares, self.side, &tally)
+            tally_moves(self.tables, squares, self.side, &tally)
             if self.only_move:
                 kings &= tally.kept & ~tally.kept_twice & tally.worsened
             if self.underpromotion:

@@ -14,10 +14,10 @@ from gamecore.endgame._study.moves cimport (
 
 
 cdef enum:
-    MOST = MOST_INDEXED_MOVES + 8
+    MOST_LISTED = MOST_INDEXED_MOVES + 8
     WORST = -32768
 
-MOST_BEST_MOVES = MOST
+MOST_BEST_MOVES = MOST_LISTED
 
 
 # A position, and where each of its moves leads.
@@ -25,9 +25,9 @@ cdef struct Lookups:
     int squares[NOBODY + 1]
     int side
     int count
-    IndexedMove moves[MOST]
-    const TargetTable* targets[MOST]
-    Py_ssize_t offsets[MOST]
+    IndexedMove moves[MOST_LISTED]
+    const TargetTable* targets[MOST_LISTED]
+    Py_ssize_t offsets[MOST_LISTED]
 
 
 cdef inline int list_all(
@@ -133,10 +133,10 @@ def find_best(
     cdef int[NOBODY + 1] column_of
     cdef Lookups[2] lookups
     cdef Lookups* ahead
-    cdef int[MOST] codes
+    cdef int[MOST_LISTED] codes
     cdef int flip = 56 if swap_colours else 0, man, found, at
     cdef Py_ssize_t row, count = 0
-    if not positions.shape[0] == sides.shape[0] <= best.shape[0] // (MOST if every else 1):
+    if not positions.shape[0] == sides.shape[0] <= best.shape[0] // (MOST_LISTED if every else 1):
         raise ValueError("the arrays differ in length")
     for man in range(shape.men + 1):
         column_of[man] = range(positions.shape[1])[columns[man]]
