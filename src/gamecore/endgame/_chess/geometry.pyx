@@ -1,9 +1,14 @@
-"""Fills the tables that geometry.pxd declares."""
+"""Fills the attack and symmetry tables that geometry.pxd declares and describes.
+
+They start as zeros. One loop over all pairs of squares adds what each pair contributes.
+"""
 
 
 cdef void trace_line(int start, int end) noexcept:
+    """Record which pieces on `start` attack `end`, and the squares between and behind them."""
     cdef int files = (end & 7) - (start & 7), ranks = (end >> 3) - (start >> 3)
     cdef int distance = max(abs(files), abs(ranks)), file, rank, steps
+    # Only a knight's move, one square by two, has this product.
     if abs(files * ranks) == 2:
         ATTACKS[KNIGHT][start] |= bit(end)
     if distance == 0 or (files and ranks and abs(files) != abs(ranks)):
@@ -37,6 +42,8 @@ cdef void fill_geometry() noexcept:
         for symmetry in range(8):
             end = start ^ (7 if symmetry & FLIP_FILES else 0) ^ (56 if symmetry & FLIP_RANKS else 0)
             IMAGE[symmetry][start] = (end >> 3 | (end & 7) << 3) if symmetry & TRANSPOSE else end
+    # A square of a long diagonal has two symmetries into the triangle. Counting down keeps the
+    # lower, so that the triangle's own squares get the identity.
     for symmetry in range(7, -1, -1):
         for start in range(64):
             if IMAGE[symmetry][start] in triangle:

@@ -11,15 +11,17 @@ from typing import NamedTuple
 from gamecore.errors import InputError, LimitError
 
 WHITE, BLACK = 0, 1
-MOST_MEN = 5  # for depth to mate
+# The largest endings that have tables of depth to mate, and of distance to zeroing.
+MOST_MEN = 5
 MOST_MEN_ZEROING = 6
-MOST_MEN_UNASKED = 4  # larger tables take seconds and gigabytes, so a probe never makes one
+# The largest ending that a probe solves on demand. Larger ones take seconds and gigabytes.
+MOST_MEN_UNASKED = 4
 _BY_STRENGTH = "QRBNP"
 _NAME = re.compile(r"K([QRBNP]*)(?:VS?|-)?K([QRBNP]*)")
 
 
 def letters_in(name: str) -> str:
-    """The FEN letter of each man of an ending, in the order in which its name gives them."""
+    """Return the FEN letter of each man of an ending, in the order in which its name gives them."""
     if not isinstance(name, str):
         raise InputError(f"an ending is named by text such as 'KQKR', not {type(name).__name__}")
     match = _NAME.fullmatch(name.upper().replace(" ", ""))
@@ -36,11 +38,12 @@ class Material(NamedTuple):
 
     @classmethod
     def parse(cls, name: str, most: int = MOST_MEN) -> Material:
+        """Read a name such as KQKR or KQvKR. More than `most` men raise LimitError."""
         return cls.of(letters_in(name), most)
 
     @classmethod
     def of(cls, letters: Iterable[str], most: int = MOST_MEN) -> Material:
-        """From FEN letters; kings may be left out."""
+        """Collect FEN letters, with or without the kings. More than `most` men raise LimitError."""
         men = [letter for letter in letters if letter not in "Kk"]
         if len(men) + 2 > most:
             raise LimitError(
@@ -77,22 +80,30 @@ class Material(NamedTuple):
 
     @property
     def indexed(self) -> str:
-        """The solver's order of the men that index a table's words. Black's king has the bits."""
-        # The last man moves within a block, which is cheapest, so it is the most mobile piece of
-        # the side with more pieces.
+        """The men whose squares index a table, in the solver's order (see indexing.pxd).
+
+        These are the pawns, White's king and then the pieces. Black's king is not among them.
+        """
+        # Moves of the last man stay within one block of the table, which makes them the cheapest.
+        # So the last man is the most mobile piece of the side that has more pieces.
         pieces = [self.black.replace("P", "").lower()[::-1], self.white.replace("P", "")[::-1]]
         pieces.sort(key=lambda side: (len(side), -_BY_STRENGTH.find(side[-1:].upper())))
         return "P" * self.white.count("P") + "p" * self.black.count("P") + "K" + "".join(pieces)
 
     def sections(self, side: int = WHITE) -> list[tuple[int, int]]:
-        """The parts into which a Syzygy file cuts these positions with pawns: see `Layout`."""
+        """Return the four parts into which a Syzygy file cuts an ending with pawns.
+
+        Each is a `section` of `Layout`: the leading colour, and the file of its leading pawn. Of
+        the sides that have pawns, the one with fewer leads. On a tie the stronger side does, and if
+        both have the same men, `side`.
+        """
         pawns = [men.count("P") or len(self.name) for men in self]
         on_a_tie = side if self.white == self.black else int(self != self.canonical)
         lead = on_a_tie if pawns[WHITE] == pawns[BLACK] else int(pawns[BLACK] < pawns[WHITE])
         return [(lead, file) for file in range(4)]
 
     def is_indexed_by(self, men: str) -> bool:
-        """Whether `men` is `indexed` with the pieces in any order that keeps like ones together."""
+        """Return whether `men` is `indexed`, in any order that keeps identical pieces together."""
         fixed = self.indexed.index("K") + 1
         return (
             men[:fixed] == self.indexed[:fixed]
@@ -102,22 +113,25 @@ class Material(NamedTuple):
 
 
 class Conversion(NamedTuple):
-    """A kind of capture or promotion. Men are numbered as in the layout that it leaves."""
+    """One kind of capture or promotion: a move that changes the material.
+
+    Men are numbered by their place among the indexed men of the ending that the move leaves.
+    """
 
     side: int
     mover: int  # -1 for Black's king
-    victim: int  # -1 for nobody
+    victim: int  # -1 for a promotion that captures nothing
     promotes: bool
-    child: Material
+    child: Material  # the ending after the move, with the colours as they are
     after: tuple[str, ...]  # each man's letter after the move; empty for the victim
 
     def sources(self, child_men: str) -> tuple[int, ...]:
-        """For each indexed man of the child, its number before the move."""
+        """Return, for each indexed man of the child, that man's number before the move."""
         return match_men(child_men, self.after)
 
 
 def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
-    """A distinct index into `available` for each letter of `wanted`."""
+    """Return, for each letter of `wanted`, a distinct index of that letter in `available`."""
     left = list(available)
     indices = []
     for letter in wanted:
@@ -128,7 +142,7 @@ def match_men(wanted: str, available: Iterable[str]) -> tuple[int, ...]:
 
 @cache
 def conversions(men: str) -> list[Conversion]:
-    """From the layout with these indexed men."""
+    """Return every kind of capture and promotion, by either side, with these indexed men."""
     found = []
     for mover, letter in [*enumerate(men), (-1, "k")]:
         side = int(letter.islower())
@@ -147,13 +161,13 @@ def conversions(men: str) -> list[Conversion]:
 
 @cache
 def children(material: Material) -> list[Material]:
-    """The tables that this one is made from."""
+    """Return the canonical endings that one capture or promotion leads to, in build order."""
     found = {conversion.child.canonical for conversion in conversions(material.indexed)}
     return sorted(found, key=build_order)
 
 
 def with_descendants(materials: Iterable[Material]) -> list[Material]:
-    """These tables and all that they rest on, each after its children."""
+    """Return these endings and all that they can turn into, canonical and in build order."""
     found = list(dict.fromkeys(material.canonical for material in materials))
     for material in found:
         found += [child for child in children(material) if child not in found]
@@ -161,13 +175,13 @@ def with_descendants(materials: Iterable[Material]) -> list[Material]:
 
 
 def endings(men: int) -> list[Material]:
-    """Every ending of exactly that many men."""
+    """Return every canonical ending of exactly that many men, in build order."""
     choices = combinations_with_replacement(_BY_STRENGTH + _BY_STRENGTH.lower(), men - 2)
     return sorted({Material.of(letters, men).canonical for letters in choices}, key=build_order)
 
 
 def select(wanted: str | int | Iterable[str | int], most: int = MOST_MEN) -> list[Material]:
-    """The canonical endings meant by names, or by numbers of men: all endings up to that size."""
+    """Return the canonical endings meant by names, or by numbers: all endings up to that size."""
     found = []
     for item in (
         wanted if isinstance(wanted, Iterable) and not isinstance(wanted, str) else [wanted]
@@ -188,14 +202,20 @@ def select(wanted: str | int | Iterable[str | int], most: int = MOST_MEN) -> lis
 
 
 def build_order(material: Material) -> tuple[object, ...]:
+    """Return a sort key that puts every ending after its children.
+
+    A capture lowers the number of men, and a promotion the number of pawns.
+    """
     return material.men, material.name.count("P"), *map(_strongest_first, material)
 
 
 def _strongest_first(men: str) -> tuple[int, list[int]]:
+    """Return a sort key for one side's men: more men come first, and then stronger ones."""
     return -len(men), [_BY_STRENGTH.index(letter) for letter in men]
 
 
 def _six_men_hint(men: object, most: int) -> str:
+    """Return the advice to add to a refusal if Syzygy files would hold that many men."""
     if most < MOST_MEN_ZEROING and str(men) == str(MOST_MEN_ZEROING):
         return "; six men have no depth to mate, only Syzygy files (build --format syzygy)"
     return ""

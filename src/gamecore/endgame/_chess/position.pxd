@@ -1,3 +1,4 @@
+# A Position wraps one Board (rules.pxd), which kernels read directly. It never changes once made.
 from gamecore.endgame._chess.rules cimport Board
 
 

@@ -3,6 +3,8 @@ from typing import final
 
 @final
 class Position:
+    """An immutable, checked position. Moves are UCI text; a1 is square 0 and h8 is 63."""
+
     @staticmethod
     def parse(text: str) -> Position:
         """Read a FEN or EPD line; all fields but the first may be left off."""
@@ -32,5 +34,7 @@ class Position:
     def men(self) -> dict[int, str]:
         """The FEN letter on each occupied square; a1 is 0 and h8 is 63."""
     def legal_moves(self) -> list[str]: ...
-    def successors(self) -> dict[str, Position]: ...
-    def after(self, move: str) -> Position: ...
+    def successors(self) -> dict[str, Position]:
+        """Return the position after each legal move."""
+    def after(self, move: str) -> Position:
+        """Return the position after a move, or raise InputError if the move is not legal."""

@@ -1,4 +1,8 @@
-"""A checked chess position and its legal moves."""
+"""An immutable chess position and its legal moves, for Python. position.pyi describes the methods.
+
+A Position holds one Board (rules.pxd). It comes only from the FEN reader, which checks it, or from
+a legal move in another Position, so no method needs to check it again.
+"""
 
 from libc.stdint cimport uint64_t
 
@@ -18,6 +22,7 @@ cdef str uci_of(Move move):
 
 
 cdef Position successor(const Board* board, Move move):
+    """Return the Position after a legal move, which is played on a copy of `board`."""
     cdef Position position = Position.__new__(Position)
     position.board = board[0]
     play(&position.board, move)
@@ -72,6 +77,7 @@ cdef class Position:
     @property
     def repetition_key(self):
         cdef uint64_t squares = occupied(&self.board)
+        # The occupied squares, with their pieces in the order of the squares, fix the placement.
         cdef char[64] men
         cdef int count = 0
         while squares:

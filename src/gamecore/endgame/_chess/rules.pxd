@@ -1,5 +1,10 @@
-# The rules of chess on a whole board: any number of men, castling included, since a GUI sends
-# the game from its first move.
+# The rules of chess on a whole board. They cover any number of men and castling, since a GUI sends
+# the game from its first move. The solver has its own moves, on sets of positions.
+#
+# A Board is a mailbox with an occupancy bitboard for each side. The bitboards decide which squares
+# are occupied: a vacated square keeps its old entry in the mailbox. A Board is small, so a move is
+# tried on a copy and is never unmade. The generator lists pseudo-legal moves from the attacks on an
+# empty board, and drops those that are blocked or leave the king in check.
 from libc.stdint cimport int8_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
@@ -11,12 +16,12 @@ from gamecore.endgame._chess.geometry cimport (
 
 cdef struct Board:
     int8_t piece[64]  # meaningful on occupied squares only
-    uint64_t men[2]
-    uint64_t castling  # the rooks that may still castle
+    uint64_t men[2]  # by colour: the occupied squares
+    uint64_t castling  # the squares of the rooks that may still castle
     int king[2]
-    int side
+    int side  # to move
     int en_passant  # the target square if such a capture is legal, else -1
-    int halfmoves
+    int halfmoves  # the halfmove clock of the fifty-move rule
     int move_number
 
 cdef struct Move:
@@ -37,6 +42,7 @@ cdef inline bint holds(const Board* board, int square, int piece) noexcept nogil
 
 
 cdef inline uint64_t material_key(const Board* board) noexcept nogil:
+    """Return the count of each of the twelve pieces, packed into five bits each."""
     cdef uint64_t squares = occupied(board), key = 0
     while squares:
         key += bit(5 * board.piece[lowest_bit(squares)])
@@ -45,6 +51,7 @@ cdef inline uint64_t material_key(const Board* board) noexcept nogil:
 
 
 cdef inline bint is_zeroing(const Board* board, Move move) noexcept nogil:
+    """Return whether the move resets the halfmove clock: a pawn move or a capture."""
     return kind_of(board.piece[move.start]) == PAWN or occupied(board) & bit(move.end) != 0
 
 
@@ -65,6 +72,7 @@ cdef inline bint is_in_check(const Board* board, int side) noexcept nogil:
 
 
 cdef inline void put(Board* board, int square, int piece) noexcept nogil:
+    """Put a piece on a square that no man of the other colour occupies."""
     board.piece[square] = piece
     board.men[colour_of(piece)] |= bit(square)
     if kind_of(piece) == KING:
@@ -72,6 +80,7 @@ cdef inline void put(Board* board, int square, int piece) noexcept nogil:
 
 
 cdef inline void move_men(Board* board, Move move) noexcept nogil:
+    """Move the men, with en passant and castling, but leave the turn, rights and clocks alone."""
     cdef int side = board.side, piece = board.piece[move.start]
     board.men[side] &= ~bit(move.start)
     board.men[side ^ 1] &= ~bit(move.end)
@@ -84,13 +93,16 @@ cdef inline void move_men(Board* board, Move move) noexcept nogil:
 
 
 cdef inline bint keeps_king_safe(const Board* board, int start, int end) noexcept nogil:
+    """Return whether the side to move is out of check after this pseudo-legal move."""
     cdef Board after = board[0]
     move_men(&after, Move(start, end, 0))
     return not is_in_check(&after, board.side)
 
 
 cdef inline void set_en_passant(Board* board, int target) noexcept nogil:
+    """Give the side to move the right to take en passant on `target`, if that is legal."""
     cdef int pawn = PAWN + board.side * KINDS, start
+    # Our pawns attack the target from the squares that an enemy pawn on it would attack.
     cdef uint64_t starts = ATTACKS[PAWN + (board.side ^ 1) * KINDS][target]
     board.en_passant = target
     while starts:
@@ -102,6 +114,7 @@ cdef inline void set_en_passant(Board* board, int target) noexcept nogil:
 
 
 cdef inline void play(Board* board, Move move) noexcept nogil:
+    """Play a legal move in place, and update the turn, the rights and the clocks."""
     cdef int kind = kind_of(board.piece[move.start])
     cdef bint resets_clock = is_zeroing(board, move)
     move_men(board, move)
@@ -118,6 +131,7 @@ cdef inline void play(Board* board, Move move) noexcept nogil:
 
 
 cdef inline uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
+    """Return the squares of a pawn's pseudo-legal pushes and captures, en passant included."""
     cdef int step = pawn_step(board.side)
     cdef uint64_t victims = board.men[board.side ^ 1], targets
     if board.en_passant >= 0:
@@ -131,6 +145,7 @@ cdef inline uint64_t pawn_targets(const Board* board, int start) noexcept nogil:
 
 
 cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
+    """Return where the king may castle to. The caller tests that square itself for check."""
     cdef int king = board.king[board.side], rook, step
     cdef uint64_t rooks = board.castling & board.men[board.side], targets = 0
     while rooks:
@@ -146,6 +161,10 @@ cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
 
 
 cdef inline int generate_moves(const Board* board, Move* moves, bint captures_only) noexcept nogil:
+    """Write the legal moves, or only the captures, to `moves`, and return their number.
+
+    `moves` needs room for MOST_MOVES. A promotion gives four moves, the queen's first.
+    """
     cdef uint64_t starts = board.men[board.side], targets
     cdef int count = 0, start, end, kind, promotion
     while starts:

@@ -1,4 +1,4 @@
-"""Probes of numpy arrays of squares."""
+"""Probes many positions at once, given as numpy arrays with a square for each man."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUE
 
 
 class ScoreSource(Protocol):
+    """A table in memory or in a file, which gives the score at an offset."""
+
     def score(self, side: int, offset: int) -> int: ...
 
 
@@ -33,6 +35,11 @@ def probe_all(
     squares: ArrayLike,
     white_to_move: ArrayLike,
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    """Return each position's outcome for the side to move, and its plies to mate, -1 for a draw.
+
+    `letters` names the man in each column of `squares`. `reader` is told the number of positions,
+    so that it can choose between loading the whole table and reading single blocks.
+    """
     positions = PositionArray(letters, squares, white_to_move)
     found = np.empty(len(positions.rows), np.uint8)
     table = reader(len(found))
@@ -50,6 +57,7 @@ def probe_all(
 
 
 def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
+    """Return whether each row of `squares` is a legal position. This needs no table."""
     positions = PositionArray(letters, squares, white_to_move)
     legal = np.empty(len(positions.rows), np.bool_)
     for span, offsets in positions.offsets(layout_of(positions.canonical.indexed)):
@@ -58,7 +66,12 @@ def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> ND
 
 
 class PositionArray:
-    """Checked rows of squares, with the side to move in the canonical table's colours."""
+    """Rows of squares whose shape and range are checked, though not yet their legality.
+
+    `rows` has a line for each position, in the caller's colours, and `shape` is the shape to give
+    the results. `sides` has the side to move in the colours of the canonical table, which are the
+    opposite of the caller's if `swapped`.
+    """
 
     def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:
         self._letters = letters
@@ -81,6 +94,7 @@ class PositionArray:
         self.sides = turns.reshape(-1) ^ np.uint8(not self.swapped)
 
     def offsets(self, layout: Layout) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        """Yield each batch of rows with its offsets in `layout`, -1 for an illegal position."""
         columns = self.columns(layout)
         for first in range(0, len(self.rows), ROWS_PER_CALL):
             span = slice(first, first + ROWS_PER_CALL)
@@ -90,16 +104,19 @@ class PositionArray:
             yield span, offsets
 
     def legal_offsets(self, layout: Layout) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+        """Yield what `offsets` does, but raise InputError at the first illegal position."""
         for span, offsets in self.offsets(layout):
             if offsets.min() < 0:
                 raise self._refusal(span.start + int(offsets.argmin()))
             yield span, offsets
 
     def columns(self, layout: Layout) -> tuple[int, ...]:
+        """Return the column of each indexed man of `layout`, and then that of its black king."""
         letters = self._letters
         return match_men(layout.men + "k", letters.swapcase() if self.swapped else letters)
 
     def _refusal(self, row: int) -> InputError:
+        """Return the error for an illegal row, with the cause as the FEN reader words it."""
         men = dict(zip(self.rows[row].tolist(), self._letters, strict=True))
         cause = "illegal position: two men on one square"
         if len(men) == len(self._letters):

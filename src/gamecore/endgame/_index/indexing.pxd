@@ -1,4 +1,28 @@
-# From squares to words and back, and which positions of a word are legal.
+# The index of a table: from squares to an offset and back, and which entries are legal positions.
+# Every chess kernel uses the terms that are defined here.
+#
+# A table has one array of scores for each side to move. Every man but Black's king is an indexed
+# man. They are numbered from 0: White's pawns, Black's pawns, White's king, then the pieces. The
+# offset of a position is a number whose digits are, from the most significant down:
+#
+#   slice | White's king | piece | ... | last man | Black's king
+#
+# A word is one placement of all the indexed men, so its number is offset // 64. In a set of
+# positions it is a 64-bit word: the bitboard of the squares of Black's king. In an array of scores
+# it is a row of 64 bytes.
+#
+# A block is the 64 words that differ only in the square of the last indexed man, which is White's
+# king if there are no pieces. That square is the word's `place` in the block, and `places` is a
+# bitboard of such squares. The other indexed men, fixed within a block, are the outer men.
+#
+# A slice (pawn slice) is all the blocks with one placement of the pawns. Only a pawn move or a
+# capture leaves a slice, and none returns to it. An ending without pawns is a single slice.
+#
+# Symmetry shortens the index. Without pawns the table is folded: White's king is mapped into the
+# triangle a1-d1-d4, so its digit has 10 values. If it stands on the diagonal, a position and its
+# reflection are both stored. With pawns, placements that differ only by mirroring the files, or by
+# the order of identical pawns, share a slice. Identical pieces are stored in every order. Every
+# other digit has 64 values, so the index also has illegal entries, such as two men on a square.
 from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, prefetch
@@ -10,27 +34,30 @@ from gamecore.endgame._index.score cimport Score
 
 
 cdef enum:
-    MOST_INDEXED = 5  # every man but Black's king, which has the bits of a word
+    MOST_INDEXED = 5  # six men, less Black's king
     MOST_PAWNS = 4
     BLOCK_POSITIONS = 64 * 64
 
 
-# Where each position lies. The indexed men are the pawns, White's king, then the pieces.
+# The fields of a Layout (layout.pyx), in a form that kernels can read without the GIL.
 cdef struct Shape:
-    int men
-    int pawns  # also the index of White's king
+    int men  # the number of indexed men
+    int pawns  # the number of pawns, and so also the index of White's king
     int piece[MOST_INDEXED]
-    bint folded  # no pawns: White's king stays in the a1-d1-d4 triangle
-    int slices  # placements of the pawns
-    Py_ssize_t slice_blocks  # a block is 64 words, one for each square of the last man
-    int32_t* slice_of  # by the pawns' squares: twice the slice, plus 1 if mirrored; -2 if left out
-    uint8_t* pawn_squares  # MOST_PAWNS for each slice
+    bint folded  # White's king stays in the triangle; false with pawns, and for bare kings
+    int slices  # the number of slices
+    Py_ssize_t slice_blocks  # the number of blocks in each slice
+    # Indexed by the pawns' squares as digits in base 64. An entry is twice the slice, plus 1 if the
+    # files must be mirrored to reach it. It is negative if the layout leaves that slice out.
+    int32_t* slice_of
+    uint8_t* pawn_squares  # the pawns' squares in each slice, MOST_PAWNS bytes apart
 
 
 cdef inline Py_ssize_t locate(const Shape* shape, const int* squares, int* symmetry) noexcept nogil:
-    """The word of these squares. Black's king lies at IMAGE[symmetry] of its own square.
+    """Return the word of the indexed men on `squares`, and set the symmetry that maps them to it.
 
-    It is negative if the layout leaves that placement of the pawns out.
+    Black's king on square s is then at offset 64 * word + IMAGE[symmetry][s]. The word is negative
+    if the layout leaves that slice out.
     """
     cdef Py_ssize_t word = 0
     cdef int man, first = shape.pawns
@@ -46,7 +73,11 @@ cdef inline Py_ssize_t locate(const Shape* shape, const int* squares, int* symme
 
 
 cdef inline uint64_t place_block(const Shape* shape, Py_ssize_t block, int* squares) noexcept nogil:
-    """Set the squares of all indexed men but the last. Returns them, or 0 if two coincide."""
+    """Set `squares` for the outer men of a block, and return the bitboard of those squares.
+
+    The result is 0 if two men share a square, which makes the whole block illegal. It is also 0 for
+    bare kings, where there is no outer man. The squares are set in any case.
+    """
     cdef uint64_t occupied = 0
     cdef int man
     for man in range(shape.men - 2, shape.pawns - 1, -1):
@@ -64,7 +95,11 @@ cdef inline uint64_t place_block(const Shape* shape, Py_ssize_t block, int* squa
 
 
 cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int side) noexcept nogil:
-    """Where Black's king may stand with `side` to move. The squares must be distinct."""
+    """Return the squares on which Black's king makes a legal position with `side` to move.
+
+    The indexed men must stand on distinct `squares`. A position is legal if the kings are apart and
+    the side that is not to move is not in check.
+    """
     cdef int king = squares[shape.pawns], man, other, start
     cdef uint64_t occupied = 0, attacks, legal
     for man in range(shape.men):
@@ -80,6 +115,7 @@ cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int s
                 attacks &= ~BEHIND[start][squares[other]]
             legal &= ~attacks
         elif attacks & bit(king) and not BETWEEN[start][king] & occupied:
+            # This man checks White's king, unless Black's king itself stands in the way.
             legal &= BETWEEN[start][king]
     return legal
 
@@ -87,7 +123,10 @@ cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int s
 cdef inline void legal_in_block(
     const Shape* shape, int* squares, uint64_t occupied, int side, uint64_t* legal
 ) noexcept nogil:
-    """`legal_squares` of each word of the block that `place_block` gave `occupied` for."""
+    """Fill `legal` with `legal_squares` for each of the 64 words of a block.
+
+    `squares` and `occupied` come from `place_block`. The last man's square is overwritten.
+    """
     cdef int place
     for place in range(64):
         squares[shape.men - 1] = place
@@ -97,7 +136,11 @@ cdef inline void legal_in_block(
 
 
 cdef inline int copies_on_board(const Shape* shape, const int* squares) noexcept nogil:
-    """How many placements on the whole board a block's position stands for."""
+    """Return how many positions each entry of a block stands for, once symmetry is undone.
+
+    The number is halved where the table stores the reflection too: with White's king on the
+    diagonal, or with pawns that are their own mirror image.
+    """
     cdef int pawn, mirror_image = 0
     if shape.folded:
         return 4 if on_diagonal(squares[0]) else 8
@@ -107,6 +150,7 @@ cdef inline int copies_on_board(const Shape* shape, const int* squares) noexcept
 
 
 cdef inline void prefetch_rows(const Score* rows, uint64_t places) noexcept nogil:
+    """Ask the cache for the rows at `places` of the block whose scores start at `rows`."""
     while places:
         prefetch(rows + 64 * lowest_bit(places))
         places &= places - 1
@@ -131,6 +175,7 @@ cdef inline int check_offset(const Shape* shape, Py_ssize_t offset) except -1:
 
 
 cdef inline Score* table_of(const Shape* shape, const Score[::1] scores) except NULL:
+    """Return a pointer to one side's scores, after checking that the buffer fits the layout."""
     check_size(shape, scores.shape[0])
-    # Nothing is read from an empty layout.
+    # NULL would signal an error, so an empty layout gets some other pointer, which is never read.
     return <Score*>&scores[0] if scores.shape[0] else <Score*>shape

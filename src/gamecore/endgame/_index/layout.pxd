@@ -1,3 +1,5 @@
+# A Layout owns a Shape (indexing.pxd) and the arrays that it points to. A kernel that keeps a
+# pointer to the Shape must keep the Layout alive.
 from gamecore.endgame._index.indexing cimport Shape
 
 

@@ -1,4 +1,10 @@
-"""Where each position of an ending lies in its table."""
+"""Builds the index of an ending, which indexing.pxd describes. layout.pyi describes the methods.
+
+Most of the work is to number the pawn slices. Placements of the pawns that differ only by mirroring
+the files or by the order of identical pawns are equivalent, and the one with the least `pawn_key`
+represents them. Representatives are numbered in ascending order of their squares. Stored tables
+depend on that numbering, so it must not change. A Layout is immutable once it is built.
+"""
 
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport int32_t, uint64_t, uint8_t
@@ -14,13 +20,19 @@ from gamecore.endgame._index.indexing cimport (
 
 
 cdef enum:
-    ANY = -1
+    ANY = -1  # as a colour: the slices are not restricted in that way
 
 
 cdef int pawn_key(const Shape* shape, const int* squares, int symmetry, int* order) noexcept:
-    """Sort like pawns by file, then rank. Files lead, so a push seldom changes the mirroring."""
+    """Return a key for the pawns under `symmetry` that ignores the order of identical pawns.
+
+    `order` receives their squares under the symmetry, with identical pawns sorted by file and then
+    by rank. Files count for more than ranks, so that a push seldom changes which mirror image has
+    the lesser key.
+    """
     cdef int pawn, earlier, key = 0
     for pawn in range(shape.pawns):
+        # A transposed square is 8 * file + rank. These are sorted by insertion.
         order[pawn] = IMAGE[symmetry | TRANSPOSE][squares[pawn]]
         earlier = pawn
         while earlier and shape.piece[earlier - 1] == shape.piece[pawn]:
@@ -33,8 +45,8 @@ cdef int pawn_key(const Shape* shape, const int* squares, int symmetry, int* ord
 
 
 cdef bint unpack_pawns(int pawns, int placement, int* squares) noexcept:
-    """Returns False if pawns cannot stand so."""
-    cdef uint64_t occupied = 0xFF000000000000FFULL
+    """Split `placement` into squares, as digits in base 64. Return whether pawns can stand so."""
+    cdef uint64_t occupied = 0xFF000000000000FFULL  # the first and last ranks count as occupied
     cdef int pawn
     for pawn in range(pawns - 1, -1, -1):
         squares[pawn] = placement & 63
@@ -48,12 +60,14 @@ cdef bint unpack_pawns(int pawns, int placement, int* squares) noexcept:
 cdef bint is_wanted(
     const Shape* shape, const int* squares, int lead, int file, int promoting
 ) noexcept:
+    """Return whether these pawns lie in the section (`lead`, `file`) and satisfy `promoting`."""
     cdef int pawn, side, outermost = 7
     cdef bint promotes = promoting == ANY
     for pawn in range(shape.pawns):
         side = colour_of(shape.piece[pawn])
         promotes |= side == promoting and own_rank(side, squares[pawn]) == 6
         if side == lead:
+            # ~square & 7 is 7 - file, so this is the distance from the nearer edge.
             outermost = min(outermost, squares[pawn] & 7, ~squares[pawn] & 7)
     return promotes and (lead == ANY or outermost == file)
 
@@ -79,6 +93,7 @@ cdef class Layout:
         PyMem_Free(self.shape.pawn_squares)
 
     cdef int number_slices(self, int lead, int file, int promoting) except -1:
+        """Fill `slice_of` and `pawn_squares`, and count the slices."""
         cdef Shape* shape = &self.shape
         cdef int placements = 1 << 6 * shape.pawns, placement, key, kept, pawn, mirror
         cdef int[MOST_PAWNS] squares
@@ -88,7 +103,7 @@ cdef class Layout:
         shape.pawn_squares = <uint8_t*>PyMem_Calloc(placements, MOST_PAWNS)
         if shape.slice_of == NULL or shape.pawn_squares == NULL:
             raise MemoryError
-        # The first pass numbers the placements that are kept; the second points the rest at them.
+        # The first pass numbers the representatives. The second points every placement at its own.
         for numbering in range(1, -1, -1):
             for placement in range(placements):
                 if not unpack_pawns(shape.pawns, placement, squares):
@@ -123,6 +138,8 @@ cdef class Layout:
 
     def stages(self):
         cdef int number, pawn, steps_left
+        # Every push lowers the total of the steps that the pawns have left, so slices with the same
+        # total cannot reach one another.
         stages = {}
         for number in range(self.shape.slices):
             steps_left = 0
@@ -136,6 +153,7 @@ cdef class Layout:
 
     def offset(self, Position position not None, bint swap_colours):
         cdef uint64_t left = position.board.men[WHITE] | position.board.men[BLACK], candidates
+        # XOR with 56 flips a square's rank, which goes with exchanging the colours.
         cdef int flip = 56 if swap_colours else 0, man, piece, symmetry
         cdef int[MOST_INDEXED] squares
         for man in range(self.shape.men):

@@ -1,4 +1,4 @@
-"""Tables in memory."""
+"""Allocates large arrays, and holds tables of depth to mate in memory."""
 
 from __future__ import annotations
 
@@ -14,11 +14,15 @@ BLOCKS_PER_CALL = 4096
 _HUGE_PAGE = 2 << 20
 _MAPPED_FROM = 1 << 20
 
+# Numbering the slices takes time and a Layout is immutable, so equal ones are shared.
 layout_of = cache(Layout)
 
 
 def allocate(size: int) -> memoryview:
-    """Zeroed memory. Large pieces ask for huge pages, since page faults would rival the solving."""
+    """Return `size` zeroed bytes.
+
+    Large arrays ask for huge pages, since page faults would take about as long as the solving.
+    """
     if size < _MAPPED_FROM or not hasattr(mmap, "MADV_HUGEPAGE"):
         return memoryview(bytearray(size))
     try:
@@ -31,7 +35,7 @@ def allocate(size: int) -> memoryview:
 
 
 class MemoryScores:
-    """A solved table of a canonical ending, held whole."""
+    """A canonical ending's depths to mate, with an array of scores for each side to move."""
 
     def __init__(self, layout: Layout, sides: tuple[memoryview, memoryview]) -> None:
         self.material = Material.of(layout.men, len(layout.men) + 1)
@@ -42,6 +46,7 @@ class MemoryScores:
         return self._sides[side][offset]
 
     def whole(self, side: int, threads: int = 1) -> memoryview:
+        """Return all scores of one side to move. Only stored tables need `threads`, to unpack."""
         return self._sides[side]
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -49,12 +54,16 @@ class MemoryScores:
 
 
 def _from_bytes(material: Material, white: bytes, black: bytes, men: str = "") -> MemoryScores:
+    """Rebuild a pickled table. Released pickles name this function, so it must keep its name."""
     layout = layout_of(men or _first_release_order(material))
     return MemoryScores(layout, (memoryview(white), memoryview(black)))
 
 
 def _first_release_order(material: Material) -> str:
-    """Its pickles do not name their order, so this stays however `Material.indexed` is tuned."""
+    """Return the order of the indexed men in a pickle that does not name one.
+
+    This repeats `Material.indexed` on purpose: that may be tuned, and this must never change.
+    """
     white, black = (men.replace("P", "")[::-1] for men in material)
     pieces = sorted([black.lower(), white], key=lambda s: (len(s), -"QRBN".find(s[-1:].upper())))
     return "P" * material.white.count("P") + "p" * material.black.count("P") + "K" + "".join(pieces)

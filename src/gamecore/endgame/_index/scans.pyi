@@ -13,4 +13,8 @@ def find_offsets(
     swap_colours: bool,
     offsets: NDArray[np.int64],
 ) -> None:
-    """The offset of each row of squares, or -1 where the position is illegal."""
+    """Write the offset of each row of `positions` to `offsets`, or -1 if the row is illegal.
+
+    `columns` gives the column of each indexed man and then of Black's king. With `swap_colours` the
+    ranks are flipped. `columns` and `sides`, the side to move, are in the table's colours.
+    """

@@ -1,4 +1,7 @@
-"""The meaning of each score, for Python."""
+"""The encodings of score.pxd as constants for Python, which score.pyi describes.
+
+Each tuple that is indexed by a score has all 256 entries, so a probe needs only one look-up.
+"""
 
 from gamecore.value import Outcome, Value
 

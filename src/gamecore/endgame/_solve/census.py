@@ -16,11 +16,14 @@ from gamecore.endgame._solve.job import KERNEL
 
 
 def census(layout: Layout, scores: memoryview, side: int) -> dict[int, tuple[int, int]]:
-    """For each score, the best first: its legal positions on the whole board, and one's offset."""
+    """Return, for each score that occurs, how many legal positions have it and the offset of one.
+
+    The best score comes first. Positions are counted on the whole board, with symmetry undone.
+    """
     counts, examples = (array("q", [0] * len(VALUES)) for _ in range(2))
     count = partial(_native.kernel(KERNEL).count_scores, layout, scores, side, counts, examples)
     Workers(1).over_ranges(count, layout.blocks, BLOCKS_PER_CALL)
-    # Like pieces are in the table in every order; like pawns are not.
+    # The table has identical pieces in every order, but identical pawns in only one.
     repeats = prod(map(factorial, Counter(layout.men.lstrip("Pp")).values()))
     return {
         score: (counts[score] // repeats, examples[score])

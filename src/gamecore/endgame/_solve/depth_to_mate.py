@@ -29,7 +29,11 @@ def solve(
     report: Callable[[float], object] = lambda _: None,
     instruction_set: str | None = None,
 ) -> MemoryScores:
-    """`report` gets the rough share of the work that is done, on the calling thread."""
+    """Solve the ending of `layout`, given `load` for the canonical tables of its children.
+
+    Captures and promotions are merged into the whole table first, and then the slices are solved.
+    `report` gets the rough share of the work that is done, on the calling thread.
+    """
     kernel = _native.kernel(KERNEL, instruction_set)
     scores = allocate(2 * layout.positions)
     sides = scores[: layout.positions], scores[layout.positions :]

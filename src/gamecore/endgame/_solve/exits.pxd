@@ -1,5 +1,15 @@
-# Moves that leave a slice: captures, promotions and pawn pushes. Their values are known before
-# the slice is solved, so each position's score starts as its best exit, or 0 if it has none.
+# Scores the exits: the captures, promotions and pawn pushes, which are the moves that leave a
+# slice. _index/indexing.pxd defines the terms.
+#
+# An exit enters a position whose score is final. A capture or promotion enters the table of another
+# ending, a child, and is described by an Exit. A push enters another slice of the table being
+# solved, so that slice must have been solved first.
+#
+# Each function handles a move for a whole word: it finds the row of 64 scores that the move leads
+# to, converts them to the mover's view with `scores_before`, and raises the word's own row to them
+# wherever the move is legal. Rows start as 0, which no move can score. So afterwards each legal
+# position holds the score of its best exit, or 0 if it has none. Illegal positions may hold
+# anything.
 from libc.stdint cimport uint64_t
 
 from gamecore._native.intrinsics cimport lowest_bit
@@ -20,38 +30,47 @@ from gamecore.endgame._solve.simd.vectors cimport (
 
 
 cdef enum:
-    NOBODY = -1  # as a victim
-    BLACK_KING = -1  # as a mover
+    NOBODY = -1  # as a victim: a promotion that captures nothing
+    BLACK_KING = -1  # as a mover: the one man that has no index
     MOST_EXITS = 64
 
+# One kind of capture or promotion (a Conversion of material.py), with the table that it enters.
 cdef struct Exit:
-    int side
-    int mover
+    int side  # the side that moves
+    int mover  # an index among the men before the move, as is the victim
     int victim
     bint promotes
-    const Shape* shape  # of the table that the move enters
-    const Score* scores  # in that table, with the other side to move
-    int source[MOST_INDEXED]  # for each of its men, that man's index before the move
-    void* too_deep  # a list, or NULL: see `merge_move`
+    const Shape* shape  # of the child
+    const Score* scores  # of the child, with the other side to move
+    int source[MOST_INDEXED]  # for each man of the child, that man's index before the move
+    void* too_deep  # a Python list, or NULL: see `merge_move`
 
 cdef struct ExitList:
     int count
     void* too_deep
     Exit at[MOST_EXITS]
 
-# One placement of the pawns, in the table being solved.
+# The slice being solved. Only `first_block` changes from one slice to the next: the arrays span the
+# whole layout, since pushes read other slices.
 cdef struct Slice:
     const Shape* shape
-    Py_ssize_t first_block
-    int identical_pair  # 0, or the first of two like men outside the block that are solved in one order only
-    Score* table[2]  # NULL if it does not fit in memory
-    uint64_t* classes[2][5]  # then, with pawns: the table's positions of each class but the draws
-    uint64_t* stalemates[2]  # of the whole table; kept only if en passant can occur
-    ExitList en_passant
+    Py_ssize_t first_block  # the slice's number, times `shape.slice_blocks`
+    # The index of the first of two identical outer pieces, or 0 for none: see predecessors.pxd.
+    int identical_pair
+    Score* table[2]  # the scores by side to move, or NULL if they do not fit in memory
+    # Without `table`, pushes read these instead: a set of positions for each side and WDL class.
+    # The draws have no set.
+    uint64_t* classes[2][5]
+    # The set of stalemates by side to move, kept only if en passant can occur.
+    uint64_t* stalemates[2]
+    ExitList en_passant  # the captures of a pawn by a pawn; pushes also use its `too_deep`
 
 
 cdef inline int read_exits(ExitList* exits, list records, list too_deep) except -1:
-    """The records' buffers must outlive `exits`."""
+    """Fill `exits` from tuples of a Conversion, the child's Layout and the child's scores.
+
+    Only pointers are kept, so the caller must keep `records` and `too_deep` alive.
+    """
     cdef Exit* exit
     cdef const Score[::1] scores
     cdef Layout layout
@@ -73,10 +92,14 @@ cdef inline int read_exits(ExitList* exits, list records, list too_deep) except 
 cdef inline const Score* locate_exit(
     const Exit* exit, const int* squares, int end, uint64_t* legal, int* symmetry
 ) noexcept nogil:
-    """The row that the mover reaches on `end`; `legal` keeps the positions where it may go."""
+    """Return the child's row after the mover goes to `end`, and set the symmetry of that row.
+
+    `legal` loses the squares of Black's king for which the position after the move is illegal. If
+    the child's layout leaves that slice out, it loses them all, and the row is a dummy.
+    """
     cdef int[MOST_INDEXED] after
     cdef int man
-    after[0] = 0  # there is always a man, which compilers cannot see
+    after[0] = 0  # always overwritten, but compilers warn because they cannot see that
     for man in range(exit.shape.men):
         after[man] = end if exit.source[man] == exit.mover else squares[exit.source[man]]
     cdef Py_ssize_t word = locate(exit.shape, after, symmetry)
@@ -87,6 +110,7 @@ cdef inline const Score* locate_exit(
 cdef inline Scores row_after(
     const Exit* exit, const int* squares, int end, uint64_t* legal
 ) noexcept nogil:
+    """Return the scores that `locate_exit` finds, by the square of Black's king in our view."""
     cdef int symmetry
     cdef const Score* row = locate_exit(exit, squares, end, legal, &symmetry)
     return scores_gather(row, IMAGE[symmetry]) if symmetry else scores_load(row)
@@ -99,7 +123,12 @@ cdef inline void note_too_deep(void* notes, const Score* row, uint64_t positions
 cdef inline void merge_move(
     Score* row, uint64_t legal, Scores after, void* too_deep
 ) noexcept nogil:
-    """A move into the slowest loss counts as a draw. That is harmless only if another move wins."""
+    """Raise `row`, at the squares in `legal`, to the score of a move that leads to `after`.
+
+    For depth to mate, a move into SLOWEST_LOSS wins too slowly for a score and comes out as a draw.
+    That is harmless only if another move wins, so such positions are noted in `too_deep`, for
+    `check_too_deep` to look at once the table is solved.
+    """
     if too_deep != NULL and legal & scores_equal(after, SLOWEST_LOSS):
         note_too_deep(too_deep, row, legal & scores_equal(after, SLOWEST_LOSS))
     scores_store_where(row, legal, scores_max(scores_load(row), scores_before(after)))
@@ -108,6 +137,11 @@ cdef inline void merge_move(
 cdef inline void capture_with_black_king(
     const Exit* exit, const int* squares, Score* row
 ) noexcept nogil:
+    """Merge a capture by Black's king into one row.
+
+    Wherever the king starts, it ends on the victim's square. So one score of the child serves for
+    all the squares next to the victim.
+    """
     cdef int end = squares[exit.victim], symmetry
     cdef uint64_t legal = bit(end)
     cdef const Score* after = locate_exit(exit, squares, end, &legal, &symmetry)
@@ -120,14 +154,16 @@ cdef inline void capture_with_black_king(
 cdef inline uint64_t last_squares_with_exit(
     const Shape* shape, const Exit* exit, const int* squares
 ) noexcept nogil:
-    """Where the block's last man can stand for this exit to be geometrically possible."""
+    """Return the squares of the block's last man for which the exit is possible, blockers aside."""
     cdef int last = shape.men - 1, piece, start
     if exit.mover == BLACK_KING:
         return ~<uint64_t>0
     piece = shape.piece[exit.mover]
     if exit.mover == last:
+        # The last man is never a pawn, so it attacks the victim from where it would be attacked.
         return ATTACKS[piece][squares[exit.victim]]
     start = squares[exit.mover]
+    # A pawn promotes from its seventh rank, and only from there.
     if kind_of(piece) == PAWN and exit.promotes != (own_rank(exit.side, start) == 6):
         return 0
     if exit.victim == last:
@@ -140,6 +176,10 @@ cdef inline uint64_t last_squares_with_exit(
 cdef inline void merge_exit(
     const Shape* shape, const Exit* exit, int* squares, uint64_t occupied, Score* rows
 ) noexcept nogil:
+    """Merge one kind of capture or promotion into the 64 `rows` of a block.
+
+    `squares` and `occupied` come from `place_block`. The last man's square is overwritten.
+    """
     cdef uint64_t places = last_squares_with_exit(shape, exit, squares) & ~occupied, path, legal
     cdef int place, start, end
     cdef Scores after
@@ -157,6 +197,8 @@ cdef inline void merge_exit(
         else:
             end = squares[exit.victim]
             path = BETWEEN[start][end]
+        # `path` must be empty. An indexed man on it blocks the move for the whole word, and Black's
+        # king only for its own bit.
         if not path & (occupied | bit(place)):
             legal = ~path
             after = row_after(exit, squares, end, &legal)
@@ -166,6 +208,11 @@ cdef inline void merge_exit(
 cdef inline void add_en_passant(
     const Slice* slice, int pushed, const int* squares, uint64_t stalemates, Score* row
 ) noexcept nogil:
+    """Correct `row`, the opponent's scores after a double push, for the right of en passant.
+
+    `squares` has pawn number `pushed` on its new square. `stalemates` has the positions of the row
+    in which the opponent has no other move and is not in check.
+    """
     cdef const Exit* capture
     cdef Scores after, best = scores_splat(0)
     cdef Score[64] best_capture
@@ -188,6 +235,11 @@ cdef inline void add_en_passant(
 
 
 cdef inline Scores class_row(const Slice* slice, int side, Py_ssize_t word) noexcept nogil:
+    """Return a row with a score of the right WDL class for each position of a solved word.
+
+    It stands in for the scores when they are not in memory. A push resets the halfmove clock, so
+    only the class matters.
+    """
     cdef Scores row = scores_splat(DRAW)
     row = scores_select(slice.classes[side][0][word], scores_splat(lost_in(0)), row)
     row = scores_select(slice.classes[side][1][word], scores_splat(BLESSED_LOSS), row)
@@ -198,6 +250,11 @@ cdef inline Scores class_row(const Slice* slice, int side, Py_ssize_t word) noex
 cdef inline void push_pawn(
     const Slice* slice, int pawn, int* squares, uint64_t occupied, Score* row
 ) noexcept nogil:
+    """Merge a pawn's single and double push into the `row` of one word.
+
+    `squares` and `occupied` cover all the indexed men, and `squares` is restored. The slices that
+    the pushes enter must be solved. A push from the seventh rank is left out: it is an Exit.
+    """
     cdef const Shape* shape = slice.shape
     cdef int side = colour_of(shape.piece[pawn]), start = squares[pawn], symmetry, steps
     cdef int rank = own_rank(side, start)

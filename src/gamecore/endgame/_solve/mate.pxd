@@ -1,4 +1,19 @@
-# Depth to mate in one block: its start, one ply, and its end.
+# Depth to mate within one slice: how a block is initialised, advanced by a ply, and finished.
+# _index/indexing.pxd defines the terms, and _index/score.pxd the scores.
+#
+# Ply 2n finds the positions lost in n moves, and ply 2n - 1 those won in n moves, for both sides. A
+# position is won if a quiet move reaches one that was lost at the ply before. It is lost if no
+# quiet move reaches one that is still not won, and no exit draws or wins.
+#
+# Exits complicate this, since they have every distance. Each score starts as that of the best exit
+# (exits.pxd), and an exit takes effect only when the plies reach its distance: until then a quiet
+# move may win faster, or lose more slowly. `win_due` and `loss_due` say when a word next has such
+# an exit. So a ply without changes does not end the solving. Instead each function returns the last
+# ply that it knows to have work, or at most 0 if it knows of none.
+#
+# A ply writes only to its own block, apart from dirty marks for the next ply. Odd plies read
+# `just_lost` of other blocks and write `unwon`, and even plies do the reverse. So the blocks of one
+# ply can be done in any order, by any threads.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
@@ -19,22 +34,23 @@ from gamecore.endgame._solve.simd.vectors cimport (
 
 
 cdef enum:
-    NEVER = BEST
+    NEVER = BEST  # in `win_due` and `loss_due`: no exit is waiting
     LAST_PLY = 2 * SLOWEST_LOSS
 
-# One side to move, in the slice being solved.
+# The state for one side to move. Every array covers just the slice being solved.
 cdef struct MateSide:
-    Score* scores  # an open position holds the score of its best exit
-    uint64_t* unwon  # legal, and not won by the current ply
-    uint64_t* may_lose  # open, and no exit avoids the loss
-    uint64_t* just_lost
-    Score* win_due  # by word: the next move count at which an exit wins
-    Score* loss_due  # by word: the next move count at which a slowest exit loses
-    uint8_t* has_just_lost  # by block; where it is 0, just_lost is stale
-    uint8_t* dirty[2]  # by the ply's parity and block: a move leads to a changed block
+    Score* scores  # in the table itself; an undecided position has the score of its best exit
+    uint64_t* unwon  # the set of legal positions that are not won by the current ply
+    uint64_t* may_lose  # those of them with no exit that draws or wins, but a quiet escape so far
+    uint64_t* just_lost  # the set of positions lost at the latest even ply
+    Score* win_due  # by word: the next distance, in moves, at which an exit wins
+    Score* loss_due  # by word: the next distance at which a position loses by its best exit
+    uint8_t* has_just_lost  # by block: if it is 0, `just_lost` is stale and counts as empty
+    uint8_t* dirty[2]  # by the ply's parity and by block: a neighbour changed at the ply before
 
 
 cdef inline int next_win(Scores row, uint64_t unwon) noexcept nogil:
+    """Return the fewest moves in which an exit wins one of the `unwon` positions, or NEVER."""
     cdef int best = scores_highest(scores_select(unwon, row, scores_splat(0)))
     return distance_of(best) if best > DRAW else NEVER
 
@@ -42,7 +58,11 @@ cdef inline int next_win(Scores row, uint64_t unwon) noexcept nogil:
 cdef inline int init_mate_block(
     const Slice* slice, const MateSide* sides, int side, Py_ssize_t block
 ) noexcept nogil:
-    """Add the pawn pushes to the exits, and start the sets. Returns the last ply now due."""
+    """Merge the pawn pushes into the scores and fill the sets. Return the last ply with work.
+
+    The scores must hold the best capture or promotion already, from `merge_exits`. Illegal
+    positions get DRAW, which keeps them out of `may_lose`.
+    """
     cdef const Shape* shape = slice.shape
     cdef const MateSide* own = &sides[side]
     cdef int[MOST_INDEXED] squares
@@ -50,6 +70,7 @@ cdef inline int init_mate_block(
     cdef int place, pawn, due, latest = 0
     cdef Py_ssize_t word
     cdef Scores row
+    # Ply 0 looks for mates in every block that has legal positions.
     own.dirty[0][block], own.dirty[1][block] = occupied != 0, False
     for place in range(64):
         word = 64 * block + place
@@ -73,7 +94,7 @@ cdef inline int init_mate_block(
 cdef inline int find_wins(
     const Slice* slice, const MateSide* sides, int side, Py_ssize_t block, int ply
 ) noexcept nogil:
-    """Mark the wins of an odd ply. Returns the last ply for which this leaves work."""
+    """Mark the block's wins of an odd ply. Return the last ply for which this leaves work."""
     cdef const MateSide* own = &sides[side]
     cdef const MateSide* other = &sides[side ^ 1]
     cdef int moves = (ply + 1) // 2, last_due = 0, rank, place, next_due
@@ -87,6 +108,7 @@ cdef inline int find_wins(
     cdef Lanes new
     cdef Scores row
     prefetch_rows(rows, due_places)
+    # First come the wins by a quiet move into a position that was just lost.
     if own.dirty[1][block]:
         own.dirty[1][block] = False
         find_predecessors(slice, side, block, other.just_lost, other.has_just_lost, unwon, reached)
@@ -102,6 +124,7 @@ cdef inline int find_wins(
         place = lowest_bit(places)
         places &= places - 1
         scores_store_where(rows + 64 * place, found[place], scores_splat(won_in(moves)))
+    # Then come the exits that win at this distance. Their scores are in place already.
     while due_places:
         place = lowest_bit(due_places)
         due_places &= due_places - 1
@@ -120,6 +143,7 @@ cdef inline int find_wins(
 cdef inline Scores draw_stalemates(
     const Slice* slice, int side, Py_ssize_t word, uint64_t stalemates, Scores row
 ) noexcept nogil:
+    """Return `row` with the stalemates as draws, and record them if en passant will need them."""
     if stalemates and slice.en_passant.count:
         slice.stalemates[side][64 * slice.first_block + word] = stalemates
     return scores_select(stalemates, scores_splat(DRAW), row)
@@ -128,7 +152,12 @@ cdef inline Scores draw_stalemates(
 cdef inline int find_losses(
     const Slice* slice, const MateSide* sides, int side, Py_ssize_t block, int ply
 ) noexcept nogil:
-    """Mark the losses of an even ply. Returns the last ply for which this leaves work."""
+    """Mark the block's losses of an even ply. Return the last ply for which this leaves work.
+
+    A position that runs out of quiet escapes leaves `may_lose` and gets its final score: this
+    distance, or that of its best exit if that is longer. It enters `just_lost` only at the ply of
+    that score, so that its predecessors get the right distance.
+    """
     cdef const MateSide* own = &sides[side]
     cdef int moves = ply // 2, last_due = 0, rank, place, next_due
     cdef uint64_t* may_lose = own.may_lose + 64 * block
@@ -136,7 +165,7 @@ cdef inline int find_losses(
     cdef Score* rows = own.scores + BLOCK_POSITIONS * block
     cdef Score* due = own.loss_due + 64 * block
     cdef uint64_t places = scores_equal(scores_load(due), moves), changed = 0, decided, later
-    cdef uint64_t[64] no_escape  # every quiet move loses
+    cdef uint64_t[64] no_escape  # every quiet move leads to a position that the opponent has won
     cdef Lanes[8] reached
     cdef Lanes new
     cdef Scores row
@@ -163,16 +192,19 @@ cdef inline int find_losses(
         if searched:
             may_lose[place] ^= no_escape[place]
             if ply == 0:
-                # The side to move is not in check if the position is legal with the other to move.
+                # These have no move at all. They are stalemates if the king is not in check, which
+                # is so exactly if the position is also legal with the other side to move.
                 decided = no_escape[place] & scores_equal(row, lost_in(0))
                 decided &= sides[side ^ 1].unwon[64 * block + place]
                 row = draw_stalemates(slice, side, 64 * block + place, decided, row)
             row = scores_select(no_escape[place], scores_max(row, scores_splat(moves)), row)
             scores_store(rows + 64 * place, row)
+        # Among the positions outside `may_lose`, a score below DRAW is a final loss.
         decided = own.unwon[64 * block + place] & ~may_lose[place]
         just_lost[place] = decided & scores_equal(row, moves)
         changed |= just_lost[place]
-        # A no_escape side that has a slower exit is lost only when that exit's index comes.
+        # These have no quiet escape, but hold out longer by an exit. For a loss, `scores_before`
+        # gives BEST - score, so the highest of those belongs to the nearest loss.
         later = decided & scores_above(row, moves) & ~scores_above(row, DRAW - 1)
         if later:
             row = scores_select(later, scores_before(row), scores_splat(0))
@@ -186,7 +218,7 @@ cdef inline int find_losses(
 
 
 cdef inline void finish_mate_block(const MateSide* own, Py_ssize_t block) noexcept nogil:
-    """What is still open can hold out for ever."""
+    """Make draws of the positions that still have a quiet escape after the last ply."""
     cdef Py_ssize_t word
     for word in range(64 * block, 64 * block + 64):
         if own.may_lose[word]:

@@ -1,5 +1,14 @@
-# Quiet moves on sets of positions. Such a move can be occupied back, so the positions that reach a
-# set are those that the set reaches. `reached` is a block's eight ranks, and is only added to.
+# Quiet moves on sets of positions, a block at a time. _index/indexing.pxd defines the terms.
+#
+# A block of a set is 64 words, taken as eight vectors (Lanes): a vector for each rank of the last
+# man, a lane for each of its files, and a bit for each square of Black's king. So Black's king
+# moves by shifting bits within the words, the last man by moving words between lanes and vectors,
+# and an outer man by reading another block.
+#
+# A quiet move can be played backwards, so the positions that can move into a set are those that the
+# set can move to, and no separate un-move generator is needed. Each function reads a `block` of the
+# set and ORs those positions into `reached`, which is eight vectors. Paths are tested for blockers,
+# but the results may be illegal in other ways: callers mask them with legal positions.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore.endgame._chess.geometry cimport (
@@ -19,14 +28,17 @@ cdef inline void add(Lanes* rank, Lanes positions) noexcept nogil:
 
 
 cdef inline Lanes sideways(Lanes rank) noexcept nogil:
+    """Return the positions with the last man one file to the left or right."""
     return lanes_or(lanes_east(rank, 1), lanes_west(rank, 1))
 
 
 cdef inline void move_black_king(const uint64_t* block, Lanes* reached) noexcept nogil:
+    """Add the moves of Black's king: a shift by 1 changes its file, and a shift by 8 its rank."""
     cdef Lanes kings, beside, not_a_file = lanes_splat(0xFEFEFEFEFEFEFEFEULL)
     cdef int rank
     for rank in range(8):
         kings = lanes_load(block + 8 * rank)
+        # The mask stops a king from wrapping round between the h-file and the a-file.
         beside = lanes_or(
             lanes_and(lanes_shift_up(kings, 1), not_a_file),
             lanes_shift_down(lanes_and(kings, not_a_file), 1),
@@ -67,17 +79,26 @@ cdef inline void move_last_knight(const uint64_t* block, Lanes* reached) noexcep
 
 
 cdef inline Lanes passable(int rank, uint64_t occupied) noexcept nogil:
-    """Where neither Black's king nor an outer man stops the last man on that rank."""
+    """Return where a sliding last man may pass over the squares of that rank.
+
+    The lane of a square is 0 if an outer man occupies it. Otherwise it has every bit but the one
+    that puts Black's king on that square.
+    """
     return lanes_keep(lanes_load(&OTHER_SQUARES[8 * rank]), <uint8_t>(~occupied >> 8 * rank))
 
 
 cdef inline Lanes slide(Lanes men, Lanes arriving, Lanes free) noexcept nogil:
+    """Return the sliders that go on from a square: those that start there, or arrive and pass."""
     return lanes_or(men, lanes_and(arriving, free))
 
 
 cdef inline void move_last_bishop(
     const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
+    """Add the last man's diagonal moves, by one sweep up the ranks and one down.
+
+    `east` and `west` carry the positions that arrive on the current rank along each diagonal.
+    """
     cdef Lanes men, free, east, west
     cdef int downward, step, rank
     for downward in range(2):
@@ -93,11 +114,13 @@ cdef inline void move_last_bishop(
 cdef inline void move_last_rook(
     const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
+    """Add the last man's moves along ranks, and along files by one sweep up and one down."""
     cdef Lanes men, free, free2, east, west, up = lanes_splat(0), down = lanes_splat(0)
     cdef int rank
     for rank in range(8):
         men, free = lanes_load(block + 8 * rank), passable(rank, occupied)
-        # Along the rank, each step doubles the distance covered.
+        # This is a Kogge-Stone fill along the rank: steps of 1, 2 and 4 files cover every distance.
+        # `free2` says that a square and the one before it are both passable.
         free2 = lanes_and(free, lanes_east(free, 1))
         east = slide(men, lanes_east(men, 1), free)
         east = slide(east, lanes_east(east, 2), free2)
@@ -116,6 +139,7 @@ cdef inline void move_last_rook(
 cdef inline void move_last_man(
     int kind, const uint64_t* block, uint64_t occupied, Lanes* reached
 ) noexcept nogil:
+    """Add the moves of a last man of that kind. `occupied` has the squares of the outer men."""
     if kind == KING:
         move_last_king(block, reached)
     elif kind == KNIGHT:
@@ -128,7 +152,11 @@ cdef inline void move_last_man(
 
 
 cdef inline void add_block(const uint64_t* block, uint64_t path, Lanes* reached) noexcept nogil:
-    """Add another block's positions, but not those with Black's king or the last man on `path`."""
+    """Add the block that an outer man's move leads to, where the move is not blocked.
+
+    `path` has the squares that the man passes over. Black's king on one of them clears a bit in
+    every word, and the last man on one of them clears a whole lane.
+    """
     cdef Lanes free = lanes_splat(~path), men
     cdef int rank
     if not path:
@@ -141,7 +169,11 @@ cdef inline void add_block(const uint64_t* block, uint64_t path, Lanes* reached)
 
 
 cdef inline void add_image(const uint64_t* block, int symmetry, Lanes* reached) noexcept nogil:
-    """Add the positions whose images under `symmetry` are in `block`."""
+    """Add the positions whose images under `symmetry` are in `block`.
+
+    This serves when White's king leaves the triangle. The gather maps the last man's square, and
+    the reflections, undone in reverse order, map that of Black's king.
+    """
     cdef Lanes men
     cdef int rank
     for rank in range(8):
@@ -156,6 +188,7 @@ cdef inline void add_image(const uint64_t* block, int symmetry, Lanes* reached) 
 
 
 cdef inline bint covers(const Lanes* reached, const uint64_t* wanted) noexcept nogil:
+    """Return whether `reached` has every position of the block `wanted`."""
     cdef Lanes left = lanes_splat(0)
     cdef int rank
     for rank in range(8):
@@ -166,7 +199,10 @@ cdef inline bint covers(const Lanes* reached, const uint64_t* wanted) noexcept n
 cdef inline uint64_t quiet_targets(
     const Shape* shape, const int* squares, int man, uint64_t occupied
 ) noexcept nogil:
-    """Where a man outside the block may go, if Black's king and the last man are not in the record."""
+    """Return the squares that an outer piece or king can move to, given the other outer men.
+
+    Black's king and the last man vary within a block, so `add_block` allows for those two.
+    """
     cdef uint64_t targets = ATTACKS[shape.piece[man]][squares[man]] & ~occupied
     cdef int other
     for other in range(shape.men - 1):
@@ -175,12 +211,17 @@ cdef inline uint64_t quiet_targets(
 
 
 cdef inline Py_ssize_t block_stride(const Shape* shape, int man) noexcept nogil:
+    """Return how much the block's number grows when that outer man's square grows by one."""
     return <Py_ssize_t>1 << 6 * (shape.men - 2 - man)
 
 
 cdef inline Py_ssize_t folded_block(
     const Shape* shape, const int* squares, int king, int symmetry
 ) noexcept nogil:
+    """Return the block after White's king moves to `king`, in a table without pawns.
+
+    `symmetry` must map that square into the triangle, and is applied to the other outer men.
+    """
     cdef Py_ssize_t block = FOLDED_INDEX[king]
     cdef int man
     for man in range(1, shape.men - 1):

@@ -1,4 +1,10 @@
-# The passes over a whole table that come before and after its plies.
+# The passes over a table that come before or after its plies. retro.pxi includes this file, and
+# simd/retro_portable.pyi describes the arguments.
+#
+# Each pass works on the caller's arrays of scores, laid out as _index/indexing.pxd describes. It
+# checks their sizes, and then loops without the GIL over the part that it is given, usually a range
+# of blocks. Different parts write different rows, so threads can run them at once. The exception is
+# `count_scores`, whose calls add to the same counters.
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport count_bits, highest_bit, prefetch
@@ -56,6 +62,8 @@ def check_too_deep(Layout layout not None, sides, list notes not None):
     cdef size_t row, offset
     cdef uint64_t positions
     for row, positions in notes:
+        # A note has the address of its row. The difference is unsigned, so this one comparison says
+        # whether the row lies in Black's array.
         side = row - <size_t>table_of(shape, sides[BLACK]) < <size_t>len(sides[BLACK])
         offset = row - <size_t>table_of(shape, sides[side])
         place_block(shape, offset // BLOCK_POSITIONS, squares)
@@ -130,6 +138,7 @@ def count_scores(
             legal_in_block(shape, squares, occupied, side, legal)
             for place in range(64):
                 start = BLOCK_POSITIONS * block + 64 * place
+                # A row has few distinct scores, so count all the positions with one score at once.
                 while legal[place]:
                     score = table[start + highest_bit(legal[place])]
                     alike = legal[place] & scores_equal(scores_load(table + start), score)
@@ -152,6 +161,7 @@ def swap_colours(
     cdef Score* copy = table_of(shape, swapped)
     cdef int[MOST_INDEXED] squares, before, source_of
     cdef int kings = 10 if shape.folded else 64, man, king, square, black_king, symmetry
+    # This is the number of words from one square of White's king to the next.
     cdef Py_ssize_t king_stride = shape.slice_blocks * 64 // kings, placement, word
     cdef const Score* rows[64]
     cdef const Score* row
@@ -163,12 +173,15 @@ def swap_colours(
         raise ValueError("the placements lie outside the layout")
     for man in range(shape.men):
         source_of[man] = sources[man]
+    # For each square of the target's White king, find the source's Black king in a row.
     for symmetry in range(8):
         for king in range(kings):
             square = TRIANGLE[king] if shape.folded else king
             king_image[symmetry][king] = IMAGE[symmetry][square ^ 56]
     with nogil:
-        # The kings trade places, so a row of the source is a column of the target.
+        # The kings trade roles. For one placement of the other men, the source has a row for each
+        # square of the target's Black king, and the target has one for each square of its White
+        # king. So the loop gathers the source's 64 rows and transposes them, through `tile`.
         for placement in range(first, stop):
             word = placement // king_stride * king_stride * kings + placement % king_stride
             place_block(shape, word >> 6, squares)

@@ -1,4 +1,16 @@
-# Quiet moves between the blocks of a slice: the step of every ply.
+# The step of retrograde analysis: which positions of a block have a quiet move into a given set?
+#
+# A set has a word for each word of one slice (_index/indexing.pxd), and blocks are numbered from
+# the start of that slice. A block pulls its answer from its neighbours, the blocks that its moves
+# lead to, and writes only to itself. So threads need no locks, provided that nobody changes the set
+# while it is read. The rounds of rounds.pyx ensure that.
+#
+# Most blocks do not change in most plies. So a block that does change marks its neighbours dirty,
+# in an array with a byte for each block, and the next ply skips the blocks that are not dirty.
+#
+# With two identical outer pieces, exchanging them gives another block with the same contents. If
+# `Slice.identical_pair` is set, only the lower of the two, the canonical block, is solved, and all
+# reads and dirty marks are redirected to it.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit, shared_flag
@@ -17,7 +29,11 @@ from gamecore.endgame._solve.simd.vectors cimport (
 
 
 cdef inline Py_ssize_t exchanged_block(const Slice* slice, Py_ssize_t block) noexcept nogil:
-    """The same positions with the identical_pair exchanged."""
+    """Return the block with the identical pair exchanged, or the same block if there is no pair.
+
+    The pair's squares are adjacent six-bit digits, the lower at `shift`. Their XOR, times 65,
+    stands in both digits, and XOR with that swaps them.
+    """
     cdef int shift = 6 * (slice.shape.men - 3 - slice.identical_pair)
     return block ^ (
         (block >> 6 ^ block) >> shift & 63
@@ -25,6 +41,7 @@ cdef inline Py_ssize_t exchanged_block(const Slice* slice, Py_ssize_t block) noe
 
 
 cdef inline Py_ssize_t canonical_block(const Slice* slice, Py_ssize_t block) noexcept nogil:
+    """Return the block that is solved in place of this one, which may be the block itself."""
     return min(block, exchanged_block(slice, block)) if slice.identical_pair else block
 
 
@@ -37,10 +54,14 @@ cdef inline bint find_predecessors(
     const uint64_t* wanted,
     Lanes* reached,
 ) noexcept nogil:
-    """Find the block's positions from which `side` has a quiet move into `goal`.
+    """Set `reached` to the block's positions from which `side` has a quiet move into `goal`.
 
-    Only blocks flagged in `nonempty` are read, if it is given. Stops early, returning True, once
-    all of `wanted` are found.
+    `goal` is a set of legal positions with the other side to move. If `nonempty` is not NULL,
+    blocks whose byte in it is 0 count as empty and are not read. `wanted` is the 64 words of the
+    positions that the caller cares about: outside them, `reached` means nothing.
+
+    Returns True if it stopped early, because all of `wanted` were reached. False does not promise
+    that one is missing.
     """
     cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
@@ -84,7 +105,11 @@ cdef inline bint find_predecessors(
 cdef inline void mark_dirty(
     const Slice* slice, int side, Py_ssize_t block, uint8_t* dirty
 ) noexcept nogil:
-    """Flag the blocks from which `side` can move into this one."""
+    """Mark as dirty every block from which `side` has a quiet move into this one.
+
+    That includes the block itself, for the moves of Black's king and the last man. Several threads
+    may mark one block at once. The marks are read only in a later round.
+    """
     cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
     cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares), targets
@@ -102,7 +127,8 @@ cdef inline void mark_dirty(
                 other = block + (end - squares[man]) * block_stride(shape, man)
             else:
                 other = folded_block(shape, squares, end, FOLD[end])
-                # With the king on the diagonal, a position and its mirror image are both kept.
+                # With White's king on the diagonal, a position and its reflection are both stored,
+                # and each of them can move here.
                 if on_diagonal(TRIANGLE[FOLDED_INDEX[end]]):
                     shared_flag(&dirty[canonical_block(slice, other)])
                     other = folded_block(shape, squares, end, FOLD[end] ^ TRANSPOSE)
@@ -110,4 +136,5 @@ cdef inline void mark_dirty(
 
 
 cdef inline void remove(uint64_t* words, Lanes positions) noexcept nogil:
+    """Remove `positions` from eight words of a set: one rank of a block."""
     lanes_store(words, lanes_without(lanes_load(words), positions))

@@ -1,4 +1,11 @@
-# The retrograde kernel. Each simd/retro_*.pyx compiles it for one instruction set.
+# The solvers for both metrics. Each simd/retro_*.pyx compiles this file for one instruction set,
+# and simd/retro_portable.pyi describes the arguments.
+#
+# A solver joins the scheduler of rounds.pyx to the steps of mate.pxd or zeroing.pxd: its `work`
+# turns a round into a ply, and loops over both sides and a range of blocks. The caller owns the
+# arrays that span the table. The solver owns one scratch buffer, cut into the sets and flags of a
+# single slice. Round 0 initialises those for each new slice, so one solver can take any number of
+# slices, in any order in which every push enters a slice that is solved.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore.endgame._index.indexing cimport BLOCK_POSITIONS, check_size, table_of
@@ -21,10 +28,10 @@ include "passes.pxi"
 
 
 cdef class SliceSolver(RoundScheduler):
-    """What the two metrics chunk."""
+    """What the two metrics share: the Slice, the scratch buffer, and the caller's buffers."""
 
     cdef Slice slice
-    cdef list buffers
+    cdef list buffers  # keeps alive everything that the structs point to
     cdef uint8_t[::1] scratch
     cdef Py_ssize_t scratch_used
 
@@ -40,7 +47,11 @@ cdef class SliceSolver(RoundScheduler):
                 self.slice.stalemates[side] = <uint64_t*>&bits[0]
 
     cdef void* reserve(self, Py_ssize_t block_bytes) except NULL:
-        """Scratch space with that many bytes for each block of a slice."""
+        """Return the next part of the scratch buffer, with that many bytes for each block.
+
+        A set takes 512 bytes a block, a byte for each word 64, and a flag 1. Each part is rounded
+        up to a multiple of 64 bytes.
+        """
         cdef Py_ssize_t start = self.scratch_used
         self.scratch_used += (block_bytes * self.shape.slice_blocks + 63) // 64 * 64
         if self.scratch_used > self.scratch.shape[0]:
@@ -53,7 +64,7 @@ cdef class SliceSolver(RoundScheduler):
 
 
 cdef class MateSolver(SliceSolver):
-    """Round 0 opens, and round r is ply r - 1."""
+    """Solves depth to mate. Round 0 initialises the blocks, and round r is ply r - 1."""
 
     cdef MateSide sides[2]
 
@@ -61,6 +72,7 @@ cdef class MateSolver(SliceSolver):
         cdef MateSide* side
         read_exits(&self.slice.en_passant, en_passant, too_deep)
         self.round_limit = LAST_PLY + 2
+        # Each side has three sets, two bytes for each word and three flags, which may be padded.
         self.scratch = allocate(2 * ((3 * 512 + 2 * 64 + 3) * self.shape.slice_blocks + 3 * 64))
         for colour in range(2):
             side = &self.sides[colour]
@@ -97,11 +109,15 @@ cdef class MateSolver(SliceSolver):
 
 
 cdef class ZeroingSolver(SliceSolver):
-    """Round 0 opens. Round 2p - 1 finds the losses of ply p, and round 2p its wins."""
+    """Solves distance to zeroing.
+
+    Round 0 initialises the blocks, and round 1 finds the mates. After that, round 2p finds the wins
+    of ply p, and round 2p - 1 its losses. Draws are the default, so there is nothing to finish.
+    """
 
     cdef ZeroingSide sides[2]
     cdef object sink
-    cdef long last_changed_round
+    cdef long last_changed_round  # the highest that decided a position, over all slices so far
 
     def __cinit__(
         self, layout, scores, stalemates, list en_passant, list captures, list promotions,
@@ -111,7 +127,9 @@ cdef class ZeroingSolver(SliceSolver):
         cdef Py_ssize_t words = planes.shape[0] // 64, plane = 0
         read_exits(&self.slice.en_passant, en_passant, None)
         self.sink, self.round_limit = sink, 2 * LAST_LATE_PLY
+        # Each side has four sets and six flags, which may be padded.
         self.scratch = allocate(2 * ((4 * 512 + 6) * self.shape.slice_blocks + 6 * 64))
+        # Look for two identical pieces among the outer men.
         for man in range(self.shape.pawns + 1, self.shape.men - 2):
             if self.shape.piece[man] == self.shape.piece[man + 1]:
                 self.slice.identical_pair = man
@@ -125,6 +143,7 @@ cdef class ZeroingSolver(SliceSolver):
             if promotions[colour]:
                 side.promoting = &(<Layout?>promotions[colour][0]).shape
                 side.promotions = table_of(side.promoting, promotions[colour][1])
+            # `planes` is cut into eight sets: for each side, one for each class but the draws.
             for value in (0, 1, 3, 4) if words else ():
                 self.slice.classes[colour][value] = <uint64_t*>&planes[8 * words * plane]
                 plane += 1
@@ -171,4 +190,5 @@ cdef class ZeroingSolver(SliceSolver):
                 flush_journal(&journal)
         if changed:
             atomic_max(&self.last_changed_round, round)
+        # A change gives work to both rounds of the next ply.
         return 2 * (ply + 1 if changed else last_ply)

@@ -1,3 +1,7 @@
+# The fields of RoundScheduler, whose protocol rounds.pyx explains, and helpers for its subclasses.
+#
+# `claimed`, `chunks_done` and `last_due` are shared between threads. While a slice is being solved
+# they only grow, and are touched only atomically. The other fields do not change during that time.
 from gamecore._native.intrinsics cimport shared_load, shared_replace
 from gamecore.endgame._chess.geometry cimport WHITE
 from gamecore.endgame._index.indexing cimport Shape
@@ -9,13 +13,13 @@ cdef enum:
 
 cdef class RoundScheduler:
     cdef const Shape* shape
-    cdef Py_ssize_t first_block
-    cdef bint tiled
-    cdef long chunks
-    cdef long claimed[MOST_CHUNKS]  # the rounds for which each chunk has been taken
-    cdef long chunks_done
-    cdef long last_due  # the last round known to have work
-    cdef long round_limit
+    cdef Py_ssize_t first_block  # of the current slice, in the whole layout
+    cdef bint tiled  # whether to visit blocks in the order of `tiled_block`
+    cdef long chunks  # how many ranges of blocks each round is cut into
+    cdef long claimed[MOST_CHUNKS]  # by chunk: the number of rounds for which it has been claimed
+    cdef long chunks_done  # summed over all rounds, so the current round is this // chunks
+    cdef long last_due  # the last round that is known to have work
+    cdef long round_limit  # work after this round would give a distance that cannot be stored
 
     cdef void start(self, int number, long chunks) noexcept nogil
     cdef bint join_round(self, long first_chunk) noexcept nogil
@@ -26,9 +30,12 @@ cdef class RoundScheduler:
 
 
 cdef inline Py_ssize_t tiled_block(Py_ssize_t index, int side) noexcept nogil:
-    """Orders the blocks of (White's king, a black piece, a white piece) for the cache.
+    """Return the block to visit at that index, in an order that keeps neighbours in the cache.
 
-    Blocks that differ only in the side's own men are neighbours, so those men vary fastest.
+    It is for five men without pawns, where a block is 4096 * White's king + 64 * a black piece + a
+    white piece. A side's moves read the blocks that differ in its own men, so those vary fastest.
+    For White that is the white piece and then the king. For Black it is the black piece, within
+    tiles of 16 consecutive blocks.
     """
     if side == WHITE:
         return index // 64 % 10 * 4096 + index // 640 * 64 + index % 64
@@ -36,6 +43,7 @@ cdef inline Py_ssize_t tiled_block(Py_ssize_t index, int side) noexcept nogil:
 
 
 cdef inline void atomic_max(long* cell, long least) noexcept nogil:
+    """Raise a cell that other threads may be raising too, so that it is at least `least`."""
     cdef long known = shared_load(cell)
     while known < least and not shared_replace(cell, known, least):
         known = shared_load(cell)

@@ -1,4 +1,21 @@
-"""Shares the work on slices out among threads, whatever the metric."""
+"""Shares the solving of slices among threads, for either metric. There are two ways.
+
+Small slices go whole to one thread each, from a SliceQueue. Each thread has its own solver, and
+they share only the table, in which each writes its own slice and reads finished ones. A large slice
+is solved by all threads together, with one solver (`begin` and `advance`).
+
+Either way, a slice is solved in rounds. A round is one pass over its blocks: round 0 initialises
+them, the next rounds do the plies, and the round after the last one with work finishes them. Within
+a round, blocks are independent. Between rounds there is a barrier, since a round reads what the one
+before wrote in other blocks.
+
+The barrier counts finished work, not threads. A round is cut into chunks, which any thread may
+claim, and it ends when all of them are done. So a thread may join late, leave between rounds or
+never start, and nobody waits for anything but a chunk that is being worked on. A thread publishes
+its writes by incrementing a counter, and others see them by loading it (release and acquire).
+Waiting threads spin and yield, because a round of four men is too short for sleeping or for a
+return to Python.
+"""
 
 from gamecore._native.intrinsics cimport shared_increment, shared_load, shared_replace, yield_thread
 from gamecore.endgame._chess.geometry cimport BLACK, colour_of
@@ -12,12 +29,16 @@ from gamecore.errors import LimitError
 
 
 cdef class SliceQueue:
-    """Hands slices to threads in order, each once the stages before its own are solved."""
+    """Hands slices to threads in order, each once all the stages before its own are solved.
 
-    cdef int[::1] numbers
-    cdef int[::1] stage_starts
-    cdef long claimed
-    cdef long done
+    A slice of a later stage cannot start before the earlier stages are done. So once `done` reaches
+    the index at which a stage starts, it is exactly those earlier slices that have been counted.
+    """
+
+    cdef int[::1] numbers  # the slices, stage after stage
+    cdef int[::1] stage_starts  # for each of them, the index at which its stage starts
+    cdef long claimed  # how many have been claimed
+    cdef long done  # how many have been solved
 
     def __cinit__(self, list stages not None):
         self.numbers, self.stage_starts = array("i", chain(*stages)), array("i", chain(*stages))
@@ -31,7 +52,10 @@ cdef class SliceQueue:
         return <double>shared_load(&self.done) / self.numbers.shape[0]
 
     cdef long claim(self) noexcept nogil:
-        """A place in `numbers`, or -1 if all are claimed."""
+        """Claim the next index of `numbers`, and wait until its slice may start. -1 means none.
+
+        The caller must then increment `done`, even if it fails, or other threads wait for ever.
+        """
         cdef long index = shared_load(&self.claimed)
         while index < self.numbers.shape[0] and not shared_replace(&self.claimed, index, index + 1):
             index = shared_load(&self.claimed)
@@ -43,11 +67,7 @@ cdef class SliceQueue:
 
 
 cdef class RoundScheduler:
-    """Solves slices in rounds: one to open, as many as have work, and one to close.
-
-    A round of four men is too short to hand out from Python. So it is cut into chunks that the
-    threads claim here; a thread waits only for chunks that another is working on.
-    """
+    """Runs the rounds of one slice at a time. A subclass supplies the metric, in `work`."""
 
     def __cinit__(self, Layout layout not None, *others):
         self.shape = &layout.shape
@@ -84,25 +104,33 @@ cdef class RoundScheduler:
         return finished
 
     cdef int check_depth(self) except -1:
+        """Raise LimitError if the slice was abandoned because it needs too many rounds."""
         if shared_load(&self.last_due) > self.round_limit:
             raise LimitError("a win is longer than a score can hold")
         return 0
 
     cdef void start(self, int number, long chunks) noexcept nogil:
+        """Make slice `number` the current one. No other thread may be using this solver."""
         cdef int chunk
         self.first_block = number * self.shape.slice_blocks
         for chunk in range(chunks):
             self.claimed[chunk] = 0
+        # Rounds 0 and 1 always run: they initialise the blocks and look for mates.
         self.chunks, self.chunks_done, self.last_due = chunks, 0, 1
 
     cdef bint join_round(self, long first_chunk) noexcept nogil:
-        """Work on the current round and wait for its end. Returns True if none was left."""
+        """Work on the current round and wait for its end. Return True if no round was left.
+
+        A chunk is claimed by changing its counter from `round` to `round + 1`. That succeeds for
+        just one thread, and fails for a thread whose `round` is out of date.
+        """
         cdef long round = shared_load(&self.chunks_done) // self.chunks, step, chunk, due
         cdef long last_due = shared_load(&self.last_due)
         cdef Py_ssize_t blocks = self.shape.slice_blocks
         if round > last_due + 1 or last_due > self.round_limit:
             return True
-        # Starting from a chunk of its own keeps a thread's blocks in its cache.
+        # Each thread starts at a chunk of its own, so that it tends to get the blocks that are in
+        # its cache from the last round. It then tries all the others.
         for step in range(self.chunks):
             chunk = (first_chunk + step) % self.chunks
             if not shared_replace(&self.claimed[chunk], round, round + 1):
@@ -113,8 +141,11 @@ cdef class RoundScheduler:
                 round,
                 finishing=round == last_due + 1,
             )
+            # This comes before the chunk is counted, so that all threads in the next round agree on
+            # whether that round has work or finishes the slice.
             atomic_max(&self.last_due, due)
             shared_increment(&self.chunks_done)
+        # This is the barrier. Every chunk has been claimed by now.
         while shared_load(&self.chunks_done) < (round + 1) * self.chunks:
             yield_thread()
         return False
@@ -122,5 +153,9 @@ cdef class RoundScheduler:
     cdef long work(
         self, Py_ssize_t first, Py_ssize_t stop, long round, bint finishing
     ) noexcept nogil:
-        """Do a round on those blocks of the slice. Returns the last round that now has work."""
+        """Do a round on a range of the slice's blocks. Return the last round known to have work.
+
+        `finishing` is set in the round after the last one with work, which must not ask for more.
+        Several threads call this at once, with ranges that do not overlap.
+        """
         return 0

@@ -1,4 +1,7 @@
-"""What a solver sets aside: in memory, or in files without a name, which no kill leaves behind."""
+"""Data that the DTZ solver sets aside, in memory or, if it is given a folder, in scratch files.
+
+The files have no name, so not even a killed process leaves them behind.
+"""
 
 from __future__ import annotations
 
@@ -12,11 +15,13 @@ from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import allocate
 from gamecore.errors import InputError
 
-_BATCH_BYTES = 1 << 22
-_TRANSFER_BYTES = 1 << 26  # at once, so that Ctrl-C is felt
+_BATCH_BYTES = 1 << 22  # about how much of a journal is read back at once
+_TRANSFER_BYTES = 1 << 26  # the most that is read or written at once, so that Ctrl-C is felt
 
 
 class _ScratchFile:
+    """Bytes at given offsets, in a temporary file in `folder`, or in memory if there is none."""
+
     def __init__(self, folder: str | None) -> None:
         import io
         import tempfile
@@ -38,6 +43,7 @@ class _ScratchFile:
             raise self._refusal(error) from error
 
     def read(self, start: int, data: memoryview) -> memoryview:
+        """Fill `data` with the bytes from offset `start`, and return it."""
         self._file.seek(start)
         for at in range(0, len(data), _TRANSFER_BYTES):
             piece = data[at : at + _TRANSFER_BYTES]
@@ -50,7 +56,7 @@ class _ScratchFile:
 
 
 class SpillBuffer:
-    """Scores of one layout, all 0 at first."""
+    """An array of scores, 0 at first, that is kept on disk between uses if there is a folder."""
 
     def __init__(self, layout: Layout, folder: str | None) -> None:
         self.layout = layout
@@ -58,11 +64,13 @@ class SpillBuffer:
         self._kept: memoryview | _ScratchFile | None = None
 
     def take(self) -> memoryview:
+        """Return the scores in memory. Changes are sure to last only if they are `put` back."""
         if isinstance(self._kept, _ScratchFile):
             return self._kept.read(0, allocate(self.layout.positions))
         return allocate(self.layout.positions) if self._kept is None else self._kept
 
     def put(self, scores: memoryview) -> None:
+        """Keep these scores for the next `take`."""
         if not self._folder:
             self._kept = scores
             return
@@ -72,18 +80,23 @@ class SpillBuffer:
 
 
 class Journal:
-    """Each side's records (journal.pxd), in the order in which they came."""
+    """The solver's records (journal.pxd) for each side to move, in the order in which they came.
+
+    Any thread may add records. Whoever runs the solver must call `check` after each kernel call,
+    since records are missing if one of those additions failed.
+    """
 
     def __init__(self, folder: str | None) -> None:
         self.on_disk = bool(folder)
         self._folder = folder
         self._files: dict[int, _ScratchFile] = {}
-        self._cuts = [0], [0]  # where a batch of whole records starts
+        self._cuts = [0], [0]  # by side: the offsets at which batches of whole records start
         self._sizes = [0, 0]
         self._lock = threading.Lock()
         self.errors: list[BaseException] = []  # left here by the kernel, which cannot raise
 
     def add(self, side: int, records: bytes) -> None:
+        """Append whole records for one side to move."""
         with self._lock:
             if side not in self._files:
                 self._files[side] = _ScratchFile(self._folder)
@@ -93,11 +106,12 @@ class Journal:
             self._sizes[side] += len(records)
 
     def check(self) -> None:
+        """Raise the first error that the kernel met while it was adding records."""
         if self.errors:
             raise self.errors[0]
 
     def batches(self, side: int) -> Iterator[memoryview]:
-        """Each is good until the next is asked for."""
+        """Yield one side's records in order. Each batch overwrites the buffer of the one before."""
         cuts = [*self._cuts[side], self._sizes[side]] if self._sizes[side] else []
         room = allocate(max((stop - start for start, stop in pairwise(cuts)), default=0))
         for start, stop in pairwise(cuts):

@@ -1,4 +1,4 @@
-"""Solves one ending under the fifty-move rule, given the classes of those that it turns into."""
+"""Solves one ending's distances to zeroing, given the WDL classes of the endings it turns into."""
 
 from __future__ import annotations
 
@@ -20,8 +20,8 @@ from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 if TYPE_CHECKING:
     from gamecore.endgame._solve.simd.retro_portable import ZeroingSolver
 
-# Gives scores of the right class for an ending, in its own colours, with one side to move: the
-# whole table, or each of its sections in turn.
+# Gives an ending's scores with one side to move, in that ending's own colours: the whole table, or
+# each of its sections in turn. Only the WDL class of each score needs to be right.
 Classes = Callable[[Material, int], Iterable[tuple[Layout, memoryview]]]
 
 _PROMOTIONS_SHARE = 0.3  # of the time, for progress reports
@@ -35,10 +35,14 @@ def solve(
     instruction_set: str | None = None,
     scratch: str | None = None,
 ) -> Iterator[ZeroingScores]:
-    """Yields the solved table. `report` gets the rough share that is done, on the calling thread.
+    """Solve an ending under the fifty-move rule, and yield its table.
 
-    With a `scratch` folder only sets of positions stay in memory, and an ending with pawns comes
-    as its four sections.
+    With a `scratch` folder, only sets of positions stay in memory and the results go to a journal
+    on disk. An ending with pawns is then yielded as its four sections, one after the other.
+    `report` gets the rough share of the work that is done, on the calling thread.
+
+    Promotions without a capture are merged first, into a spill buffer for each side and section,
+    because their tables are too large to keep. The tables after captures stay loaded throughout.
     """
     kernel = _native.kernel(KERNEL, instruction_set)
     men, has_pawns = _order_of_men(material), "P" in material.name
@@ -68,7 +72,10 @@ def solve(
 
 
 def _order_of_men(material: Material) -> str:
-    """Two like men halve the work, unless one of them is the last man, who moves within a block."""
+    """Return the indexed men in an order that has identical pieces among the outer men, if it can.
+
+    Such a pair halves the work (predecessors.pxd), but not if one of the two is the last man.
+    """
     fixed, king, pieces = material.indexed.partition("K")
     if len(set(pieces[:-1])) == len(pieces[:-1]):
         pieces = "".join(sorted(pieces, key=pieces.count, reverse=True))
@@ -78,7 +85,11 @@ def _order_of_men(material: Material) -> str:
 def with_captures(
     men: str, pieces: Iterable[tuple[Layout, memoryview]], side: int, classes: Classes, threads: int
 ) -> Iterator[tuple[Layout, memoryview]]:
-    """The true classes from those in a Syzygy file, which may leave it to a capture."""
+    """Recover the real WDL classes from those of a Syzygy file, in place, and yield each section.
+
+    Where a capture is at least as good as any other move, the file may store any value that is no
+    better, since probers try captures first. So this takes the maximum with every capture.
+    """
     exits = _captures(men, [side], classes)
     with Workers(threads) as workers:
         for layout, scores in pieces:
@@ -88,23 +99,20 @@ def with_captures(
 
 
 def _captures(men: str, sides: list[int], classes: Classes) -> list[ExitTable]:
+    """Return the captures that `sides` can make, each with the table that it enters."""
+
     def load(child: Material, side: int) -> tuple[Layout, memoryview]:
         (whole,) = classes(child, side)
         return whole
 
-    return exits_of(
-        [
-            conversion
-            for conversion in conversions(men)
-            if conversion.victim >= 0 and conversion.side in sides
-        ],
-        load,
-    )
+    captures = [move for move in conversions(men) if move.victim >= 0 and move.side in sides]
+    return exits_of(captures, load)
 
 
 def _merge(
     kernel: ModuleType, layout: Layout, scores: memoryview, exits: list[ExitTable], workers: Workers
 ) -> None:
+    """Raise `scores` to those of `exits`, which must all be moves of the same side."""
     merge = partial(kernel.merge_exits, layout, (scores, scores), exits, None)
     workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)
 
@@ -116,7 +124,10 @@ def _merge_promotion(
     kernel: ModuleType,
     workers: Workers,
 ) -> None:
-    """These children are as large as the ending itself, so one at a time is in memory."""
+    """Merge one kind of promotion into each spill buffer.
+
+    The child has as many men as the ending itself, so one section at a time is in memory.
+    """
     for layout, child in classes(conversion.child, conversion.side ^ 1):
         for spill in spills:
             scores = spill.take()
@@ -133,12 +144,14 @@ def _solve_part(
     kernel: ModuleType,
     workers: Workers,
 ) -> Iterator[float]:
+    """Solve all slices of `table`, a whole ending or a section, and yield the share done."""
     layout, journal = table.layout, table.journal
     captures = _captures(layout.men, [WHITE, BLACK], classes)
     en_passant = en_passant_among(captures, layout.men)
     stalemates = [allocate(layout.positions // 8 if en_passant else 0) for _ in range(2)]
     promotions = [(spill.layout, spill.take()) if spill else None for spill in spills]
-    # Pushes read the classes of later slices: from the scores, or else from a set for each.
+    # A push needs the class of a position in a solved slice. If the scores are not in memory, the
+    # solver keeps a set for each side and class but the draws: eight bits for each offset.
     planes = allocate(layout.positions if not table.sides and "P" in layout.men.upper() else 0)
     solvers: list[ZeroingSolver] = []
 

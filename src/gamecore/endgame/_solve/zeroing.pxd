@@ -1,5 +1,26 @@
-# Distance to zeroing in one block. Every exit is worth 1 or 101 plies, so the plies work on sets
-# alone, and only write the scores down. Each ply has both losses and wins.
+# Distance to zeroing within one slice: how a block is initialised, and advanced by a ply.
+# _index/indexing.pxd defines the terms, and _index/score.pxd the scores.
+#
+# Every exit resets the halfmove clock, so only its WDL class matters. An exit that wins or loses
+# counts as 1 ply, and one that is a cursed win or a blessed loss as 101. Exits therefore take
+# effect at just those two plies. All other plies work on sets alone, and scores are written but
+# never read, which is why they need not be in memory (see `record`).
+#
+# Unlike with depth to mate, any ply can have both losses and wins, so ply p takes two rounds:
+#
+#   losses   no quiet move reaches a position that is not won by ply p - 1, and no exit saves it
+#   wins     a quiet move reaches a position that was lost at ply p - 1
+#
+# The start is special. `find_first_losses` takes the place of the losses of ply 1 and finds the
+# mates, ply 0. The round of the wins of ply 1 then also takes the exits, in `take_first_exits`.
+# Results after ply 100 are cursed or blessed, and whatever is never decided is a draw.
+#
+# A round writes only to its own block, apart from dirty marks for later rounds. Rounds of losses
+# read `unwon` of other blocks, and rounds of wins read the `lost` of the ply before. Neither is
+# written by the round that reads it, so blocks can be done in any order, by any threads.
+#
+# Functions that take a `journal` work for the side to move `journal.side`. Those that return a bint
+# say whether they decided any position.
 from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
@@ -30,24 +51,27 @@ cdef enum:
     FIRST_LATE_PLY = FIFTY_MOVES + 1
     LAST_LATE_PLY = FIFTY_MOVES + LATE_PLIES
 
-# One side to move, in the slice being solved.
+# The state for one side to move. The sets and flags cover just the slice being solved.
 cdef struct ZeroingSide:
-    uint64_t* unwon  # legal, and not won by the current ply
-    uint64_t* may_lose  # open, and no exit is good enough at the current ply
-    uint64_t* lost[2]  # at the latest ply of that parity
-    uint8_t* has_lost[2]  # by block; where it is 0, `lost` is stale
-    uint8_t* win_dirty[2]  # by the ply's parity and block: a move leads to a block with new losses
-    uint8_t* loss_dirty  # by block: a move leads to a block with new wins
-    uint8_t* has_late_exit  # by block
+    uint64_t* unwon  # the set of legal positions that are not won by the current ply
+    uint64_t* may_lose  # the undecided ones whose exits all lose; from ply 101, also if blessed
+    # The positions lost at the latest even and odd ply. There are two sets, since the losses of ply
+    # p are found before the wins of ply p have read those of ply p - 1.
+    uint64_t* lost[2]
+    uint8_t* has_lost[2]  # by parity and block: if it is 0, `lost` is stale and counts as empty
+    uint8_t* win_dirty[2]  # by parity and block: a neighbour had losses at the ply before
+    uint8_t* loss_dirty  # by block: a neighbour has new wins
+    uint8_t* has_late_exit  # by block: some position's best exit is cursed or blessed
     ExitList captures
-    const Shape* promoting  # the slices in which this side can promote without a capture
-    const Score* promotions  # and its best such move in each of their positions
+    const Shape* promoting  # the slices where this side has a pawn on its seventh rank, or NULL
+    const Score* promotions  # in that layout: the score of the best promotion that is no capture
 
 
 cdef inline void record_once(
     const Slice* slice, JournalBuffer* journal, Py_ssize_t block, int ply, Score score,
     uint64_t places, const uint64_t* found,
 ) noexcept nogil:
+    """Do the work of `record` for one block, without its identical counterpart."""
     cdef Score* rows = slice.table[journal.side]
     cdef uint64_t* plane
     cdef int place
@@ -73,6 +97,12 @@ cdef inline void record(
     const Slice* slice, JournalBuffer* journal, Py_ssize_t block, int ply, Score score,
     uint64_t places, const uint64_t* found,
 ) noexcept nogil:
+    """Give `score` to the positions `found` in a block, whose non-empty words are at `places`.
+
+    With the scores in memory, it goes there, and also to the journal if the ply is late. Otherwise
+    it goes to the journal, and to the set of its class for later slices' pushes to read. The block
+    with the identical pair exchanged gets the same.
+    """
     if places:
         record_once(slice, journal, block, ply, score, places, found)
     if places and slice.identical_pair:
@@ -80,6 +110,7 @@ cdef inline void record(
 
 
 cdef inline uint64_t places_of(const uint64_t* words) noexcept nogil:
+    """Return a bit for each of a block's 64 words that is not empty."""
     cdef uint64_t places = 0
     cdef int rank
     for rank in range(8):
@@ -88,6 +119,7 @@ cdef inline uint64_t places_of(const uint64_t* words) noexcept nogil:
 
 
 cdef inline uint64_t in_range(Scores row, Score above, Score most) noexcept nogil:
+    """Return the bitboard of the row's scores that exceed `above` and are at most `most`."""
     return scores_above(row, above) & ~scores_above(row, most)
 
 
@@ -95,7 +127,11 @@ cdef inline void best_exits(
     const Slice* slice, const ZeroingSide* own, int side, Py_ssize_t block, uint64_t* legal,
     Score* captures, Score* best,
 ) noexcept nogil:
-    """The best capture, and the best exit of any kind; without pawns `best` must be `captures`."""
+    """Fill in a block's `legal` words, and the scores of each position's best capture and exit.
+
+    Only the class of these scores has meaning, and 0 says that there is no such move. Without pawns
+    every exit is a capture, and `best` must be the same array as `captures`.
+    """
     cdef const Shape* shape = slice.shape
     cdef int[MOST_INDEXED] squares
     cdef uint64_t occupied = place_block(shape, slice.first_block + block, squares)
@@ -110,6 +146,8 @@ cdef inline void best_exits(
     if not shape.pawns:
         return
     if occupied and own.promoting != NULL:
+        # This finds the block's first word among the promotions. It is negative if none is
+        # possible.
         squares[shape.men - 1] = 0
         promotions = locate(own.promoting, squares, &symmetry)
     for place in range(64):
@@ -127,7 +165,11 @@ cdef inline void best_exits(
 cdef inline int init_zeroing_block(
     const Slice* slice, const ZeroingSide* own, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
-    """Start the sets. Returns the last ply for which the exits give work."""
+    """Fill the block's sets from its exits. Return the last ply at which those take effect.
+
+    Every position gets its first score here: a win if an exit wins, and otherwise a draw, which
+    later plies may overwrite.
+    """
     cdef Score[2][BLOCK_POSITIONS] exits
     cdef Score* best = exits[slice.shape.pawns > 0]
     cdef Score* rows = slice.table[journal.side]
@@ -145,7 +187,8 @@ cdef inline int init_zeroing_block(
         losing = legal[place] & ~scores_above(row, MOST_FOR_LOSS)
         late |= legal[place] & ~(won | losing | in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW))
         own.may_lose[64 * block + place] = losing
-        # Until the first ply ends, this holds the winning exits and the positions with no exit.
+        # `lost[1]` is not needed before ply 1, so it carries two sets to `find_first_losses`: the
+        # wins by an exit, and the positions with no exit. Only the latter are in `may_lose`.
         own.lost[1][64 * block + place] = won | losing & scores_equal(row, 0)
         row = scores_load(exits[0] + 64 * place)
         drawn[place] = legal[place] & in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW)
@@ -175,7 +218,11 @@ cdef inline uint64_t late_exits(
     const Slice* slice, const ZeroingSide* own, int side, Py_ssize_t block, Score above, Score most,
     uint64_t* found, uint64_t* captured,
 ) noexcept nogil:
-    """The unwon positions whose best exit is of that class. They are too rare to be kept."""
+    """Set `found` to the unwon positions whose best exit scores above `above` and at most `most`.
+
+    `captured` gets those of them where a capture does so. Returns the places of `found`. Cursed and
+    blessed exits are rare, so they are computed again here rather than kept in memory.
+    """
     cdef Score[2][BLOCK_POSITIONS] exits
     cdef Score* best = exits[slice.shape.pawns > 0]
     cdef int place
@@ -190,7 +237,10 @@ cdef inline uint64_t late_exits(
 cdef inline uint64_t find_no_escape(
     const Slice* slice, const ZeroingSide* sides, int side, Py_ssize_t block, uint64_t* no_escape
 ) noexcept nogil:
-    """Those that may lose and have no quiet move to a position not yet won. Returns the places."""
+    """Set `no_escape` to the positions of `may_lose` whose quiet moves all lead to won positions.
+
+    Returns their places. If that is 0, `no_escape` may not have been written.
+    """
     cdef uint64_t* may_lose = sides[side].may_lose + 64 * block
     cdef Lanes[8] reached
     cdef int rank
@@ -207,6 +257,7 @@ cdef inline bint mark_losses(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply,
     const uint64_t* found,
 ) noexcept nogil:
+    """Record `found` as the block's losses of this ply, and mark the next ply's wins dirty."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t places = places_of(found)
     cdef int rank
@@ -227,7 +278,11 @@ cdef inline bint mark_losses(
 cdef inline bint find_first_losses(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
-    """Those with no quiet move: mates, stalemates, and losses in one ply by a forced exit."""
+    """Sort the positions with no quiet move into mates, stalemates and losses by a forced exit.
+
+    Nothing has left `unwon` yet, so having no escape means having no legal quiet move. The mates
+    are recorded as ply 0, and the stalemates stay draws.
+    """
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] found
     cdef uint64_t places = find_no_escape(slice, sides, journal.side, block, found)
@@ -235,7 +290,8 @@ cdef inline bint find_first_losses(
     cdef Py_ssize_t word
     cdef int place
     own.has_lost[0][block] = own.has_lost[1][block] = False
-    # `lost[1]` keeps the winning exits, and gains the forced ones, for `take_first_exits`.
+    # Those that have no exit either stay in `found`. The others are forced to take a losing exit,
+    # and join the wins by an exit in `lost[1]`, for `take_first_exits`.
     for place in range(64):
         word = 64 * block + place
         no_quiet_move = found[place] if places else 0
@@ -247,7 +303,8 @@ cdef inline bint find_first_losses(
         place = lowest_bit(places)
         places &= places - 1
         word = 64 * block + place
-        # The side to move is not in check if the position is also legal with the other to move.
+        # The side to move is not in check exactly if the position is also legal with the other side
+        # to move.
         stalemates = found[place] & sides[journal.side ^ 1].unwon[word]
         found[place] ^= stalemates
         own.may_lose[word] ^= stalemates
@@ -259,7 +316,11 @@ cdef inline bint find_first_losses(
 cdef inline bint take_first_exits(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
-    """Ply 1. The winning exits were recorded at the start, but ply 0 needed them in `unwon`."""
+    """Apply the exits of ply 1, which `find_first_losses` has left in `lost[1]`.
+
+    Those in `may_lose` are forced exits that lose. The others win: they were recorded at the start,
+    but stayed in `unwon` because ply 0 used that as the set of legal positions.
+    """
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] forced
     cdef Lanes exits, may_lose, any_won = lanes_splat(0)
@@ -278,10 +339,12 @@ cdef inline bint take_first_exits(
 cdef inline bint find_zeroing_losses(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply
 ) noexcept nogil:
+    """Mark the block's losses of a ply from 2 on."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t[64] found, unused
     cdef int place
     own.has_lost[ply & 1][block] = False
+    # An exit that is a blessed loss has kept its position from losing until this ply.
     if ply == FIRST_LATE_PLY and own.has_late_exit[block]:
         late_exits(slice, own, journal.side, block, MOST_FOR_LOSS, MOST_FOR_BLESSED, found, unused)
         for place in range(64):
@@ -298,6 +361,7 @@ cdef inline bint mark_wins(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply,
     Score score, const uint64_t* found,
 ) noexcept nogil:
+    """Record `found` as wins with that score, and mark the next ply's losses dirty."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef uint64_t places = places_of(found)
     cdef int rank
@@ -315,6 +379,7 @@ cdef inline bint mark_wins(
 cdef inline bint take_late_exits(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block
 ) noexcept nogil:
+    """Mark the cursed wins of ply 101: unwon positions with an exit into a blessed loss."""
     cdef uint64_t[64] found, captured
     cdef int side = journal.side, place
     if not late_exits(
@@ -331,6 +396,7 @@ cdef inline bint take_late_exits(
 cdef inline bint find_zeroing_wins(
     const Slice* slice, const ZeroingSide* sides, JournalBuffer* journal, Py_ssize_t block, int ply
 ) noexcept nogil:
+    """Mark the block's wins of a ply, after applying the exits if it is ply 1 or ply 101."""
     cdef const ZeroingSide* own = &sides[journal.side]
     cdef const ZeroingSide* other = &sides[journal.side ^ 1]
     cdef uint64_t* unwon = own.unwon + 64 * block

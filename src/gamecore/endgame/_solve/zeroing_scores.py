@@ -27,7 +27,13 @@ _TRANSLATED_AT_ONCE = 1 << 20
 
 
 class ZeroingScores:
-    """The scores of score.pxd. The journal has the distances past the rule, or else everything."""
+    """The DTZ scores (score.pxd) of a solved layout, and the journal that completes them.
+
+    If the journal is in memory, `sides` has the scores by side to move, and the journal has only
+    the late distances, those of more than 100 plies. If it is on disk, it has every result and
+    `sides` is empty. Arrays are then made on request by replaying it, and `score` and `plies` do
+    not work.
+    """
 
     def __init__(
         self, material: Material, layout: Layout, journal: Journal, kernel: ModuleType
@@ -47,7 +53,7 @@ class ZeroingScores:
         return self.sides[side][offset]
 
     def plies(self, side: int, offset: int) -> int:
-        """To the next capture, pawn move or mate; 0 for a draw."""
+        """Return the plies to the next capture, pawn move or mate, or 0 for a draw."""
         score = self.score(side, offset)
         plies = PLIES_TO_ZEROING[score]
         if plies is None and WDL[score]:
@@ -55,25 +61,34 @@ class ZeroingScores:
         return plies or 0
 
     def late_plies(self, side: int) -> memoryview:
-        """How far past the rule a position is where its score does not say, and else 0."""
+        """Return an array of each distance less 100 where the score does not give it, else 0."""
         if side not in self._late:
             self._late[side] = self.entries(side, bytes(len(_IDENTITY)), _IDENTITY[1:])
         return self._late[side]
 
     def whole(self, side: int, threads: int = 1) -> memoryview:
+        """Return all scores of one side to move."""
         if self.sides:
             return self.sides[side]
         _, blessed, _, cursed, _ = (bytes([score]) * MOST_PLIES_LATE for score in CLASS_SCORES)
         return self._render(side, _IDENTITY, blessed, cursed, threads)
 
     def entries(self, side: int, plain: bytes, late: bytes, threads: int = 1) -> memoryview:
-        """A new array of `plain[score]`, or `late[plies - 101]` where the score does not say."""
+        """Return an array with `plain[score]` for each position, but `late[plies - 101]` if late.
+
+        Late here means that only the journal has the distance. This is how a writer gets the table
+        in its own encoding.
+        """
         if len(late) < self.deepest - PLIES_ALLOWED:
             raise ValueError("a distance has no entry")
         return self._render(side, plain, late, late, threads)
 
     def labelled(self, side: int) -> Iterator[tuple[memoryview, dict[int, tuple[int, int]]]]:
-        """Arrays, and the class and plies that their entries mean. Each position is in one."""
+        """Yield arrays, each with a map from its entries to a WDL value and a distance in plies.
+
+        A byte cannot tell all distances apart, so late ones come in further arrays, 127 distances
+        at a time. Each position has an entry that the map knows in exactly one of the arrays.
+        """
         known = [(WDL[score], plies) for score, plies in enumerate(PLIES_TO_ZEROING)]
         yield (
             self.whole(side),
@@ -98,6 +113,10 @@ class ZeroingScores:
     def _render(
         self, side: int, plain: bytes, losses: bytes, wins: bytes, threads: int
     ) -> memoryview:
+        """Translate the scores by `plain`, or start from draws, and replay the journal over them.
+
+        `losses` and `wins` have the entries for late distances, from ply 101 on.
+        """
         late = b"".join(
             row.ljust(MOST_PLIES_LATE, b"\0")[:MOST_PLIES_LATE] for row in (losses, wins)
         )
@@ -118,10 +137,13 @@ class ZeroingScores:
         return entries
 
     def _unused_array(self) -> memoryview:
-        """The last one again, if nobody holds it: getting ten gigabytes can take many seconds."""
+        """Return an array for one side, reusing the last one if nobody holds it any longer.
+
+        Getting ten fresh gigabytes from the system can take many seconds.
+        """
         if isinstance(pages := self._last_pages, mmap.mmap):
             with suppress(BufferError):
-                pages.resize(len(pages))  # refused while there is a view of them
+                pages.resize(len(pages))  # raises BufferError while a view of them exists
                 return memoryview(pages)[: self.layout.positions]
         array = allocate(self.layout.positions)
         self._last_pages = None if self.sides else array.obj

@@ -5,8 +5,8 @@ from _typeshed import ReadableBuffer, WriteableBuffer
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._study.moves import MoveTables, TableView
 
-WORD_BYTES: int  # of `results`, for 64 positions
-SCORE_SHIFT: int  # a found position has its score in `depths` above this bit
+WORD_BYTES: int  # the size of the WDL sets of one word, which is 64 positions
+SCORE_SHIFT: int  # a found position holds its score in `depths` from this bit up
 
 def find_results(
     layout: Layout,
@@ -19,18 +19,26 @@ def find_results(
     first: int,
     stop: int,
 ) -> None:
-    """Turns a range of blocks into sets of the legal, the not won and the lost positions.
+    """Write the WDL sets of the blocks from `first` to `stop`: legal, not won, and lost.
 
-    The score `no_win` is not won, wherever it lies.
+    Scores up to `last_loss` are lost, and those from `first_win` are won, except for `no_win`. That
+    serves for a win with no ply to spare, once the halfmove clock has started.
     """
 
 @final
 class FilterScan:
-    """Passes one legal position of each symmetry class. A filter that is None passes all.
+    """Finds the legal positions that pass some filters, one of each symmetry class.
 
-    `outcomes` (loss, draw, win), `null_move` (the other side to move, for mutual zugzwangs) and
-    `moves` need `results`. A position needs some score in `flags`, and one within the bounds in
-    `depths`.
+    A filter that is None passes everything. These need `results`, the WDL sets of `side`:
+
+      - `outcomes` says whether losses, draws and wins pass.
+      - `null_move`, the sets with the other side to move, passes only mutual zugzwangs.
+        `equal_men` says that both sides have the same men.
+      - `tables` serves `only_move`, where exactly one of several moves keeps the win or draw, and
+        `underpromotion`, where only underpromotions do.
+
+    A position also needs a score other than 0 in `flags`, and one from `min_score` to `max_score`
+    in `depths`.
     """
 
     min_score: int
@@ -50,4 +58,7 @@ class FilterScan:
         depths: TableView | None,
     ) -> FilterScan: ...
     def scan(self, first: int, stop: int, found: WriteableBuffer) -> int:
-        """Lists those of a range of blocks as 64-bit numbers, and returns how many."""
+        """Write the positions that pass in those blocks to `found`, and return their number.
+
+        Each takes 64 bits, as SIDE_BIT in moves.pxd describes. `found` needs room for them all.
+        """

@@ -1,4 +1,12 @@
-"""Scans an ending for positions of a kind, 64 squares of Black's king at a time."""
+"""Scans an ending for the positions that pass the filters of `find`.
+
+The scan goes through the table word by word (_index/indexing.pxd). It starts with the bitboard of
+the squares where Black's king is legal, and each filter clears bits, so most tests handle 64
+positions at once. Results and moves are tested on WDL sets (moves.pxd), which `find_results` makes
+from the scores. Only the positions that remain are looked up singly, for their depth.
+
+Positions that are equal up to symmetry, or up to the order of identical men, are reported once.
+"""
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy
@@ -25,14 +33,15 @@ WORD_BYTES = sizeof(WdlSets)
 SCORE_SHIFT = SIDE_BIT + 1
 
 
-# What the moves from a word's positions come to, for those that keep a win or a draw.
+# What the moves of one word's positions achieve. Each field is a bitboard of Black's king. A move
+# keeps the result if it wins a won position or holds a drawn one.
 cdef struct MoveTally:
-    uint64_t won
-    uint64_t drawn
-    uint64_t kept
-    uint64_t kept_twice
-    uint64_t kept_without_underpromotion  # by a move that is no underpromotion
-    uint64_t worsened
+    uint64_t won  # the positions that the side to move wins
+    uint64_t drawn  # and those that it draws
+    uint64_t kept  # some move keeps the result
+    uint64_t kept_twice  # at least two moves do
+    uint64_t kept_without_underpromotion  # some move other than an underpromotion does
+    uint64_t worsened  # some legal move does not
 
 
 def find_results(
@@ -58,6 +67,7 @@ def find_results(
 
 
 cdef inline uint64_t below(const Score* row, Score bound, Score also) noexcept nogil:
+    """Return the bitboard of the row's scores that are below `bound` or equal to `also`."""
     cdef uint8_t[64] flags
     cdef uint64_t eight, squares = 0
     cdef int at
@@ -65,11 +75,13 @@ cdef inline uint64_t below(const Score* row, Score bound, Score also) noexcept n
         flags[at] = (row[at] < bound) | (row[at] == also)
     for at in range(8):
         memcpy(&eight, &flags[8 * at], 8)
+        # Each of the eight bytes is 0 or 1. The product has byte i's bit at bit 56 + i.
         squares |= eight * 0x0102040810204080ULL >> 56 << 8 * at
     return squares
 
 
 cdef inline WdlSets wdl_sets_in(const TargetTable* target, const int* squares) noexcept nogil:
+    """Return the target's sets for these men, mapped back to the caller's view of the board."""
     cdef int symmetry
     cdef WdlSets found = target.results[word_in(target, squares, &symmetry)]
     if symmetry:
@@ -82,6 +94,7 @@ cdef inline WdlSets wdl_sets_in(const TargetTable* target, const int* squares) n
 cdef WdlSets after_double_push(
     MoveTables tables, int* squares, int side, int pushed, WdlSets after
 ) noexcept nogil:
+    """Correct the opponent's sets `after` a double push by `side` for the right of en passant."""
     cdef uint64_t kings = after.legal
     cdef WdlSets corrected = WdlSets(after.legal, 0, 0)
     cdef int king, score
@@ -100,6 +113,11 @@ cdef WdlSets after_double_push(
 cdef inline void tally_move(
     MoveTally* tally, WdlSets after, uint64_t starts, bint plain
 ) noexcept nogil:
+    """Add one move to the tally.
+
+    `after` has the opponent's results, by the square of Black's king before the move. `starts` has
+    the squares of that king which allow the move. `plain` is false for an underpromotion.
+    """
     cdef uint64_t keeps = starts & (tally.won & after.lost | tally.drawn & after.not_won)
     tally.kept_twice |= tally.kept & keeps
     tally.kept |= keeps
@@ -108,10 +126,17 @@ cdef inline void tally_move(
 
 
 cdef inline uint64_t shifted(uint64_t squares, int distance) noexcept nogil:
+    """Return the bitboard that has square s if `squares` has s + `distance`."""
     return squares >> distance if distance > 0 else squares << -distance
 
 
 cdef void tally_black_king(MoveTables tables, const int* squares, MoveTally* tally) noexcept nogil:
+    """Add the moves of Black's king to the tally.
+
+    These stay within a word. `ends` has White's result for each square that the king may arrive on,
+    from the child's table where it captures. Shifting that by each of the eight directions lines
+    the results up with the squares that the king starts from.
+    """
     cdef WdlSets ends = wdl_sets_in(tables.into[NOBODY][NOBODY][0], squares), taken
     cdef uint64_t starts, square
     cdef int man, file, rank, by
@@ -122,6 +147,7 @@ cdef void tally_black_king(MoveTables tables, const int* squares, MoveTally* tal
             ends.not_won |= taken.not_won & square
             ends.lost |= taken.lost & square
     for file in range(-1, 2):
+        # A king on the a-file cannot go west, nor one on the h-file east: the shift would wrap.
         starts = ~(0x0101010101010101ULL << 7 * (file > 0) if file else 0)
         for rank in range(-1, 2):
             by = 8 * rank + file
@@ -133,6 +159,7 @@ cdef void tally_black_king(MoveTables tables, const int* squares, MoveTally* tal
 
 
 cdef void tally_moves(MoveTables tables, int* squares, int side, MoveTally* tally) noexcept nogil:
+    """Add every move of `side` to the tally. A move is illegal where its target's sets say so."""
     cdef IndexedMove[MOST_INDEXED_MOVES] moves
     cdef IndexedMove move
     cdef WdlSets after
@@ -152,7 +179,11 @@ cdef void tally_moves(MoveTables tables, int* squares, int side, MoveTally* tall
 cdef uint64_t key_of(
     const Shape* shape, const int* squares, int men, int symmetry, bint swap_colours
 ) noexcept nogil:
-    """Equal for equal placements of the first `men`, whatever the order of like ones."""
+    """Return a key of the first `men` men under `symmetry`, whatever the order of identical ones.
+
+    Each man is 64 * piece + square, in ten bits, and the key is these numbers in sorted order.
+    Black's king counts as the man after the last indexed one.
+    """
     cdef int[MOST_INDEXED + 1] placed
     cdef int man, at, piece
     cdef uint64_t key = 0
@@ -170,6 +201,7 @@ cdef uint64_t key_of(
 
 
 cdef uint64_t least_key(const Shape* shape, const int* squares, bint swap_colours) noexcept nogil:
+    """Return a key that is equal for positions that are symmetric to each other."""
     cdef uint64_t least = ~0ULL
     cdef int symmetry
     for symmetry in range(2 if shape.pawns else 8):
@@ -178,7 +210,12 @@ cdef uint64_t least_key(const Shape* shape, const int* squares, bint swap_colour
 
 
 cdef inline uint64_t representatives(const Shape* shape, const int* squares) noexcept nogil:
-    """The squares of Black's king on which this word holds the chosen one of a symmetry class."""
+    """Return the squares of Black's king for which this word represents its symmetry class.
+
+    The index has removed most symmetry. What is left is the order of identical pieces, of which the
+    ascending one is chosen, and one reflection in blocks that store both images. There the image
+    with the lesser key is chosen.
+    """
     cdef int man, mirror = TRANSPOSE if shape.folded else FLIP_FILES
     cdef uint64_t own, image
     for man in range(shape.pawns + 1, shape.men - 1):
@@ -190,6 +227,8 @@ cdef inline uint64_t representatives(const Shape* shape, const int* squares) noe
     image = key_of(shape, squares, shape.men, mirror, False)
     if own != image:
         return ~0ULL if own < image else 0
+    # The indexed men are their own image, so Black's king decides: it stands on or below the
+    # diagonal a1-h8, or with pawns on the files a to d.
     return 0x80C0E0F0F8FCFEFFULL if shape.folded else 0x0F0F0F0F0F0F0F0FULL
 
 
@@ -236,10 +275,12 @@ cdef class FilterScan:
         return size
 
     cdef uint64_t by_results(self, int* squares, uint64_t kings) noexcept nogil:
+        """Return those of `kings` that pass the filters on the outcome, zugzwang and moves."""
         cdef WdlSets own = wdl_sets_in(&self.results.target, squares)
         cdef MoveTally tally = MoveTally(
             own.legal & ~own.not_won, own.not_won & ~own.lost, 0, 0, 0, 0
         )
+        # Multiplying by a flag, 0 or 1, keeps or drops a whole set.
         kings &= tally.won * self.wins | tally.drawn * self.draws | own.lost * self.losses
         if self.null_move is not None:
             kings = self.zugzwangs(squares, kings, own)
@@ -252,13 +293,15 @@ cdef class FilterScan:
         return kings
 
     cdef uint64_t zugzwangs(self, int* squares, uint64_t kings, WdlSets own) noexcept nogil:
+        """Return those of `kings` in which the side to move would do better if it could pass."""
         cdef const Shape* shape = &self.layout.shape
         cdef WdlSets other = wdl_sets_in(&self.null_move.target, squares)
         cdef uint64_t both_lose = own.lost & other.lost
         kings &= own.lost & other.not_won | own.not_won & other.lost
         if not self.equal_men:
             return kings
-        # Of a zugzwang and its image with the colours swapped, White has the better of this one.
+        # With equal men, each zugzwang occurs again with the colours swapped. Keep the one that
+        # Black loses when it is to move. If whoever moves loses, keep the one with the lesser key.
         kings &= other.lost if self.side == WHITE else own.lost
         both_lose &= kings
         while both_lose:
@@ -271,9 +314,11 @@ cdef class FilterScan:
     cdef int by_scores(
         self, const int* squares, uint64_t kings, int64_t word, int64_t* found
     ) noexcept nogil:
+        """Write those of `kings` that pass `flags` and `depths` to `found`. Return their number."""
         cdef const TargetTable* flags = NULL if self.flags is None else &self.flags.target
         cdef const TargetTable* depths = NULL if self.depths is None else &self.depths.target
-        # Every table of one ending turns the board alike, so these rows are not turned at all.
+        # All tables of one ending reduce symmetry alike, so the squares need no mapping here and
+        # the square of Black's king can simply be added to the start of the row.
         cdef Py_ssize_t flag_row = offset_in(flags, squares, 0) if flags else 0
         cdef Py_ssize_t depth_row = offset_in(depths, squares, 0) if depths else 0
         cdef int64_t base = <int64_t>self.side << SIDE_BIT | 64 * word, score = 1
@@ -285,6 +330,7 @@ cdef class FilterScan:
                 continue
             if depths:
                 score = mapped_score(depths, depth_row + king)
+            # The entry is always written, and is kept only if the count moves past it.
             found[size] = score << SIDE_BIT + 1 | base | king
             size += self.min_score <= score <= self.max_score
         return size

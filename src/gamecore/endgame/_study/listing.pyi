@@ -7,4 +7,7 @@ FEN_BYTES: int
 def write_fens(
     layout: Layout, swap_colours: bool, found: ReadableBuffer, text: WriteableBuffer
 ) -> int:
-    """A line for each position that a FilterScan found. Returns the length of the text."""
+    """Write a line of FEN for each position that a FilterScan found. Return the text's length.
+
+    `text` needs FEN_BYTES for each position.
+    """

@@ -1,4 +1,10 @@
-"""Writes found positions as FEN, tens of millions a second."""
+"""Writes the positions that a FilterScan found as lines of FEN, tens of millions a second.
+
+A found position is 64 bits, as SIDE_BIT in moves.pxd describes. An endgame's FEN is a few letters
+with gaps of digits and slashes between them, and a gap depends only on the squares at its two ends.
+So all gaps are prepared in a table, and the loop copies a gap and a letter for each man. It always
+copies 16 bytes, which is fastest, and the next write covers the excess.
+"""
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 from libc.string cimport memcpy
@@ -11,11 +17,12 @@ from gamecore.endgame._study.moves cimport SIDE_BIT
 
 
 cdef enum:
-    LONGEST_FEN = 64  # with room for the slack of a copied gap
+    LONGEST_FEN = 64  # includes room for the excess of the last copy
 
 FEN_BYTES = LONGEST_FEN
 
-# The text between two men, by their places in a FEN from 1 to 64; 0 and 65 are its ends.
+# The text between two men. Squares are numbered in the order of a FEN, from a8 = 1 to h1 = 64, and
+# 0 and 65 stand for its start and its end.
 cdef char[65][66][16] GAP
 cdef uint8_t[65][66] GAP_LENGTH
 
@@ -49,12 +56,14 @@ def write_fens(
     cdef int[MOST_INDEXED] squares
     cdef char[64] letter
     cdef uint64_t indexed = 0, men
+    # XOR with 56 flips the ranks into the order of a FEN. Swapping the colours flips them back.
     cdef int flip = 0 if swap_colours else 56, man, place, before
     cdef Py_ssize_t at, offset, word = -1, size = 0
     if text.shape[0] < LONGEST_FEN * found.shape[0]:
         raise ValueError("the buffer is too small")
     for at in range(found.shape[0]):
         offset = found[at] & (bit(SIDE_BIT) - 1)
+        # Neighbours in the list often differ only in Black's king, so the other men are kept.
         if offset >> 6 != word:
             check_offset(shape, offset)
             word, indexed = offset >> 6, 0

@@ -1,4 +1,13 @@
-# The moves of the men that index a layout, and the tables that they lead into.
+# Forward moves of the indexed men, and look-ups in the tables that those moves lead into. The
+# filters and the ranking of moves share them. _index/indexing.pxd defines the terms.
+#
+# A position is an array `squares` in the order of the ending's own layout, with Black's king apart.
+# A move is made by changing the mover's square only. A captured man keeps its square, since the
+# table that the move enters picks just the men that it has, through `TargetTable.source`.
+#
+# A table is given in one of two forms: as WDL sets, which answer for 64 positions at once, or as
+# entries with a map from each entry to a 16-bit score. The caller chooses that map, so the same
+# kernels serve depth to mate and distance to zeroing.
 from libc.stdint cimport int16_t, uint64_t, uint8_t
 from libc.string cimport memset
 
@@ -14,29 +23,33 @@ from gamecore.endgame._index.score cimport SCORES, Score, class_of
 
 
 cdef enum:
-    MOST_INDEXED_MOVES = 27 * MOST_INDEXED
-    NOBODY = MOST_INDEXED  # as a victim; as a mover it is Black's king
+    MOST_INDEXED_MOVES = 27 * MOST_INDEXED  # no man has more than 27 moves
+    NOBODY = MOST_INDEXED  # as a victim, no capture; as a mover, Black's king
     NO_SCORE = 1 << 15  # above every score, which has 16 bits
-    SIDE_BIT = 40  # a found position is its offset, then its side, then its score
+    # A found position is 64 bits: its offset below this bit, the side to move in it, and its score
+    # above it.
+    SIDE_BIT = 40
 
 
-# What a table says of one word's positions, as squares of Black's king.
+# The results of one word's positions for the side to move, as bitboards of Black's king. `lost` is
+# a subset of `not_won`, which is a subset of `legal`.
 cdef struct WdlSets:
     uint64_t legal
     uint64_t not_won
     uint64_t lost
 
 
-# A table with one side to move, entered from a layout whose men are numbered differently.
+# A table with one side to move, as seen from a layout whose men are numbered differently.
 cdef struct TargetTable:
     const Shape* shape
-    int source[MOST_INDEXED]
-    const WdlSets* results  # or else the next three
-    const Score* entries
-    const uint8_t* late
-    int16_t score_map[SCORES]
+    int source[MOST_INDEXED]  # for each of its men, that man's index in `squares`
+    const WdlSets* results  # by word; if it is NULL, the next three fields are used
+    const Score* entries  # by offset
+    const uint8_t* late  # by offset: the plies past the fifty-move rule; may be NULL
+    int16_t score_map[SCORES]  # by entry
 
 
+# A move whose mover and victim are given by their numbers in the layout.
 cdef struct IndexedMove:
     int mover
     int end
@@ -51,14 +64,17 @@ cdef class TableView:
 
 cdef class MoveTables:
     cdef const Shape* shape
-    cdef const TargetTable* into[NOBODY + 1][NOBODY + 1][KING]  # by mover, victim and promotion
-    cdef const TargetTable* en_passant[MOST_PAWNS][MOST_PAWNS]  # by mover and victim
+    # The table after each move, by mover, victim and promotion.
+    cdef const TargetTable* into[NOBODY + 1][NOBODY + 1][KING]
+    # The table after an en passant reply, by capturer and victim. The pusher is to move in it.
+    cdef const TargetTable* en_passant[MOST_PAWNS][MOST_PAWNS]
     cdef list keep_alive
 
 
 cdef inline Py_ssize_t word_in(
     const TargetTable* target, const int* squares, int* symmetry
 ) noexcept nogil:
+    """Return the target's word for these men, and set the symmetry, as `locate` does."""
     cdef int[MOST_INDEXED] own
     cdef int man
     for man in range(target.shape.men):
@@ -69,13 +85,18 @@ cdef inline Py_ssize_t word_in(
 cdef inline Py_ssize_t offset_in(
     const TargetTable* target, const int* squares, int king
 ) noexcept nogil:
+    """Return the target's offset for these men, with Black's king on `king`."""
     cdef int symmetry
     cdef Py_ssize_t word = word_in(target, squares, &symmetry)
     return 64 * word + IMAGE[symmetry][king]
 
 
 cdef inline int mapped_score(const TargetTable* target, Py_ssize_t offset) noexcept nogil:
-    """The plies past the fifty-move rule take it towards 0."""
+    """Return the score that the target's map gives to the entry at `offset`.
+
+    A cursed win or blessed loss moves one point towards 0 for each ply past the fifty-move rule,
+    since its entry does not hold the distance.
+    """
     cdef int score = target.score_map[target.entries[offset]]
     if target.late == NULL or class_of(target.entries[offset]) % 2 == 0:  # not cursed or blessed
         return score
@@ -83,6 +104,7 @@ cdef inline int mapped_score(const TargetTable* target, Py_ssize_t offset) noexc
 
 
 cdef inline int victim_on(const Shape* shape, const int* squares, int square) noexcept nogil:
+    """Return the number of the indexed man on `square`, or NOBODY."""
     cdef int man
     for man in range(shape.men):
         if squares[man] == square:
@@ -93,7 +115,11 @@ cdef inline int victim_on(const Shape* shape, const int* squares, int square) no
 cdef inline int list_pseudo_legal(
     const Shape* shape, const int* squares, int side, uint64_t blockers, IndexedMove* moves
 ) noexcept nogil:
-    """The moves of that side's indexed men, checks aside. No man enters or passes the `blockers`."""
+    """Write the pseudo-legal moves of that side's indexed men to `moves`, and return their number.
+
+    No man enters or passes the squares in `blockers`. En passant and the moves of Black's king are
+    left out.
+    """
     cdef uint64_t occupied = blockers, victims = 0, ends
     cdef int count = 0, man, start, end, victim, kind, promotion
     for man in range(shape.men):
@@ -132,7 +158,7 @@ cdef inline bint is_double_push(const Shape* shape, int mover, int start, int en
 cdef inline bint has_no_move(
     const Shape* shape, const int* squares, int king, int side
 ) noexcept nogil:
-    """Whether that side has no move but en passant. The tables then hold a stalemate or mate."""
+    """Return whether `side` has no legal move, en passant aside. Black's king is on `king`."""
     cdef Board board
     cdef Move[MOST_MOVES] moves
     cdef int man
@@ -147,6 +173,7 @@ cdef inline bint has_no_move(
 cdef inline bint is_legal_in(
     const TargetTable* target, const int* squares, int king, int side
 ) noexcept nogil:
+    """Return whether the men that the target has make a legal position with `side` to move."""
     cdef int[MOST_INDEXED] own
     cdef int man
     for man in range(target.shape.men):
@@ -157,6 +184,10 @@ cdef inline bint is_legal_in(
 cdef inline int score_if_legal(
     const TargetTable* target, const int* squares, int king, int side
 ) noexcept nogil:
+    """Return the position's score with `side` to move, or NO_SCORE if it is illegal.
+
+    WDL sets give 1, 0 or -1 for a win, a draw or a loss of that side.
+    """
     cdef Py_ssize_t offset = offset_in(target, squares, king)
     cdef const WdlSets* sets
     cdef uint64_t position = bit(offset & 63)
@@ -173,6 +204,7 @@ cdef inline int score_if_legal(
 cdef inline bint allows_en_passant(
     const Shape* shape, const int* squares, int pushed
 ) noexcept nogil:
+    """Return whether an enemy pawn stands beside the pawn that has just made a double push."""
     cdef int pawn
     for pawn in range(shape.pawns):
         if en_passant_target(shape.piece, squares, pawn, pushed) >= 0:
@@ -183,6 +215,11 @@ cdef inline bint allows_en_passant(
 cdef inline int score_double_push(
     MoveTables tables, int* squares, int king, int side, int pushed, int score
 ) noexcept nogil:
+    """Return the score of a double push for `side`, which made it, allowing for en passant.
+
+    `squares` is the position after pawn number `pushed` has moved. `score` is what the table gives
+    the move, in which 0 must be a draw. The en passant tables must use the same scale.
+    """
     cdef int pawn, start, end, worst = NO_SCORE
     cdef bint stalemate
     for pawn in range(tables.shape.pawns):

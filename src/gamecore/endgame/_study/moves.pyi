@@ -9,10 +9,12 @@ NO_MAN: int  # no victim; as a mover, Black's king
 
 @final
 class TableView:
-    """A table's entries and their `score_map`, or without one its sets from `find_results`.
+    """One side of a table, prepared for the kernels.
 
-    `sources` gives each of its men's number in the layout that it is entered from. The plies in
-    `late` take a score_map towards 0.
+    With a `score_map`, `data` has a byte for each position and the map gives each byte a score.
+    `late` then has the plies past the fifty-move rule, which take a score towards 0. Without a map,
+    `data` has the WDL sets from `find_results`. `sources` gives, for each man of `layout`, that
+    man's number in the layout from which the table is entered.
     """
 
     def __new__(
@@ -26,8 +28,10 @@ class TableView:
 
 @final
 class MoveTables:
-    """Where each kind of move leads. A kernel needs them all for the side that it moves."""
+    """The table that each kind of move leads into. A kernel needs all those of the moving side."""
 
     def __new__(cls, layout: Layout) -> MoveTables: ...
-    def add(self, mover: int, victim: int, promotion: int, view: TableView) -> None: ...
-    def add_en_passant(self, mover: int, victim: int, view: TableView) -> None: ...
+    def add(self, mover: int, victim: int, promotion: int, view: TableView) -> None:
+        """Set the table after a move. `promotion` is 0 for none, or 1 to 4 for knight to queen."""
+    def add_en_passant(self, mover: int, victim: int, view: TableView) -> None:
+        """Set the table after pawn `mover` takes pawn `victim` en passant."""

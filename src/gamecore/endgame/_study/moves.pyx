@@ -1,4 +1,8 @@
-"""Holds the tables that a kernel reads, checked against their layouts."""
+"""Hands tables from Python to the kernels, in the structs that moves.pxd describes.
+
+The kernels follow raw pointers without the GIL. So every size and index is checked here, once, and
+each object keeps alive all that it points to. `range(n)[i]` is the check of an index.
+"""
 
 from libc.stdint cimport uint8_t
 

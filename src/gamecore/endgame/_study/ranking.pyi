@@ -16,7 +16,10 @@ def find_best(
     every: bool,
     best: NDArray[np.int64],
 ) -> int:
-    """Lists each legal row's moves of most score, or the first in UCI's order. Returns a count.
+    """Write the best moves of each row to `best`, and return how many were written.
 
-    Below the row come 3 bits each for the start's file and rank, the end's, and the promotion.
+    The rows must be legal, and are given as for `scans.find_offsets`. With `every`, all moves of
+    the highest score are written, and `best` needs MOST_BEST_MOVES places a row. Otherwise it is
+    the first of them in the order of UCI text. An entry is the row's number, followed by three bits
+    each for the start's file and rank, the end's file and rank, and the promotion.
     """

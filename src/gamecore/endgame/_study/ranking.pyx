@@ -1,4 +1,13 @@
-"""The best moves of many positions."""
+"""Finds the best moves of many positions by looking one ply ahead in the tables.
+
+A position is an array of squares with Black's king at index NOBODY (moves.pxd). The tables' maps
+give each move a score for the mover, so the best moves are those with the highest score.
+
+The time goes into cache misses, so the loop is a pipeline of two stages. `prefetch_moves` lists the
+moves of the next position and asks for their entries, while `best_of` ranks those of the current
+one, whose entries have arrived. The positions must be legal, but the moves are only pseudo-legal
+until `best_of` tests them.
+"""
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
@@ -14,13 +23,13 @@ from gamecore.endgame._study.moves cimport (
 
 
 cdef enum:
-    MOST_LISTED = MOST_INDEXED_MOVES + 8
+    MOST_LISTED = MOST_INDEXED_MOVES + 8  # with the moves of Black's king
     WORST = -32768
 
 MOST_BEST_MOVES = MOST_LISTED
 
 
-# A position, and where each of its moves leads.
+# A position and its pseudo-legal moves, each with the table and offset that it leads to.
 cdef struct Lookups:
     int squares[NOBODY + 1]
     int side
@@ -33,6 +42,7 @@ cdef struct Lookups:
 cdef inline int list_all(
     const Shape* shape, const int* squares, int side, IndexedMove* moves
 ) noexcept nogil:
+    """Write the pseudo-legal moves, with those of Black's king, and return their number."""
     cdef int king = squares[NOBODY], count = list_pseudo_legal(
         shape, squares, side, bit(king), moves
     )
@@ -49,13 +59,18 @@ cdef inline int list_all(
 
 
 cdef inline int code_of(int start, int end, int promotion) noexcept nogil:
-    """Codes sort as their UCI does."""
+    """Return a move as 15 bits that sort as its UCI text does.
+
+    A transposed square is 8 * file + rank, which is the order of the squares' names.
+    """
     cdef int squares = IMAGE[TRANSPOSE][start] << 6 | IMAGE[TRANSPOSE][end]
-    return squares << 3 | (0x34120 >> 4 * promotion & 7)  # none, b, n, q, r
+    # The constant is a table with a hex digit for each kind, the lowest first. It numbers the
+    # promotions alphabetically: none, b, n, q, r.
+    return squares << 3 | (0x34120 >> 4 * promotion & 7)
 
 
 cdef inline int shift_in(const TargetTable* target, int mover) noexcept nogil:
-    """How far that man's square is shifted in an offset."""
+    """Return the lowest bit of that man's digit in the target's offsets; 0 for Black's king."""
     cdef int man
     for man in range(target.shape.men):
         if target.source[man] == mover:
@@ -64,7 +79,7 @@ cdef inline int shift_in(const TargetTable* target, int mover) noexcept nogil:
 
 
 cdef void prefetch_moves(MoveTables tables, Lookups* row) noexcept nogil:
-    """Finds where each move leads, and asks for that memory."""
+    """List the row's moves, find the entry that each leads to, and ask the cache for it."""
     cdef const TargetTable* target
     cdef int* squares = row.squares
     cdef int at, start, placed = -1, symmetry = 0, shift = 0
@@ -74,7 +89,8 @@ cdef void prefetch_moves(MoveTables tables, Lookups* row) noexcept nogil:
     for at in range(row.count):
         move = row.moves[at]
         target, start = tables.into[move.mover][move.victim][move.promotion], squares[move.mover]
-        # Only pawns and White's king turn the board, so the others change one digit.
+        # Only the pawns and White's king choose the symmetry. A quiet move of any other man changes
+        # just its own digit of the offset, so the rest, `others`, is computed once for that man.
         if move.victim == NOBODY and move.mover > tables.shape.pawns:
             if move.mover != placed:
                 placed, shift = move.mover, shift_in(target, move.mover)
@@ -91,6 +107,11 @@ cdef void prefetch_moves(MoveTables tables, Lookups* row) noexcept nogil:
 
 
 cdef int best_of(MoveTables tables, Lookups* row, int flip, bint every, int* codes) noexcept nogil:
+    """Write the codes of the best legal moves to `codes`, and return their number.
+
+    Unless `every` is set, only the least code is kept. `flip` is 56 if the caller's ranks are the
+    reverse of the table's, and else 0.
+    """
     cdef int* squares = row.squares
     cdef int found = 0, best = WORST, at, start, score, code
     cdef bint double_push
@@ -99,7 +120,8 @@ cdef int best_of(MoveTables tables, Lookups* row, int flip, bint every, int* cod
         move, score = row.moves[at], mapped_score(row.targets[at], row.offsets[at])
         start = squares[move.mover]
         double_push = is_double_push(tables.shape, move.mover, start, move.end)
-        # Legality costs more than the look-up, so only a contender is asked for it.
+        # Testing legality costs more than the look-up, so only a move that could be best is tested.
+        # A double push always could: en passant may raise its score, by lifting a stalemate.
         if score < best and not double_push:
             continue
         code = code_of(start ^ flip, move.end ^ flip, move.promotion)
@@ -141,7 +163,7 @@ def find_best(
     for man in range(shape.men + 1):
         column_of[man] = range(positions.shape[1])[columns[man]]
     with nogil:
-        # One row's scores arrive from memory while the row before it is ranked.
+        # The two Lookups take turns. The first pass only fills the pipeline.
         for row in range(-1, positions.shape[0]):
             if row + 1 < positions.shape[0]:
                 ahead = &lookups[row + 1 & 1]

@@ -1,3 +1,6 @@
+/* The primitives of vectors.pxd for AVX-512 with VBMI and GFNI. A vector is one register and a mask
+ * is a mask register, so most primitives are one instruction. They are macros because some of the
+ * instructions need a literal argument. */
 #include <immintrin.h>
 
 typedef __m512i Lanes;
@@ -20,13 +23,17 @@ static inline Lanes lanes_gather(const uint64_t *words, const uint8_t *order) {
     Lanes indices = _mm512_cvtepu8_epi64(_mm_loadl_epi64((const __m128i *)order));
     return _mm512_i64gather_epi64(indices, words, 8);
 }
+/* GFNI multiplies each byte, here a rank, by a matrix of bits. This matrix reverses the byte. */
 static inline Lanes lanes_flip_files(Lanes words) {
     return _mm512_gf2p8affine_epi64_epi8(words, lanes_splat(0x8040201008040201), 0);
 }
+/* Reverses the eight bytes of each word. */
 static inline Lanes lanes_flip_ranks(Lanes words) {
     __m128i reversed = _mm_set_epi64x(0x08090A0B0C0D0E0F, 0x0001020304050607);
     return _mm512_shuffle_epi8(words, _mm512_broadcast_i32x4(reversed));
 }
+/* Here the bitboard is the matrix, and the bytes are the unit vectors, each of which picks out one
+ * file. GFNI takes a matrix's rows from the last byte down, so the ranks are flipped first. */
 static inline Lanes lanes_transpose(Lanes words) {
     Lanes identity = lanes_splat(0x8040201008040201);
     return _mm512_gf2p8affine_epi64_epi8(identity, lanes_flip_ranks(words), 0);
@@ -42,10 +49,13 @@ static inline Lanes lanes_transpose(Lanes words) {
 #define scores_above(scores, score) _mm512_cmpgt_epu8_mask(scores, scores_splat(score))
 #define scores_gather(row, order) _mm512_permutexvar_epi8(scores_load(order), scores_load(row))
 
+/* 255 - s, less -1 wherever the top bit of s says that it is no loss. */
 static inline Scores scores_before(Scores scores) {
     Scores ones = scores_splat(255), inverted = _mm512_xor_si512(scores, ones);
     return _mm512_mask_sub_epi8(inverted, _mm512_movepi8_mask(scores), inverted, ones);
 }
+/* Halves the vector down to 16 bytes. The only horizontal instruction is a minimum of 16-bit words,
+ * so the bytes are inverted and each pair is reduced to one word first. */
 static inline uint8_t scores_highest(Scores scores) {
     __m256i half = _mm256_max_epu8(_mm512_castsi512_si256(scores),
                                    _mm512_extracti64x4_epi64(scores, 1));

@@ -1,3 +1,6 @@
+/* The primitives of vectors.pxd for NEON on 64-bit Arm. A vector is four 128-bit registers, each
+ * with two lanes or 16 scores, in ascending order. NEON has no mask registers, so masks are spread
+ * to bytes of 0 or 255 and packed again by pairwise additions. */
 #include <arm_neon.h>
 
 /* Both types are four vectors of bytes, which only shifts and tests need to see as words. */
@@ -15,6 +18,7 @@ static inline Quarter two_words(uint64_t low, uint64_t high) {
     return vcombine_u8(vcreate_u8(low), vcreate_u8(high));
 }
 static inline Lanes four_times(Quarter q) { return (Lanes){q, q, q, q}; }
+/* Byte i of each word has only bit i set. */
 static inline Quarter file_bits(void) { return AS_BYTES(vdupq_n_u64(0x8040201008040201)); }
 
 static inline Lanes lanes_load(const void *words) {
@@ -30,12 +34,14 @@ static inline Lanes lanes_and(Lanes x, Lanes y) { return PAIRWISE(vandq_u8, x, y
 static inline Lanes lanes_or(Lanes x, Lanes y) { return PAIRWISE(vorrq_u8, x, y); }
 static inline Lanes lanes_without(Lanes x, Lanes y) { return PAIRWISE(vbicq_u8, x, y); }
 
+/* Shifts each word up, or down if the count is negative. */
 static inline Quarter shifted(Quarter q, int up) {
     return AS_BYTES(vshlq_u64(AS_WORDS(q), vdupq_n_s64(up)));
 }
 static inline Lanes lanes_shift_up(Lanes x, int bits) { return EACH_WITH(shifted, x, bits); }
 static inline Lanes lanes_shift_down(Lanes x, int bits) { return EACH_WITH(shifted, x, -bits); }
 
+/* Returns the upper word of `low` and the lower word of `high`: a move by one lane. */
 static inline Quarter between(Quarter low, Quarter high) { return vextq_u8(low, high, 8); }
 static inline Lanes lanes_east(Lanes x, int files) {
     Quarter zero = vdupq_n_u8(0);
@@ -50,7 +56,7 @@ static inline Lanes lanes_west(Lanes x, int files) {
     return files == 2 ? two : PAIRWISE(between, x, two);
 }
 
-/* Byte i of the source, eight times, in word i. */
+/* Fills word i of the result with eight copies of byte i of the source. */
 static inline Lanes spread_bytes(Quarter source) {
     const uint64_t each = 0x0101010101010101;
     Lanes index = {two_words(0, each), two_words(2 * each, 3 * each),
@@ -63,6 +69,8 @@ static inline Lanes lanes_keep(Lanes x, uint8_t files) {
 static inline Quarter pair_maxima(Quarter low, Quarter high) {
     return vreinterpretq_u8_u32(vpmaxq_u32(vreinterpretq_u32_u8(low), vreinterpretq_u32_u8(high)));
 }
+/* Two pairwise maxima shrink each word to 16 bits that are 0 only if the word is. Each that is not
+ * then contributes its file's bit to a sum. */
 static inline uint8_t lanes_nonzero(Lanes x) {
     uint16x8_t any = vpmaxq_u16(vreinterpretq_u16_u8(pair_maxima(x.a, x.b)),
                                 vreinterpretq_u16_u8(pair_maxima(x.c, x.d)));
@@ -76,6 +84,7 @@ static inline Lanes lanes_gather(const uint64_t *w, const uint8_t *at) {
 static inline Lanes lanes_flip_files(Lanes x) { return EACH(vrbitq_u8, x); }
 static inline Lanes lanes_flip_ranks(Lanes x) { return EACH(vrev64q_u8, x); }
 
+/* A delta swap: exchanges each bit in low_bits with the bit `distance` above it. */
 static inline Quarter swap_bits(Quarter q, uint64_t low_bits, int distance) {
     Quarter raised = vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits << distance)), shifted(q, distance), q);
     return vbslq_u8(AS_BYTES(vdupq_n_u64(low_bits)), shifted(q, -distance), raised);
@@ -89,6 +98,8 @@ static inline Lanes lanes_transpose(Lanes x) { return EACH(transposed, x); }
 #define scores_load lanes_load
 #define scores_store lanes_store
 
+/* Turns 64 bytes that are 0 or 255 into 64 bits. Byte i keeps bit i % 8, and three pairwise
+ * additions sum each run of eight bytes into one. */
 static inline uint64_t pack_flags(Scores flags) {
     Scores bits = EACH_WITH(vandq_u8, flags, file_bits());
     Quarter sums = vpaddq_u8(vpaddq_u8(bits.a, bits.b), vpaddq_u8(bits.c, bits.d));
@@ -117,6 +128,7 @@ static inline uint64_t scores_equal(Scores x, uint8_t score) {
 static inline uint64_t scores_above(Scores x, uint8_t score) {
     return pack_flags(EACH_WITH(vcgtq_u8, x, vdupq_n_u8(score)));
 }
+/* ~s + (s >> 7): that is 255 - s, plus 1 unless s is a loss. */
 static inline Quarter one_ply_before(Quarter q) { return vsraq_n_u8(vmvnq_u8(q), q, 7); }
 static inline Scores scores_before(Scores x) { return EACH(one_ply_before, x); }
 static inline uint8_t scores_highest(Scores x) {

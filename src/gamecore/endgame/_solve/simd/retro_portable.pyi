@@ -15,10 +15,14 @@ def merge_exits(
     first: int,
     stop: int,
 ) -> None:
-    """Raise each score in these blocks to that of its best capture or promotion."""
+    """Raise each score in these blocks to that of its best capture or promotion in `records`.
+
+    `sides` has the scores by side to move. A record is a conversion, with the layout and scores of
+    the table that it enters. `too_deep` collects notes for `check_too_deep`.
+    """
 
 def check_too_deep(layout: Layout, sides: Sequence[memoryview], notes: list[object]) -> None:
-    """Once the table is solved: refuse it if an exit wins more slowly than a score can say."""
+    """Raise LimitError if a solved table has a position whose only win is too long for a score."""
 
 def count_scores(
     layout: Layout,
@@ -29,7 +33,10 @@ def count_scores(
     first: int,
     stop: int,
 ) -> None:
-    """Add to each score's count on the whole board, and note an offset that has it."""
+    """Add these blocks' legal positions to `counts`, by score and with symmetry undone.
+
+    `examples` gets an offset for each score that occurs.
+    """
 
 def swap_colours(
     source: Layout,
@@ -40,20 +47,33 @@ def swap_colours(
     first: int,
     stop: int,
 ) -> None:
-    """Here the range is of placements of the men other than the kings."""
+    """Fill `swapped` from `scores`, with the colours exchanged and the ranks flipped.
+
+    `sources` gives the number in `target` of each man of `source`. The range from `first` to `stop`
+    counts placements of the men other than the kings, not blocks.
+    """
 
 def fill_draws(
     layout: Layout, side: int, scores: memoryview, plain: bytes, first: int, stop: int
 ) -> None:
-    """Give these blocks the entry of a draw, or of an illegal position."""
+    """Fill these blocks with the entry that `plain` has for a draw, or for an illegal position."""
 
 def replay(
     records: memoryview, table: memoryview, plain: bytes, late: bytes, threads: int, thread: int
 ) -> None:
-    """Store that thread's share of a journal's records."""
+    """Store one thread's part of a journal's records in `table`: see journal.pxd."""
 
 @final
 class ZeroingSolver(RoundScheduler):
+    """Solves slices for distance to zeroing. Every sequence of two is by side to move.
+
+    `scores` is two arrays, or empty if they do not fit in memory. An ending with pawns then needs
+    `planes`, a zeroed byte for each position, to hold the WDL classes. `captures` has every capture
+    with the table that it enters, and `en_passant` those of a pawn by a pawn. If there are such,
+    `stalemates` needs a zeroed bit for each position. `promotions` has the best promotion without a
+    capture, in a layout of the slices that allow one. `sink` receives the journal's records.
+    """
+
     def __new__(
         cls,
         layout: Layout,
@@ -67,10 +87,18 @@ class ZeroingSolver(RoundScheduler):
         allocate: Callable[[int], memoryview],
     ) -> ZeroingSolver: ...
     @property
-    def deepest(self) -> int: ...
+    def deepest(self) -> int:
+        """A bound on the distances, in plies, in all the slices that this solver has solved."""
 
 @final
 class MateSolver(RoundScheduler):
+    """Solves slices for depth to mate, in place.
+
+    `scores` has an array for each side to move, which `merge_exits` has filled with the best
+    captures and promotions. `stalemates` and `en_passant` are as for ZeroingSolver, and `too_deep`
+    as for `merge_exits`.
+    """
+
     def __new__(
         cls,
         layout: Layout,

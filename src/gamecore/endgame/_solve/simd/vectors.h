@@ -1,8 +1,10 @@
-/* The vector primitives of vectors.pxd, for the instruction set being compiled. */
+/* Chooses the header that defines the primitives of vectors.pxd for the instruction set being
+ * compiled. AVX2 and plain C share the definitions at the end, which are built on their others. */
 #include <stdint.h>
 #include <string.h>
 
-/* setup.py names the set. One half of a universal build for macOS is for the other CPU. */
+/* setup.py defines the KERNEL_ macro. The compiler's own macro is tested too, since a universal
+ * build for macOS compiles each file for both CPUs, and the other CPU gets plain C. */
 #if defined(KERNEL_AVX512) && defined(__AVX512VBMI__)
 #include "gamecore/endgame/_solve/simd/avx512.h"
 #elif defined(KERNEL_NEON) && defined(__aarch64__)
@@ -14,6 +16,8 @@
 #include "gamecore/endgame/_solve/simd/portable.h"
 #endif
 
+/* A delta swap: exchanges each bit in low_bits with the bit `distance` above it. Three of them, on
+ * groups of 1, 2 and 4 files, ranks or diagonal blocks, reflect a bitboard. */
 static inline Lanes swap_bits(Lanes words, uint64_t low_bits, int distance) {
     Lanes differ = lanes_xor(words, lanes_shift_down(words, distance));
     differ = lanes_and(differ, lanes_splat(low_bits));
