@@ -5,7 +5,7 @@ import random
 import re
 
 from gamecore import InputError
-from gamecore.graph._files import FORMATS, Options, solve_file
+from gamecore.graph._formats import FORMATS, Options, solve_file
 from tests.fuzz.mutation import SCALE, mutants
 from tests.graph.test_edge_lists import MOVES, REFUSED, SAME
 from tests.graph.writers import EXACT, game_of

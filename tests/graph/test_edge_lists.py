@@ -275,7 +275,7 @@ def test_names_that_look_alike_get_a_note(graph, name):
     ids=lambda text: text[:30],
 )
 def test_a_file_past_a_limit_is_refused(graph, monkeypatch, limit, content):
-    monkeypatch.setattr(f"gamecore.graph._files.{limit}", 2)
+    monkeypatch.setattr(f"gamecore.graph._formats.{limit}", 2)
     status, output, errors = graph(content)
     assert (status, output) == (2, "")
     assert re.fullmatch(r"gamecore: g: .* 2 [a-z ]+\n", errors)

@@ -15,8 +15,8 @@ import scipy.io
 import scipy.sparse
 
 from gamecore import InputError
-from gamecore.graph._files import Options
-from gamecore.graph._files.formats import read_game
+from gamecore.graph._formats import Options
+from gamecore.graph._formats.formats import read_game
 from tests.fuzz.mutation import SCALE
 from tests.graph.writers import AWKWARD, EXACT, LOOSE, PLAIN, quoted_dot
 

@@ -1,6 +1,6 @@
 """The private parts of graph that other packages may use."""
 
-from gamecore.graph import _files as files
+from gamecore.graph import _formats as files
 from gamecore.graph._again import Again, destination
 from gamecore.graph._compiled.rules import takes_out
 from gamecore.graph._sums_walk import SplittingRule

@@ -12,7 +12,7 @@ import numpy as np
 
 from gamecore._checks import DEFAULT_LIMIT
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._files.game import Fault, Game, Options, undirected
+from gamecore.graph._formats.game import Fault, Game, Options, undirected
 
 _MOST_NETWORKX_CHARACTERS = 10_000_000
 

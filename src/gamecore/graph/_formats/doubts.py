@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from gamecore._checks import brief
 from gamecore.graph._core.digraph import Nodes
-from gamecore.graph._files.game import Fault, Game, parts_of
-from gamecore.graph._files.header import Header, Row, named_columns, shown
-from gamecore.graph._files.lines import Block
-from gamecore.graph._files.spelling import NUMBER, names_of, pieces, unmasked
+from gamecore.graph._formats.game import Fault, Game, parts_of
+from gamecore.graph._formats.header import Header, Row, named_columns, shown
+from gamecore.graph._formats.lines import Block
+from gamecore.graph._formats.spelling import NUMBER, names_of, pieces, unmasked
 
 MOVE, END, BARE = range(3)  # "a,b", "a," and "a"
 

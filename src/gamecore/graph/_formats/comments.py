@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 
 from gamecore._checks import brief
-from gamecore.graph._files.game import Fault, Game, line_at
-from gamecore.graph._files.header import named_columns
+from gamecore.graph._formats.game import Fault, Game, line_at
+from gamecore.graph._formats.header import named_columns
 
 _MARKS = ("#", "%", "//", "```")
 _OPENING = 1 << 18

@@ -12,9 +12,9 @@ from typing import Any
 
 from gamecore._checks import brief
 from gamecore.errors import LimitError
-from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
-from gamecore.graph._files.header import named_columns
-from gamecore.graph._files.spelling import merge_whole_numbers
+from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.header import named_columns
+from gamecore.graph._formats.spelling import merge_whole_numbers
 
 _MOST_VALUES = 20_000_000
 _PART = 1 << 14

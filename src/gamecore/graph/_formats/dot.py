@@ -10,7 +10,7 @@ import numpy as np
 
 from gamecore._checks import brief
 from gamecore.errors import LimitError
-from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
 
 _DEEPEST = 100
 _MOST_PARTS = 1_000_000  # subgraphs and links of chains, each of which is an object

@@ -9,11 +9,11 @@ from operator import itemgetter
 
 import numpy as np
 
-from gamecore.graph._files import doubts
-from gamecore.graph._files.comments import Comments
-from gamecore.graph._files.doubts import BARE, END, MOVE
-from gamecore.graph._files.game import Fault, Game, Options, line_at, undirected
-from gamecore.graph._files.header import (
+from gamecore.graph._formats import doubts
+from gamecore.graph._formats.comments import Comments
+from gamecore.graph._formats.doubts import BARE, END, MOVE
+from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.header import (
     HEADER_OR_MOVE,
     Header,
     Row,
@@ -23,9 +23,9 @@ from gamecore.graph._files.header import (
     shown,
     words_above_numbers,
 )
-from gamecore.graph._files.lines import DELIMITERS, LIST_STYLES, Block, blocks, names_on
-from gamecore.graph._files.spelling import NUMBER, merge_whole_numbers, names_of, visible
-from gamecore.graph._files.style import choose_style
+from gamecore.graph._formats.lines import DELIMITERS, LIST_STYLES, Block, blocks, names_on
+from gamecore.graph._formats.spelling import NUMBER, merge_whole_numbers, names_of, visible
+from gamecore.graph._formats.style import choose_style
 
 _SAMPLE_ROWS = 2000
 _SAMPLE_FIELDS = 100_000

@@ -7,9 +7,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gamecore.errors import LimitError
-from gamecore.graph._files.comments import Comments
-from gamecore.graph._files.game import Fault, line_at, undirected
-from gamecore.graph._files.spelling import ARROW, has_holder, masked, names_of, unmasked
+from gamecore.graph._formats.comments import Comments
+from gamecore.graph._formats.game import Fault, line_at, undirected
+from gamecore.graph._formats.spelling import ARROW, has_holder, masked, names_of, unmasked
 
 DELIMITERS = {"tsv": "\t", "semicolons": ";", "bars": "|", "csv": ","}
 LIST_STYLES = ("arrows", "lists")  # in which every field after the first is a next position

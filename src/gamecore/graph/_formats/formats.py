@@ -10,10 +10,10 @@ from gamecore._reading import display_name, read_text
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._core.digraph import OPEN, Digraph
 from gamecore.graph._core.names import ObjectNames
-from gamecore.graph._files import dot, json_forms, libraries, text
-from gamecore.graph._files.game import Fault, Game, Options, line_at
-from gamecore.graph._files.lines import STYLES
-from gamecore.graph._files.spelling import lookalikes
+from gamecore.graph._formats import dot, json_forms, libraries, text
+from gamecore.graph._formats.game import Fault, Game, Options, line_at
+from gamecore.graph._formats.lines import STYLES
+from gamecore.graph._formats.spelling import lookalikes
 from gamecore.graph._solution import Solution
 
 MAX_FILE_BYTES = 100_000_000

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gamecore._checks import brief
-from gamecore.graph._files.game import Fault
-from gamecore.graph._files.spelling import NUMBER
+from gamecore.graph._formats.game import Fault
+from gamecore.graph._formats.spelling import NUMBER
 
 _MOST_TITLE_ROWS = 20
 _NOISE = r"(?:node|vertex|position|state|id|name|nod|pozitie|pozitia)*"

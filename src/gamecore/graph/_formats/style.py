@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from gamecore.graph._files.comments import Comments
-from gamecore.graph._files.game import Fault, Game
-from gamecore.graph._files.lines import DELIMITERS, are_tuples, slices
-from gamecore.graph._files.spelling import ARROW, masked
+from gamecore.graph._formats.comments import Comments
+from gamecore.graph._formats.game import Fault, Game
+from gamecore.graph._formats.lines import DELIMITERS, are_tuples, slices
+from gamecore.graph._formats.spelling import ARROW, masked
 
 _SAMPLE_BLOCKS = 3
 # In order of preference: a tab is seldom part of a name, and a space often is.
