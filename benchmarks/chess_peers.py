@@ -15,7 +15,7 @@ import chess.gaviota
 
 from gamecore import endgame
 from gamecore.endgame._chess.material import Material, children, endings
-from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
+from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 from tests.oracles.chess_rules import random_board
 from tests.oracles.gaviota import LIBRARY
 

@@ -15,9 +15,9 @@ from benchmarks.measure import Figure, best_time, ceiling, speedup
 from benchmarks.syzygy import size_beside, timed_build
 from gamecore import endgame
 from gamecore.endgame._chess.material import Material, children, endings, select, with_descendants
-from gamecore.endgame._storage.formats import SYZYGY
-from gamecore.endgame._storage.store import Store, no_progress
-from gamecore.endgame._storage.syzygy.header import file_name
+from gamecore.endgame._store.formats import SYZYGY
+from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._syzygy.header import file_name
 
 MEN, THREADS = 6, 2
 

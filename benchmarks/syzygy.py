@@ -13,8 +13,8 @@ from benchmarks.chess_peers import Syzygy, file_bytes
 from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
 from gamecore import endgame
 from gamecore.endgame._chess.material import Material, children, select
-from gamecore.endgame._storage.store import Store, no_progress
-from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
+from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 
 SMALL = select(4)
 SOLVED = ("KQRKR", "KBBKN")

@@ -19,7 +19,7 @@ import pytest
 
 from gamecore import InputError, LimitError, endgame
 from gamecore.endgame._chess.material import Material, endings
-from gamecore.endgame._storage import costs, sharing
+from gamecore.endgame._store import costs, sharing
 from tests.oracles.chess_rules import best_of_children, random_board
 from tests.support import ROOT, needs_memory_cap, run_gamecore, run_python
 

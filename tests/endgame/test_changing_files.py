@@ -11,10 +11,10 @@ import pytest
 from gamecore import _stored, endgame
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.memory import layout_of
-from gamecore.endgame._storage.store import Store
-from gamecore.endgame._storage.syzygy import checking, header, writing
-from gamecore.endgame._storage.syzygy.bulk.orders import orders_of
-from gamecore.endgame._storage.syzygy.loading import load_wdl
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy import checking, header, writing
+from gamecore.endgame._syzygy.bulk.orders import orders_of
+from gamecore.endgame._syzygy.loading import load_wdl
 from tests.endgame.test_syzygy_reading import uniform_file
 from tests.oracles.chess_rules import random_board
 
@@ -46,7 +46,7 @@ def versions(tmp_path_factory):
         endgame.build("KRKN", first, format=format)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(writing, "orders_of", lambda material: orders_of(material)[-1:])
-        patch.setattr("gamecore.endgame._storage.gct.codec.PACKED_BLOCK", 4096)
+        patch.setattr("gamecore.endgame._gct.codec.PACKED_BLOCK", 4096)
         for format in "gct", "syzygy":
             endgame.build("KRKN", second, format=format)
     return first, second

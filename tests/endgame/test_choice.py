@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from gamecore import endgame
-from gamecore.endgame._present.uci import Engine
+from gamecore.endgame._apps.uci import Engine
 from tests.oracles.chess_rules import random_board
 from tests.oracles.fifty_moves import literal_results
 

@@ -7,9 +7,9 @@ import pytest
 
 from gamecore.cli import main
 from gamecore.endgame import MissingTableError
+from gamecore.endgame._apps.uci import Engine
 from gamecore.endgame._chess.material import Material
-from gamecore.endgame._present.uci import Engine
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._store.store import Store
 from tests.support import run_gamecore
 
 KQK = "8/3k4/8/8/8/4Q3/8/K7 w"

@@ -9,8 +9,8 @@ import pytest
 from gamecore import LimitError, endgame
 from gamecore.cli import main
 from gamecore.endgame._solve import depth_to_mate, to_zeroing
-from gamecore.endgame._storage import costs
-from gamecore.endgame._storage.syzygy import header
+from gamecore.endgame._store import costs
+from gamecore.endgame._syzygy import header
 from tests.endgame.test_syzygy_reading import uniform_file
 from tests.support import needs_memory_cap, run_capped
 

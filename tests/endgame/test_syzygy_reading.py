@@ -11,11 +11,11 @@ import pytest
 
 from gamecore import endgame
 from gamecore.cli import main
+from gamecore.endgame._apps.uci import Engine
 from gamecore.endgame._chess.material import Material, select
-from gamecore.endgame._present.uci import Engine
-from gamecore.endgame._storage.store import Store
-from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.indexing import Indexer
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy import header
+from gamecore.endgame._syzygy.indexing import Indexer
 from tests.oracles.chess_rules import random_board
 
 
@@ -137,7 +137,7 @@ def test_verify_takes_either_kind_of_file_alone(tmp_path, capsys):
 
 def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys):
     uniform_file(tmp_path, "KRK", header.WDL, "KRk")
-    monkeypatch.setattr("gamecore.endgame._storage.syzygy.checking.has_right_checksum", bool)
+    monkeypatch.setattr("gamecore.endgame._syzygy.checking.has_right_checksum", bool)
     for flags, fault in (["--quick"], "its moves give"), (["--samples", "0"], "entries differ"):
         assert main(["endgame", "verify", "--dir", str(tmp_path), *flags]) == 1
         assert fault in capsys.readouterr().out

@@ -18,14 +18,14 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index import score
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._solve.job import load_either_colour
-from gamecore.endgame._storage.store import Store, no_progress
-from gamecore.endgame._storage.syzygy import header, writing
-from gamecore.endgame._storage.syzygy.bulk import checksum, coding, packing
-from gamecore.endgame._storage.syzygy.bulk.arrays import ScoreArray
-from gamecore.endgame._storage.syzygy.bulk.orders import Order
-from gamecore.endgame._storage.syzygy.checking import difference, has_right_checksum
-from gamecore.endgame._storage.syzygy.header import DTZ, WDL
-from gamecore.endgame._storage.syzygy.loading import load_wdl
+from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._syzygy import header, writing
+from gamecore.endgame._syzygy.bulk import checksum, coding, packing
+from gamecore.endgame._syzygy.bulk.arrays import ScoreArray
+from gamecore.endgame._syzygy.bulk.orders import Order
+from gamecore.endgame._syzygy.checking import difference, has_right_checksum
+from gamecore.endgame._syzygy.header import DTZ, WDL
+from gamecore.endgame._syzygy.loading import load_wdl
 
 SAMPLES = Path(__file__).with_name("syzygy_1")
 STOCKFISH = shutil.which("stockfish", path=os.environ["PATH"] + os.pathsep + "/usr/games")

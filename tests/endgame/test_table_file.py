@@ -15,7 +15,7 @@ from gamecore import endgame
 from gamecore.endgame._checking import check_table
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.memory import _from_bytes, layout_of
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._store.store import Store
 from tests.oracles.chess_rules import random_board
 from tests.support import run_python
 
@@ -151,7 +151,7 @@ def test_a_file_is_read_by_its_own_header(tmp_path, monkeypatch):
     store, material = Store(tmp_path), Material.parse("KRKN")
     assert material.indexed == "KnR"
     with monkeypatch.context() as patch:
-        patch.setattr("gamecore.endgame._storage.gct.codec.PACKED_BLOCK", 4096)
+        patch.setattr("gamecore.endgame._gct.codec.PACKED_BLOCK", 4096)
         store.write(store.solve(material, 1, lambda *_: None, layout_of("KRn")), threads=1)
     assert_same_table(endgame.Tablebase(tmp_path), "KRKN")
     check_table(str(tmp_path), material, samples=20, whole=True, threads=1)
@@ -162,7 +162,7 @@ def test_a_file_is_read_by_its_own_header(tmp_path, monkeypatch):
 def test_a_few_rows_are_probed_without_unpacking_the_table(monkeypatch):
     rows = [[41, 50, 0, 56], [41, 44, 0, 56]], [False, True]
     expected = endgame.generate("KNNK").probe(*rows)
-    monkeypatch.delattr("gamecore.endgame._storage.gct.codec.unpack")
+    monkeypatch.delattr("gamecore.endgame._gct.codec.unpack")
     outcomes, plies = endgame.Tablebase(RELEASED, cache_megabytes=1).table("KNNK").probe(*rows)
     assert np.array_equal((outcomes, plies), expected)
 

@@ -10,7 +10,7 @@ import pytest
 
 from gamecore import endgame
 from gamecore.cli import main
-from gamecore.endgame._present.uci import Engine
+from gamecore.endgame._apps.uci import Engine
 from tests.support import ROOT, run_python
 
 LIMIT = chess.engine.Limit(time=10)

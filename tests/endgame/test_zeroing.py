@@ -9,7 +9,7 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._index.score import CLASS_SCORES
 from gamecore.endgame._solve import to_zeroing
-from gamecore.endgame._storage.store import Store, no_progress
+from gamecore.endgame._store.store import Store, no_progress
 from tests.verify.dtz_counts import Tally, counted, published
 
 

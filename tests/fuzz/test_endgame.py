@@ -6,9 +6,9 @@ import chess
 import pytest
 
 from gamecore import InputError, endgame
+from gamecore.endgame._apps.uci import Engine
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._chess.position_file import read_positions, tidy
-from gamecore.endgame._present.uci import Engine
 from tests.fuzz.mutation import SCALE, mutants
 from tests.oracles.chess_rules import random_board
 

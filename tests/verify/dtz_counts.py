@@ -26,7 +26,7 @@ from gamecore._machine import usable_cores
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.scans import find_offsets
 from gamecore.endgame._solve.census import census
-from gamecore.endgame._storage.formats import SYZYGY
+from gamecore.endgame._store.formats import SYZYGY
 from tests.oracles.chess_rules import random_board
 
 SAMPLES = 1000

@@ -21,9 +21,9 @@ from setuptools import Distribution, Extension
 from gamecore import endgame
 from gamecore.endgame._chess.material import select
 from gamecore.endgame._index.score import PLIES_TO_ZEROING
-from gamecore.endgame._storage.store import Store
-from gamecore.endgame._storage.syzygy.header import DTZ
-from gamecore.endgame._storage.syzygy.lookup import Lookup
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy.header import DTZ
+from gamecore.endgame._syzygy.lookup import Lookup
 from tests.oracles.chess_rules import random_board
 from tests.support import ROOT
 from tests.verify.gaviota import en_passant_boards

@@ -17,10 +17,10 @@ from gamecore.endgame._index.indexing cimport (
 )
 from gamecore.endgame._index.layout cimport Layout
 from gamecore.endgame._index.score cimport SCORES, Score, class_of
-from gamecore.endgame._storage.syzygy.lookup cimport Lookup, SubtableReader, Plies
+from gamecore.endgame._syzygy.lookup cimport Lookup, SubtableReader, Plies
 
-from gamecore.endgame._storage.syzygy import header
-from gamecore.endgame._storage.syzygy.decoding import BlockDecoder
+from gamecore.endgame._syzygy import header
+from gamecore.endgame._syzygy.decoding import BlockDecoder
 
 
 cdef extern from "tbprobe.h":

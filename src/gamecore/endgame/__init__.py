@@ -6,7 +6,7 @@ from gamecore.endgame._chess import material as _material
 from gamecore.endgame._chess import position as _position
 from gamecore.endgame._errors import FiftyMoveWarning, MissingTableError, TableFileError
 from gamecore.endgame._index import memory as _memory
-from gamecore.endgame._rule.ruling import Ruling
+from gamecore.endgame._probe.ruling import Ruling
 from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
 
@@ -54,13 +54,13 @@ probe_wdl = _default.probe_wdl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from gamecore.endgame._storage.building import build
+    from gamecore.endgame._store.building import build
 else:
     # Loaded on first use: a contest program that only probes imports this on its own clock.
     def __getattr__(name: str) -> object:
         if name != "build":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from gamecore.endgame._storage.building import build
+        from gamecore.endgame._store.building import build
 
         return build
 

@@ -11,16 +11,16 @@ from gamecore.endgame._chess.material import BLACK, WHITE, Material, children, w
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError, TableFileError
+from gamecore.endgame._gct.codec import same_values
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
-from gamecore.endgame._storage.costs import of_mates, require_memory
-from gamecore.endgame._storage.formats import GCT, SYZYGY, Format
-from gamecore.endgame._storage.gct.codec import same_values
-from gamecore.endgame._storage.store import Store, no_progress
+from gamecore.endgame._store.costs import of_mates, require_memory
+from gamecore.endgame._store.formats import GCT, SYZYGY, Format
+from gamecore.endgame._store.store import Store, no_progress
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
 
 if TYPE_CHECKING:
-    from gamecore.endgame._storage.syzygy.files import SyzygyFile
+    from gamecore.endgame._syzygy.files import SyzygyFile
 
 
 def check_table(
@@ -60,8 +60,8 @@ def _check_mates(
 def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
-    from gamecore.endgame._storage.syzygy.checking import difference, require_checksum
-    from gamecore.endgame._storage.syzygy.header import DTZ, WDL, file_name
+    from gamecore.endgame._syzygy.checking import difference, require_checksum
+    from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 
     # Downloads often have only the results, or keep the two kinds of file apart.
     wdl, dtz = (

@@ -13,7 +13,7 @@ from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, VALUES
 from gamecore.endgame._solve.census import census
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._store.store import Store
 from gamecore.errors import InputError, LimitError
 from gamecore.value import Value
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from gamecore.endgame._storage.gct.table_file import StoredScores
-    from gamecore.endgame._study.ending import Ending
+    from gamecore.endgame._bulk.ending import Ending
+    from gamecore.endgame._gct.table_file import StoredScores
 
 
 class Table:
@@ -80,7 +80,7 @@ class Table:
         The last axis of `squares` has a square for each man in the order of the name, from 0 for
         a1 to 63 for h8. An illegal position raises InputError; `is_legal` finds those.
         """
-        from gamecore.endgame._index.bulk import probe_all
+        from gamecore.endgame._bulk.boards import probe_all
 
         scores = self._current()
         reader = partial(self._reader, scores)
@@ -88,7 +88,7 @@ class Table:
             return probe_all(self._letters, scores.layout, reader, squares, white_to_move)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
-        from gamecore.endgame._index.bulk import legal_rows
+        from gamecore.endgame._bulk.boards import legal_rows
 
         with self._room_for(squares, 2):
             return legal_rows(self._letters, squares, white_to_move)
@@ -97,7 +97,7 @@ class Table:
         self, squares: ArrayLike, white_to_move: ArrayLike = True
     ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
         """What `probe_wdl` and `probe_dtz` give for each position, in exact plies."""
-        from gamecore.endgame._study.training import dtz_labels
+        from gamecore.endgame._bulk.training import dtz_labels
 
         with self._room_for(squares, 5):
             return dtz_labels(self._letters, self._ending, squares, white_to_move)
@@ -109,7 +109,7 @@ class Table:
 
         Moves are ranked by depth to mate, or with `dtz` under the fifty-move rule at clock 0.
         """
-        from gamecore.endgame._study.training import first_best
+        from gamecore.endgame._bulk.training import first_best
 
         with self._room_for(squares, 23):
             return first_best(self._letters, self._ending, squares, white_to_move, dtz)
@@ -118,7 +118,7 @@ class Table:
         self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
     ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
         """Every optimal move, as the flat index of its position and its UCI, sorted by both."""
-        from gamecore.endgame._study.training import all_best
+        from gamecore.endgame._bulk.training import all_best
 
         with self._room_for(squares, 11):
             return all_best(self._letters, self._ending, squares, white_to_move, dtz)
@@ -127,7 +127,7 @@ class Table:
         self, count: int, seed: int | None = None, white_to_move: bool | None = None
     ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
         """`squares` and `white_to_move` of legal positions, drawn uniformly with replacement."""
-        from gamecore.endgame._study.training import sample
+        from gamecore.endgame._bulk.training import sample
 
         side = None if white_to_move is None else _side(white_to_move)
         with self._room_for():
@@ -147,14 +147,14 @@ class Table:
 
     @cached_property
     def _ending(self) -> Ending:
-        from gamecore.endgame._study.ending import Ending
+        from gamecore.endgame._bulk.ending import Ending
 
         return Ending(self._store, Material.of(self._letters).canonical, mates=self._in_memory())
 
     @contextmanager
     def _room_for(self, squares: ArrayLike = (), bytes_per_row: int = 0) -> Iterator[None]:
         """Refuse rows whose results cannot fit. A container would kill the process instead."""
-        from gamecore.endgame._storage.costs import require_memory
+        from gamecore.endgame._store.costs import require_memory
 
         rows = getattr(squares, "size", 0) // len(self._letters)
         require_memory(Material.of(self._letters), rows * bytes_per_row)

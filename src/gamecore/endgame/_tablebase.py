@@ -22,18 +22,18 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import FiftyMoveWarning, TableFileError
 from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES, value_before
-from gamecore.endgame._rule.referee import Referee, material_of
-from gamecore.endgame._rule.ruling import OUTCOMES, MoveRuling, Ruling
-from gamecore.endgame._storage.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
+from gamecore.endgame._probe.referee import Referee, material_of
+from gamecore.endgame._probe.ruling import OUTCOMES, MoveRuling, Ruling
+from gamecore.endgame._store.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
 from gamecore.endgame._table import Table
 from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
 
 if TYPE_CHECKING:
-    from gamecore.endgame._rule.judge import Judge
-    from gamecore.endgame._storage.gct.table_file import StoredScores
-    from gamecore.endgame._study.annotating import AnnotatedGame
-    from gamecore.endgame._study.practice import Practice
+    from gamecore.endgame._apps.annotating import AnnotatedGame
+    from gamecore.endgame._apps.practice import Practice
+    from gamecore.endgame._gct.table_file import StoredScores
+    from gamecore.endgame._probe.judge import Judge
 
 _Answer = TypeVar("_Answer")
 
@@ -170,7 +170,7 @@ class Tablebase:
         A depth is in plies to mate, or with `dtz` to zeroing. The fifty-move rule counts, unless
         zugzwangs, cursed wins or depths to mate are asked for; `rule` decides otherwise.
         """
-        from gamecore.endgame._study.finding import Filters, Finder
+        from gamecore.endgame._bulk.finding import Filters, Finder
 
         kinds = zugzwang, only_move, underpromotion, cursed
         filters = Filters(white_to_move, outcome, depth, longest, dtz, *kinds, rule)
@@ -183,7 +183,7 @@ class Tablebase:
 
         Without an `encoding`, such as "cp1250", the file's is detected.
         """
-        from gamecore.endgame._study.annotating import Annotator
+        from gamecore.endgame._apps.annotating import Annotator
 
         annotator = Annotator(self._store, self._referee, self._judge())
         return annotator.games(os.fspath(path), encoding)
@@ -195,7 +195,7 @@ class Tablebase:
 
         You play `white` or not; by default the side to move, or the ending's first side.
         """
-        from gamecore.endgame._study.practice import Practice, random_start
+        from gamecore.endgame._apps.practice import Practice, random_start
 
         judge = self._judge()
         if isinstance(start, str) and "/" not in start:
@@ -210,7 +210,7 @@ class Tablebase:
         """
         material, threads = Material.parse(ending), checked_threads(threads)
         if material.men > MOST_MEN_UNASKED:
-            from gamecore.endgame._storage.building import build, check_memory
+            from gamecore.endgame._store.building import build, check_memory
 
             check_memory(material.canonical, threads)
             large = [child.name for child in children(material) if child.men > MOST_MEN_UNASKED]
@@ -258,7 +258,7 @@ class Tablebase:
         return self._referee.moves(position)
 
     def _judge(self) -> Judge:
-        from gamecore.endgame._rule.judge import Judge
+        from gamecore.endgame._probe.judge import Judge
 
         return Judge(self._store, self._referee, self._score)
 

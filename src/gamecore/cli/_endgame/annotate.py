@@ -149,7 +149,7 @@ def _list_missing(
 
 
 def _game_text(game: AnnotatedGame, prefix: str) -> str:
-    from gamecore.endgame._study.annotating import TOO_MANY_MEN, change_text, unjudged_text
+    from gamecore.endgame._apps.annotating import TOO_MANY_MEN, change_text, unjudged_text
 
     # Most games never reach an ending, and are only counted in the totals.
     if not any(game.judged) and set(game.unjudged) <= {TOO_MANY_MEN}:
@@ -169,7 +169,7 @@ def _game_text(game: AnnotatedGame, prefix: str) -> str:
 
 
 def _sum_up(standings: Standings, unjudged: Counter[str], totals: Counter[str]) -> None:
-    from gamecore.endgame._study.annotating import unjudged_text
+    from gamecore.endgame._apps.annotating import unjudged_text
 
     if totals["judged"]:
         print(f"\n{'Player':28} games   moves  mistakes  points lost  only moves")

@@ -2,11 +2,11 @@
 
 from gamecore.endgame._checking import check_table
 from gamecore.endgame._chess.material import select
-from gamecore.endgame._present.chart import chart_svg, chart_text
-from gamecore.endgame._storage.building import Plan
-from gamecore.endgame._storage.costs import Cost
-from gamecore.endgame._storage.formats import FORMATS, stored_tables
-from gamecore.endgame._storage.store import Store
+from gamecore.endgame._draw.chart import chart_svg, chart_text
+from gamecore.endgame._store.building import Plan
+from gamecore.endgame._store.costs import Cost
+from gamecore.endgame._store.formats import FORMATS, stored_tables
+from gamecore.endgame._store.store import Store
 
 __all__ = [
     "FORMATS",

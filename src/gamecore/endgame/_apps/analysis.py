@@ -1,0 +1,156 @@
+"""Everything that the probe command says about one position."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from gamecore.endgame._chess.notation import moves_to_mate, san
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._errors import MissingTableError
+from gamecore.endgame._probe.ruling import MAYBE_WIN, OPPOSITE, OUTCOMES, RANK, plies_left
+from gamecore.endgame._tablebase import Tablebase
+from gamecore.value import Outcome, Value
+
+
+class Finding(NamedTuple):
+    """Of a position for the side to move, or of a move for the mover."""
+
+    outcome: Outcome  # without the rule
+    value: Value | None  # None without a table of the depth to mate
+    category: str
+
+    @property
+    def ruled(self) -> Outcome | None:
+        return OUTCOMES[self.category]
+
+    @property
+    def text(self) -> str:
+        plain = f"{self.outcome}"
+        if self.value is not None and self.value.plies is not None:
+            plain += f" in {distance_text(self.value)}"
+        if self.ruled is self.outcome:
+            return plain
+        return f"{'draw' if self.ruled else 'maybe a draw'} by the fifty-move rule; else {plain}"
+
+
+class Analysis:
+    def __init__(self, position: Position, tables: Tablebase) -> None:
+        self.position, self._tables = position, tables
+        self._judge = judge = tables._judge()
+        outcome, value = judge.outcome(position), judge.value(position)
+        following = position.successors()
+        tabled = value is not None and bool(following)  # a mate has its value without a table
+        values = tables.move_values(position) if tabled else {}
+        self.line = tables._line(position) if tabled else []
+        # Best first, by the depth to mate if that is known.
+        self.moves = {
+            move: Finding(
+                Outcome(-judge.outcome(following[move]).value),
+                values.get(move),
+                OPPOSITE[judge.category(following[move])],
+            )
+            for move in values or self.move_dtz or sorted(following)
+        }
+        category = judge.category(position)
+        if OUTCOMES[category] is None:
+            category = self.moves[self.ranked[0]].category
+        self.finding = Finding(outcome, value, category)
+
+    @cached_property
+    def ranked(self) -> list[str]:
+        """The moves, best first under the rule."""
+        return sorted(self.moves, key=lambda move: -RANK[self.moves[move].category])
+
+    @property
+    def dtz(self) -> int | None:
+        return self._judge.dtz(self.position)
+
+    @cached_property
+    def move_dtz(self) -> dict[str, int]:
+        """Best first; empty if a table is missing."""
+        with suppress(MissingTableError):
+            rulings = self._tables._move_rulings(self.position)
+            return {move: ruling.dtz for move, ruling in rulings.items()}
+        return {}
+
+    @property
+    def keeping_moves(self) -> list[str]:
+        """Those of the best category, in the order of `adjudicate`."""
+        best = [self.moves[move].category for move in self.ranked[:1]]
+        return [move for move in self.move_dtz or self.moves if self.moves[move].category in best]
+
+    @property
+    def fastest_moves(self) -> list[str]:
+        """The best without the rule."""
+        plain = self.finding.outcome, self.finding.value
+        return [move for move, one in self.moves.items() if (one.outcome, one.value) == plain]
+
+    @property
+    def best_moves(self) -> list[str]:
+        """The best under the rule, and among those by the depth to mate, or else to zeroing."""
+
+        def merit(move: str) -> tuple[object, ...]:
+            return self.moves[move], self.finding.value is None and self.move_dtz.get(move)
+
+        return [move for move in self.ranked if merit(move) == merit(self.ranked[0])]
+
+    @cached_property
+    def ruled(self) -> Outcome | None:
+        """The result under the rule, or None if it is in doubt.
+
+        The category calls a clock of 100 a draw. But FIDE 9.3 gives the claim to the player to
+        move, who still wins with a mate, or with a capture or pawn move that keeps the win.
+        """
+        if self.moves and not plies_left(self.position):
+            best = self.moves[self.ranked[0]]
+            if RANK[best.category] >= RANK[MAYBE_WIN]:
+                return best.ruled
+        return self.finding.ruled
+
+    @cached_property
+    def line_stands(self) -> bool:
+        """Whether the mate at the end of `line` comes before the loser can claim a draw."""
+        position = self.position
+        for move in self.line[:-1]:
+            position = position.after(move)
+            if not plies_left(position):
+                return False
+        return self.ruled is self.finding.outcome
+
+    @property
+    def verdict(self) -> str:
+        """It leads with what holds under the rule."""
+        outcome, value, _ = self.finding
+        winner = "White" if self.position.white_to_move == (outcome is Outcome.WIN) else "Black"
+        if outcome is Outcome.DRAW:
+            return "Draw" if self.moves else "Draw by stalemate"
+        if not self.moves:
+            return f"Checkmate: {winner} has won"
+        plain = f"{winner} wins" if value is None else f"{winner} mates in {distance_text(value)}"
+        if self.line_stands:
+            return plain
+        if self.ruled is outcome:
+            return f"{winner} wins; without the fifty-move rule, {plain}"
+        if self.ruled is None:
+            return f"{plain}, unless the fifty-move rule draws"
+        return f"Draw by the fifty-move rule; without it, {plain}"
+
+    @property
+    def warning(self) -> str | None:
+        if self.ruled is None:
+            cause = self._judge.lack(self.position) or "the Syzygy files round its distance"
+            return f"the fifty-move rule may come first; {cause}"
+        if self.ruled is not self.finding.ruled:
+            move = san(self.position, self.best_moves[0])
+            return f"only the player to move can claim the fifty-move draw, and {move} still wins"
+        if self.ruled is not self.finding.outcome:
+            return "the fifty-move rule comes first: a draw can be claimed before this mate"
+        return None
+
+
+def distance_text(value: Value) -> str:
+    moves = abs(moves_to_mate(value))
+    plies = "1 ply" if value.plies == 1 else f"{value.plies} plies"
+    return f"{moves} move{'' if moves == 1 else 's'} ({plies})"

@@ -1,0 +1,303 @@
+"""Marks the moves of real games that changed the result, and those that alone kept it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from gamecore._reading import display_name
+from gamecore.endgame._apps.pgn import (
+    EVALUATIONS,
+    BrokenGameError,
+    GameText,
+    Note,
+    Word,
+    read_games,
+)
+from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material
+from gamecore.endgame._chess.notation import numbered, san, square_name
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._chess.tags import is_chess_960, variant_fault
+from gamecore.endgame._errors import MissingTableError
+from gamecore.endgame._probe.judge import Judge
+from gamecore.endgame._probe.referee import Referee, queen_first
+from gamecore.endgame._probe.ruling import CURSED_WIN, OPPOSITE, OUTCOMES, WIN
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy.header import MOST_MEN_READ, WDL
+from gamecore.errors import InputError
+from gamecore.value import Outcome
+
+if TYPE_CHECKING:
+    import chess
+
+_BLUNDER, _FORCED = "$4", "$7"
+_SUFFIXES = EVALUATIONS + "#"
+_PLAIN_MOVE = re.compile(r"([KQRBN]?)([a-h][1-8])\+?").fullmatch
+_SQUARES = {square_name(square): square for square in range(64)}
+_RESULTS = {word: None if one is None else one.value for word, one in OUTCOMES.items()}
+# Why a move is not judged: the keys of `AnnotatedGame.unjudged`, and their words.
+TOO_MANY_MEN, _CASTLING, _NO_TABLE, _ROUNDED = "men", "castling", "table", "rounding"
+_REASONS = {
+    TOO_MANY_MEN: "with more than seven men",
+    _CASTLING: "with a castling right",
+    _NO_TABLE: "for lack of a table",
+    _ROUNDED: "where a rounded file leaves doubt",
+}
+
+
+class Mark(NamedTuple):
+    """A move in UCI from `fen`. The categories are the mover's, and `best` keeps `before`."""
+
+    fen: str
+    move: str
+    before: str
+    after: str
+    best: str
+
+    @property
+    def white(self) -> bool:
+        return " w " in self.fen
+
+    @property
+    def half_points_lost(self) -> int:
+        return (_RESULTS[self.before] or 0) - (_RESULTS[self.after] or 0)
+
+    def written(self, move: str) -> str:
+        position = Position.parse(self.fen)
+        return numbered(position, [san(position, move)])
+
+
+@dataclass
+class AnnotatedGame:
+    """`pgn` is the game's own text with the marks added; a broken game has `error` and none.
+
+    `judged` counts White's moves and Black's that the tables could judge, and `missing` names the
+    endings of up to seven men that had no table. `unjudged` counts the other moves by their
+    reason: "men", "castling", "table" or "rounding". Those may hide mistakes.
+    """
+
+    number: int
+    tags: dict[str, str]
+    pgn: str
+    mistakes: list[Mark] = field(default_factory=list)
+    only_moves: list[Mark] = field(default_factory=list)
+    judged: list[int] = field(default_factory=lambda: [0, 0])
+    missing: list[str] = field(default_factory=list)
+    error: str | None = None
+    unjudged: dict[str, int] = field(default_factory=dict)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # The pickles of released versions have no `unjudged`.
+        vars(self).update({"unjudged": {}, **state})
+
+
+def unjudged_text(counts: Mapping[str, int]) -> str:
+    """As in "2 with a castling right, 13 for lack of a table"."""
+    return ", ".join(f"{counts[key]:,} {words}" for key, words in _REASONS.items() if key in counts)
+
+
+def change_text(before: str, after: str) -> str:
+    """What a mistake does, as in "Throws away the win"."""
+    if OUTCOMES[after] is Outcome.LOSS:
+        return "Turns a win into a loss" if before == WIN else "Throws away the draw"
+    return "Throws away the win" + (" by the fifty-move rule" if after == CURSED_WIN else "")
+
+
+class Annotator:
+    def __init__(self, store: Store, referee: Referee, judge: Judge) -> None:
+        try:
+            import chess
+        except ImportError:
+            raise InputError("reading PGN needs python-chess: pip install chess") from None
+        self._chess = chess
+        self._store, self._referee, self._judge = store, referee, judge
+        # By the men: the ending, and whether the referee and the judge have a table for it.
+        self._sources: dict[int, tuple[str, bool, bool]] = {}
+
+    def games(self, path: str, encoding: str | None = None) -> Iterator[AnnotatedGame]:
+        number = 0
+        for number, text in enumerate(read_games(path, encoding), 1):
+            game = AnnotatedGame(number, text.tags, "")
+            try:
+                game.pgn = self._review(text, game)
+            except BrokenGameError as error:
+                line = text.line_of(error.place) if error.place >= 0 else text.first_line
+                fault = f"{display_name(path)}:{line}: game {number}: {error}"
+                game = AnnotatedGame(number, text.tags, text.head + text.moves, error=fault)
+            yield game
+        if not number:
+            raise InputError(f"{display_name(path)}: no games")
+
+    def _review(self, text: GameText, game: AnnotatedGame) -> str:
+        """Fills in `game`, and returns its text with the marks."""
+        board, words, notes = self._start(text), list[Word](), dict[int, Note]()
+        position: Position | None = None  # takes over from the board once the tables may apply
+        before, missing, unjudged = _NO_TABLE, dict[str, None](), Counter[str]()
+        for word in text.main_line():
+            words.append(word)
+            if word.numbered_as_black and (position.white_to_move if position else board.turn):
+                cause = f"{word.text[:20]!r} is numbered as Black's move, but White is to move"
+                raise BrokenGameError(cause, word.start)
+            if position is None:
+                crowded = board.occupied.bit_count() > MOST_MEN_READ
+                if crowded or board.clean_castling_rights():
+                    board.push(parsed := _parsed(board, word))
+                    board.clear_stack()  # it would grow with the game
+                    unjudged[TOO_MANY_MEN if crowded else _CASTLING] += bool(parsed)
+                    continue
+                position = _position_of(board, word.start)
+                before = self._category(position, missing)
+            following = position.successors()
+            move = _plain_move(position, following, word.text)
+            if move is None:
+                board.set_fen(position.fen())
+                move = (parsed := _parsed(board, word)).uci()
+                if not parsed:  # a null move is nobody's choice
+                    board.push(parsed)
+                    position = None
+                    continue
+            after = following.pop(move)
+            reply = self._category(after, missing)
+            if before in _REASONS or reply in _REASONS:
+                unjudged[before if before in _REASONS else reply] += 1
+            elif self._lacks_better_move(position, before, OPPOSITE[reply]):
+                unjudged[_ROUNDED if self._judge.dtz(position) else _NO_TABLE] += 1
+            else:
+                game.judged[not position.white_to_move] += 1
+                if note := self._note(position, move, before, OPPOSITE[reply], following, game):
+                    notes[len(words) - 1] = note
+            position, before = after, reply
+        game.missing, game.unjudged = list(missing), dict(+unjudged)
+        return text.with_notes(words, notes, unjudged_text(game.unjudged))
+
+    def _start(self, text: GameText) -> chess.Board:
+        if broken := text.tags.pop("", None):
+            raise BrokenGameError(f"a broken tag, {broken[:40]!r}", -1)
+        variant, fen = text.tags.get("Variant", ""), text.tags.get("FEN")
+        if fault := variant_fault(variant):
+            raise BrokenGameError(fault, -1)
+        try:
+            board = self._chess.Board(fen or self._chess.STARTING_FEN)
+        except ValueError as error:
+            raise BrokenGameError(str(error)[:150], -1) from None
+        board.chess960 = is_chess_960(variant) or board.has_chess960_castling_rights()
+        if fen and (board.was_into_check() or board.kings.bit_count() != 2):
+            _position_of(board, -1)
+        return board
+
+    def _note(
+        self,
+        position: Position,
+        move: str,
+        before: str,
+        after: str,
+        others: dict[str, Position],
+        game: AnnotatedGame,
+    ) -> Note | None:
+        result, left = _RESULTS[before] or 0, _RESULTS[after] or 0
+        reply = f"{position.move_number}..." if position.white_to_move else ""
+        if left < result:
+            best = next(self._keepers(position, result))
+            game.mistakes.append(mark := Mark(position.fen(), move, before, after, best))
+            return Note(_BLUNDER, f"{change_text(before, after)}.", mark.written(best), reply)
+        if left == result >= 0 and others and not self._may_keep(others, result):
+            game.only_moves.append(Mark(position.fen(), move, before, after, move))
+            return Note(_FORCED, f"The only move that {'wins' if result else 'draws'}.", "", reply)
+        return None
+
+    def _lacks_better_move(self, position: Position, before: str, after: str) -> bool:
+        """Whether the result fell, but the tables leave every move that may keep it in doubt."""
+        result = _RESULTS[before] or 0
+        return (_RESULTS[after] or 0) < result and not any(self._keepers(position, result))
+
+    def _may_keep(self, moves: dict[str, Position], result: int) -> bool:
+        for after in moves.values():
+            reply = self._category(after, {})
+            if reply in _REASONS or _RESULTS[reply] == -result:
+                return True
+        return False
+
+    def _keepers(self, position: Position, result: int) -> Iterator[str]:
+        """The moves that are known to keep the result, best first."""
+        try:
+            moves = list(self._referee.moves(position))
+        except MissingTableError:
+            moves = self._by_mate(position)
+        for move in moves:
+            reply = self._category(position.after(move), {})
+            if _RESULTS.get(reply) == -result:
+                yield move
+
+    def _by_mate(self, position: Position) -> list[str]:
+        values = {move: self._judge.value(after) for move, after in position.successors().items()}
+        known = {move: value for move, value in values.items() if value is not None}
+        return sorted(known, key=lambda move: (known[move], queen_first(move))) + [
+            move for move in values if move not in known
+        ]
+
+    def _category(self, position: Position, missing: dict[str, None]) -> str:
+        """The category if the result is certain, or else the reason why it is not."""
+        name, ruled, judged = self._sources.get(position.material_key) or self._look_for(position)
+        if ruled:
+            try:
+                category = self._referee.category(position)
+                if _RESULTS[category] is not None:
+                    return category
+                name = ""  # a rounded file leaves the doubt, and no table is missing
+            except MissingTableError as error:
+                name = error.ending or name
+        if judged:
+            try:
+                category = self._judge.category(position)
+                if _RESULTS[category] is not None:
+                    return category
+            except MissingTableError:
+                pass
+        if name:
+            missing[name] = None
+        return _NO_TABLE if name else _ROUNDED
+
+    def _look_for(self, position: Position) -> tuple[str, bool, bool]:
+        ending = Material.of(position.men().values(), MOST_MEN_READ).canonical
+        small = ending.men <= MOST_MEN_UNASKED
+        ruled = small or self._store.syzygy.path(ending, WDL) is not None
+        judged = small or (ending.men <= MOST_MEN and self._store.is_stored(ending))
+        found = self._sources[position.material_key] = ending.name, ruled, judged
+        return found
+
+
+def _position_of(board: chess.Board, place: int) -> Position:
+    try:
+        return Position.parse(board.fen())
+    except InputError as error:
+        raise BrokenGameError(str(error), place) from None
+
+
+def _plain_move(position: Position, moves: Iterable[str], word: str) -> str | None:
+    """Most moves of an ending, in a fraction of python-chess's time. It is left the others."""
+    if not (plain := _PLAIN_MOVE(word)):
+        return None
+    letter, end = plain[1] or "P", plain[2]
+    men = position.men()
+    found = [
+        move
+        for move in moves
+        if move[2:] == end
+        and men[_SQUARES[move[:2]]].upper() == letter
+        and (letter != "P" or move[0] == end[0])
+    ]
+    return found[0] if len(found) == 1 else None
+
+
+def _parsed(board: chess.Board, word: Word) -> chess.Move:
+    try:
+        move = word.text.rstrip(_SUFFIXES).removesuffix("e.p.").removesuffix("ep")
+        return board.parse_san(move or word.text)
+    except ValueError as error:
+        causes = {"IllegalMoveError": "is illegal", "AmbiguousMoveError": "is ambiguous"}
+        cause = causes.get(type(error).__name__, "is not a move in SAN")
+        turn = f"{'White' if board.turn else 'Black'}'s move {board.fullmove_number}"
+        raise BrokenGameError(f"{turn}, {word.text[:20]!r}, {cause}", word.start) from None

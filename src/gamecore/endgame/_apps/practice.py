@@ -1,0 +1,202 @@
+"""A game against the tables, under the fifty-move rule and repetition."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections import defaultdict
+from contextlib import suppress
+from typing import NamedTuple
+
+from gamecore.endgame._chess.material import Material, letters_in
+from gamecore.endgame._chess.notation import fen_of, san
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._index.score import PLIES_ALLOWED
+from gamecore.endgame._probe.choice import Choice, Player
+from gamecore.endgame._probe.judge import Judge
+from gamecore.endgame._probe.ruling import DRAW, LOSS, OPPOSITE, OUTCOMES, WIN, is_mated
+from gamecore.endgame._syzygy.header import MOST_MEN_READ
+from gamecore.errors import InputError
+from gamecore.value import Outcome
+
+_CANDIDATES = 300
+_TYPICAL_SHARE = 0.2
+_WORDY = re.compile(r"e\.?p\.?$|[-x:=+#!?()\s]")
+
+
+class Turn(NamedTuple):
+    """Your move and the answer in SAN, your categories around it, and the move that was best."""
+
+    move: str
+    before: str
+    after: str
+    best: str
+    reply: str | None
+
+    @property
+    def is_mistake(self) -> bool:
+        before, after = OUTCOMES[self.before], OUTCOMES[self.after]
+        return before is not None and after is not None and after.value < before.value
+
+
+class Practice:
+    """It is always your move, or the game is over. Made by `practise`."""
+
+    def __init__(self, judge: Judge, start: Position, white: bool | None = None) -> None:
+        if white not in (None, True, False):
+            raise InputError(f"white is True or False, not {white!r}")
+        judge.outcome(start)  # refuses a position that no table has
+        self.white = start.white_to_move if white is None else bool(white)
+        self._judge, self._game, self._moves = judge, [start], list[str]()
+        self._reply()
+
+    def fen(self) -> str:
+        return self._game[-1].fen()
+
+    @property
+    def moves(self) -> list[str]:
+        """Both sides' so far, in SAN."""
+        return list(self._moves)
+
+    @property
+    def ending(self) -> str | None:
+        """Why the game is over, if it is."""
+        position = self._game[-1]
+        if not position.legal_moves():
+            return "checkmate" if position.in_check else "stalemate"
+        if _is_dead(position):
+            return "insufficient material"
+        if position.halfmoves >= PLIES_ALLOWED:
+            return "the fifty-move rule"
+        seen = sum(one.repetition_key == position.repetition_key for one in self._game)
+        return "repetition" if seen >= 3 else None
+
+    @property
+    def category(self) -> str:
+        """Yours, with best play from here."""
+        position = self._game[-1]
+        if self.ending is None:
+            return self._choices()[0].category
+        if not is_mated(position):
+            return DRAW
+        return LOSS if position.white_to_move == self.white else WIN
+
+    def hint(self) -> list[str]:
+        """Every move that keeps your result, best first, in SAN."""
+        choices = [] if self.ending else self._choices()
+        result = OUTCOMES[choices[0].category] if choices else None
+        keeping = (one.move for one in choices if OUTCOMES[one.category] is result)
+        return [san(self._game[-1], move) for move in keeping]
+
+    def play(self, move: str) -> Turn:
+        """Play a move in SAN or UCI, and have it answered."""
+        if self.ending:
+            raise InputError(f"the game has ended by {self.ending}")
+        position, uci, choices = self._game[-1], _read_move(self._game[-1], move), self._choices()
+        chosen = next(one for one in choices if one.move == uci)
+        length = len(self._moves)
+        self._make(chosen)
+        try:
+            answer = self._reply()
+        except BaseException:
+            self._keep(length)
+            raise
+        after = OPPOSITE[answer.category] if answer else self.category
+        reply = self._moves[-1] if answer else None
+        best = san(position, choices[0].move)
+        return Turn(self._moves[length], choices[0].category, after, best, reply)
+
+    def take_back(self) -> bool:
+        """Undo your last move and its answer. False if you have made none."""
+        yours = [at for at, one in enumerate(self._game[:-1]) if one.white_to_move == self.white]
+        if yours:
+            self._keep(yours[-1])
+        return bool(yours)
+
+    def _choices(self) -> list[Choice]:
+        return Player(self._judge, self._game).choices()
+
+    def _reply(self) -> Choice | None:
+        if self.ending or self._game[-1].white_to_move == self.white:
+            return None
+        self._make(choice := self._choices()[0])
+        return choice
+
+    def _make(self, choice: Choice) -> None:
+        self._moves.append(san(self._game[-1], choice.move))
+        self._game.append(choice.after)
+
+    def _keep(self, moves: int) -> None:
+        del self._moves[moves:], self._game[moves + 1 :]
+
+
+def random_start(judge: Judge, ending: str, white: bool, seed: int | None) -> Position:
+    """A quiet position with you to move that is worth practising: a long win, or a narrow draw."""
+    letters, chance = letters_in(ending), random.Random(seed)
+    if Material.of(letters, MOST_MEN_READ).men == 2:
+        raise InputError("KK is always a draw")
+    candidates: list[Position] = []
+    while len(candidates) < _CANDIDATES:
+        men = dict(zip(chance.sample(range(64), len(letters)), letters, strict=True))
+        with suppress(InputError):
+            position = Position.parse(fen_of(men, white))
+            if not position.in_check and position.legal_moves():
+                candidates.append(position)
+    quiet = [position for position in candidates if not _takes(position)] or candidates
+    by_outcome = defaultdict(list)
+    for position in quiet:
+        by_outcome[OUTCOMES[judge.category(position)]].append(position)
+    # A rare result is an accident of the placement, such as a skewer.
+    outcome = next(
+        outcome
+        for outcome in (Outcome.WIN, Outcome.DRAW, Outcome.LOSS, None)
+        if len(by_outcome[outcome]) >= _TYPICAL_SHARE * len(quiet)
+    )
+    interest = _narrowness if outcome is Outcome.DRAW else _length
+    return max(by_outcome[outcome], key=lambda position: interest(judge, position))
+
+
+def _length(judge: Judge, position: Position) -> int:
+    value = judge.value(position)
+    return judge.distance(position) if value is None else value.plies or 0
+
+
+def _narrowness(judge: Judge, position: Position) -> tuple[bool, float]:
+    moves = position.successors().values()
+    safe = [after for after in moves if judge.outcome(after) is not Outcome.WIN]
+    # Where every safe move gives up a man, the ending is over before it begins.
+    return not all(map(_takes, safe)), -len(safe) / len(moves)
+
+
+def _takes(position: Position) -> bool:
+    return any(after.man_count < position.man_count for after in position.successors().values())
+
+
+def _is_dead(position: Position) -> bool:
+    men = {square: man.upper() for square, man in position.men().items() if man not in "Kk"}
+    shades = {(square + square // 8) % 2 for square in men}
+    return list(men.values()) in ([], ["N"]) or (set(men.values()) == {"B"} and len(shades) == 1)
+
+
+def _read_move(position: Position, text: str) -> str:
+    """The UCI of a move in UCI, or in SAN with or without its marks and with any case."""
+    if not isinstance(text, str):
+        raise InputError(f"a move is text such as 'Kb2' or 'a1b2', not {type(text).__name__}")
+    wanted, men = _WORDY.sub("", text.strip()), position.men()
+    spellings = {}
+    for move in position.legal_moves():
+        man = men[8 * (int(move[1]) - 1) + ord(move[0]) - ord("a")].upper()
+        end = move[2:4] + move[4:].upper()
+        starts = [man, man + move[0], man + move[1], man + move[:2]]
+        if man == "P":
+            starts = ["" if move[0] == move[2] else move[0]]
+        spellings[move] = [move, *(start + end for start in starts)]
+    for fold in (str, str.lower):
+        found = [move for move, ways in spellings.items() if fold(wanted) in map(fold, ways)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise InputError(f"{text!r} could be {' or '.join(san(position, m) for m in found)}")
+    if any(f"{wanted}q".lower() in map(str.lower, ways) for ways in spellings.values()):
+        raise InputError(f"{text!r} needs the piece that it promotes to, as in {wanted[-2:]}=Q")
+    raise InputError(f"{text[:20]!r} is not a legal move here")

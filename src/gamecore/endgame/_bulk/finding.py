@@ -1,0 +1,195 @@
+"""The positions of an ending that pass some filters, one for each symmetry class."""
+
+from __future__ import annotations
+
+import operator
+from array import array
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gamecore._workers import checked_threads
+from gamecore.endgame._bulk.ending import FAR, PLIES, Ending
+from gamecore.endgame._bulk.filters import SCORE_SHIFT, FilterScan
+from gamecore.endgame._bulk.listing import FEN_BYTES, write_fens
+from gamecore.endgame._bulk.moves import TableView
+from gamecore.endgame._chess.material import BLACK, MOST_MEN, WHITE, Material, letters_in
+from gamecore.endgame._index.score import VALUES, WDL
+from gamecore.endgame._store.costs import require_memory
+from gamecore.endgame._store.store import Store
+from gamecore.errors import InputError, LimitError
+from gamecore.value import Outcome
+
+MOST_LONGEST = 1_000_000
+_BYTES_PER_LONGEST = 110  # up to two candidates each, as Python integers in a list and its copy
+_OUTCOMES = ("loss", "draw", "win")
+_BLOCKS_AT_ONCE = 16
+_FOUND_AT_ONCE = _BLOCKS_AT_ONCE * 4096
+
+
+@dataclass(frozen=True)
+class Filters:
+    """The keywords of `find`."""
+
+    white_to_move: bool | None = None
+    outcome: Outcome | str | None = None
+    depth: int | tuple[int, int | None] | None = None
+    longest: int | None = None
+    dtz: bool = False
+    zugzwang: bool = False
+    only_move: bool = False
+    underpromotion: bool = False
+    cursed: bool = False
+    rule: bool | None = None
+
+
+class Finder:
+    def __init__(self, store: Store, name: str, filters: Filters, threads: int = 1) -> None:
+        if (men := len(letters_in(name))) > MOST_MEN:
+            raise LimitError(f"too many men: {men}, and find searches at most {MOST_MEN}")
+        material = Material.parse(name)
+        if material.men == 2:
+            raise InputError("KK is always a draw")
+        self._swapped = material != material.canonical
+        self._ending = Ending(store, material.canonical, checked_threads(threads))
+        self._filters = filters
+        if filters.white_to_move not in (None, True, False):
+            raise InputError(f"white_to_move is True or False, not {filters.white_to_move!r}")
+        if filters.outcome is not None and str(filters.outcome) not in _OUTCOMES:
+            raise InputError(f"outcome is win, draw or loss, not {filters.outcome!r}")
+        self._depths = _depth_range(filters.depth)
+        self._longest = None if filters.longest is None else _whole(filters.longest, "longest", 1)
+        if self._longest and self._longest > MOST_LONGEST:
+            raise LimitError(f"longest is past the limit of {MOST_LONGEST:,}; ask for a depth")
+        self._deep = filters.depth is not None or filters.longest is not None
+        if self._deep and str(filters.outcome) == "draw" and not self._rule:
+            raise InputError("a draw has no depth")
+
+    def count(self) -> int:
+        return sum(map(len, self._found()))
+
+    def texts(self) -> Iterator[tuple[int, str]]:
+        """Runs of whole lines, each a FEN, and how many they are."""
+        text = memoryview(bytearray(_FOUND_AT_ONCE * FEN_BYTES))
+        for found in self._found():
+            size = write_fens(self._ending.layout, self._swapped, found, text)
+            yield len(found), str(text[:size], "ascii")
+
+    def fens(self) -> Iterator[str]:
+        for _, text in self.texts():
+            yield from text.splitlines()
+
+    @property
+    def _rule(self) -> bool:
+        filters = self._filters
+        if filters.rule is not None:
+            return filters.rule
+        # These are notions of the game without the rule.
+        return not (filters.zugzwang or filters.cursed or (self._deep and not filters.dtz))
+
+    def _found(self) -> Iterator[memoryview]:
+        if self._longest is None:
+            for side in self._sides():
+                yield from self._scan(self._sieve(side))
+            return
+        require_memory(self._ending.material, self._longest * _BYTES_PER_LONGEST)
+        best: list[int] = []
+        max_score = FAR
+        for side in self._sides():
+            sieve = self._sieve(side)
+            sieve.max_score = min(sieve.max_score, max_score)
+            for found in self._scan(sieve):
+                best += found
+                if len(best) > 2 * self._longest:
+                    best = sorted(best)[: self._longest]
+                    sieve.max_score = max_score = (best[-1] >> SCORE_SHIFT) - 1
+            del sieve
+        ranked = memoryview(array("q", sorted(best)[: self._longest]))
+        for first in range(0, len(ranked), _FOUND_AT_ONCE):
+            yield ranked[first : first + _FOUND_AT_ONCE]
+
+    def _scan(self, sieve: FilterScan) -> Iterator[memoryview]:
+        found, blocks = (
+            memoryview(array("q", bytes(8 * _FOUND_AT_ONCE))),
+            self._ending.layout.blocks,
+        )
+        for first in range(0, blocks, _BLOCKS_AT_ONCE):
+            if count := sieve.scan(first, min(first + _BLOCKS_AT_ONCE, blocks), found):
+                yield found[:count]
+
+    def _sides(self) -> list[int]:
+        """To move, in the canonical colours."""
+        filters, material = self._filters, self._ending.material
+        if filters.white_to_move is not None:
+            sides = [WHITE if filters.white_to_move else BLACK]
+        else:
+            sides = [WHITE] if filters.zugzwang or material == material.swapped else [WHITE, BLACK]
+        sides = [side ^ self._swapped for side in sides]
+        return [side for side in sides if "P" in material[side] or not filters.underpromotion]
+
+    def _sieve(self, side: int) -> FilterScan:
+        ending, filters, rule = self._ending, self._filters, self._rule
+        outcomes = [filters.outcome is None or str(filters.outcome) == one for one in _OUTCOMES]
+        by_moves = filters.only_move or filters.underpromotion
+        depths = self._depth_view(side) if self._deep else None
+        flags = None
+        if filters.cursed:
+            flags = ending.zeroing_view(side, [abs(wdl) == 1 for wdl in WDL])
+        by_results = filters.zugzwang or by_moves or (not all(outcomes) and not self._mates_decide)
+        sieve = FilterScan(
+            ending.layout,
+            side,
+            ending.results(side, rule) if by_results else None,
+            outcomes,
+            ending.results(side ^ 1, rule) if filters.zugzwang else None,
+            ending.material == ending.material.swapped,
+            ending.result_moves(side, rule) if by_moves else None,
+            filters.only_move,
+            filters.underpromotion,
+            flags,
+            depths,
+        )
+        if depths:
+            sieve.min_score, sieve.max_score = FAR - self._depths[1], FAR - self._depths[0]
+        return sieve
+
+    @property
+    def _mates_decide(self) -> bool:
+        """Whether the depths to mate give the outcome too, so that nothing need be solved."""
+        return self._deep and not self._filters.dtz and not self._rule
+
+    def _depth_view(self, side: int) -> TableView:
+        if self._filters.dtz:
+            worth = [
+                (FAR - max(1, plies)) * bool(wdl) for wdl, plies in zip(WDL, PLIES, strict=True)
+            ]
+            return self._ending.zeroing_view(side, worth, exact=True)
+        outcome = self._filters.outcome if self._mates_decide else None
+        return self._ending.mate_view(
+            side,
+            [
+                (FAR - plies) * (outcome is None or str(outcome) == str(value.outcome))
+                if (plies := value.plies) is not None
+                else 0
+                for value in VALUES
+            ],
+        )
+
+
+def _depth_range(depth: int | tuple[int, int | None] | None) -> tuple[int, int]:
+    if depth is None:
+        return 0, FAR - 1
+    pair = isinstance(depth, tuple | list) and len(depth) == 2
+    least, most = depth if pair else (depth, depth)  # type: ignore[misc]
+    least = _whole(least, "depth", 0)
+    most = FAR if most is None else _whole(most, "the greatest depth", least)
+    return min(least, FAR - 1), min(most, FAR - 1)
+
+
+def _whole(number: object, what: str, least: int) -> int:
+    try:
+        whole = operator.index(number)  # type: ignore[arg-type]
+    except TypeError:
+        raise InputError(f"{what} must be a whole number, not {number!r}") from None
+    if whole < least:
+        raise InputError(f"{what} must be at least {least}")
+    return whole

@@ -1,0 +1,115 @@
+"""Labels and best moves for arrays of positions, and random positions to label."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gamecore._checks import whole_number
+from gamecore.endgame._bulk.boards import ROWS_PER_CALL, PositionArray, legal_rows
+from gamecore.endgame._bulk.ending import PLIES, Ending
+from gamecore.endgame._bulk.ranking import MOST_BEST_MOVES, find_best
+from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.score import PLIES_ALLOWED, WDL
+from gamecore.endgame._store.costs import require_memory
+
+MOST_SAMPLES = 1_000_000_000
+_BYTES_PER_MOVE = 44  # its code, its row, an index, and five characters of four bytes
+_MOVE_BITS = 15
+_MOVE_MASK = (1 << _MOVE_BITS) - 1
+_WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
+
+
+def dtz_labels(
+    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike
+) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    positions, table = PositionArray(letters, squares, white_to_move), ending.zeroing
+    wdl, plies = np.empty(len(positions.rows), np.int8), np.empty(len(positions.rows), np.int16)
+    for span, offsets in positions.legal_offsets(table.layout):
+        for side in (WHITE, BLACK):
+            chosen = positions.sides[span] == side
+            places = offsets[chosen]
+            scores = np.frombuffer(table.whole(side), np.uint8).take(places)
+            found = _PLIES.take(scores)
+            if table.deepest > PLIES_ALLOWED and len(places):
+                found += np.frombuffer(table.late_plies(side), np.uint8).take(places)
+            wdl[span][chosen], plies[span][chosen] = _WDL.take(scores), found
+    plies *= np.sign(wdl)
+    return wdl.reshape(positions.shape), plies.reshape(positions.shape)
+
+
+def first_best(
+    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
+) -> NDArray[np.str_]:
+    positions = PositionArray(letters, squares, white_to_move)
+    codes = np.zeros(len(positions.rows), np.uint16)
+    for found in _best(positions, ending, dtz, every=False):
+        codes[found >> _MOVE_BITS] = found & _MOVE_MASK
+    return _names()[codes].reshape(positions.shape)
+
+
+def all_best(
+    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
+) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
+    parts, count = [np.empty(0, np.int64)], 0
+    for part in _best(PositionArray(letters, squares, white_to_move), ending, dtz, every=True):
+        parts.append(part)
+        count += len(part)
+        require_memory(ending.material, count * _BYTES_PER_MOVE)
+    found = np.concatenate(parts)
+    del parts
+    found.sort()
+    return found >> _MOVE_BITS, _names().take(found & _MOVE_MASK)
+
+
+def sample(
+    letters: str, count: int, seed: int | None, side: int | None
+) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+    count = whole_number(count, "count", 0, MOST_SAMPLES)
+    require_memory(Material.of(letters), count * (len(letters) + 1))
+    # numpy promises to keep the raw stream of a seed, but not what its distributions make of it.
+    source = np.random.PCG64(None if seed is None else whole_number(seed, "seed"))
+    squares, turns = np.empty((count, len(letters)), np.uint8), np.empty(count, np.bool_)
+    done = 0
+    while done < count:
+        raw = source.random_raw(min(ROWS_PER_CALL, 2 * (count - done)))
+        drawn = np.asarray(raw, "<u8").view(np.uint8).reshape(-1, 8)
+        rows = drawn[:, : len(letters)] & 63
+        white = drawn[:, 7] < 128 if side is None else np.full(len(rows), side == WHITE)
+        kept = np.flatnonzero(legal_rows(letters, rows, white))[: count - done]
+        squares[done : done + len(kept)], turns[done : done + len(kept)] = rows[kept], white[kept]
+        done += len(kept)
+    return squares, turns
+
+
+def _best(
+    positions: PositionArray, ending: Ending, dtz: bool, every: bool
+) -> Iterator[NDArray[np.int64]]:
+    room = min(len(positions.rows), ROWS_PER_CALL) * (MOST_BEST_MOVES if every else 1)
+    found, columns = np.empty(room, np.int64), positions.columns(ending.layout)
+    order = _table_order(positions, ending.layout)
+    for first in range(0, len(order), ROWS_PER_CALL):
+        chosen = order[first : first + ROWS_PER_CALL]
+        rows = positions.rows.take(chosen, 0), positions.sides[chosen], columns, positions.swapped
+        best = found[: find_best(ending.ranked_moves(bool(dtz)), *rows, every, found)]
+        yield chosen[best >> _MOVE_BITS] << _MOVE_BITS | best & _MOVE_MASK
+
+
+def _table_order(positions: PositionArray, layout: Layout) -> NDArray[np.intp]:
+    """Neighbours in a table move to the same pages, and finding a page is most of the time."""
+    keys = np.empty(len(positions.rows), np.uint16)  # numpy sorts these by radix
+    for span, offsets in positions.legal_offsets(layout):
+        keys[span] = (offsets << 15) // layout.positions << 1 | positions.sides[span]
+    return keys.argsort(kind="stable")
+
+
+@cache
+def _names() -> NDArray[np.str_]:
+    squares = [file + rank for file in "abcdefgh" for rank in "12345678"]
+    promotions = ["", *"bnqr", "", "", ""]
+    names = [a + b + piece for a in squares for b in squares for piece in promotions]
+    return np.array(["", *names[1:]])  # a1a1 stands for no move

@@ -1,1 +1,0 @@
-"""Answers as people and chess programs read them."""

@@ -1,0 +1,114 @@
+"""Whether a win survives the positions that a game has already had twice."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import inf
+
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._probe.judge import Judge
+from gamecore.endgame._probe.ruling import OUTCOMES, RANK, plies_left
+from gamecore.value import Outcome
+
+_MOST_POSITIONS = 10_000  # more than two kings can reach while the pawns stand still
+_SPARE_POSITIONS = 100  # for each question once those are used up
+
+
+class _UndecidedError(Exception):
+    pass
+
+
+@dataclass(slots=True, eq=False)
+class _Node:
+    """Bounds on the plies that the winner needs to zero the clock around the drawn positions."""
+
+    least: float
+    most: float
+    distance: int = 0  # by the tables
+    position: Position | None = None  # until `following` is listed
+    following: Sequence[_Node] = ()
+
+
+_ARRIVED, _NO_WIN = _Node(0, 0), _Node(inf, inf)
+
+
+class Repetitions:
+    """A winner who takes the shortest way never meets a position again, so those seen once are
+    harmless. Those seen twice are draws, and a search has to find a way around them."""
+
+    def __init__(self, judge: Judge, game: Sequence[Position]) -> None:
+        recent = game[-game[-1].halfmoves - 1 :]
+        self.seen = Counter(position.repetition_key for position in recent)
+        self._drawn = {
+            position.repetition_key: position
+            for position in recent
+            # No table has a castling right, and a game in the tables cannot get one back.
+            if self.seen[position.repetition_key] > 1 and not position.can_castle
+        }
+        self._judge = judge
+        self._nodes: dict[tuple[Hashable, bool], _Node] = {}
+        self._most_nodes = _MOST_POSITIONS
+
+    def draws(self, position: Position) -> bool:
+        """Whether it would stand for the third time."""
+        return position.repetition_key in self._drawn
+
+    def win_stands(self, position: Position, winner_moves: bool) -> bool | None:
+        """For a position that is won but for repetition. None if the search gives up."""
+        if not self._drawn:
+            return True
+        self._most_nodes = max(_MOST_POSITIONS, len(self._nodes) + _SPARE_POSITIONS)
+        try:
+            node = self._node(position, winner_moves)
+            return self._arrives(node, winner_moves, plies_left(position))
+        except _UndecidedError:
+            return None
+
+    @cached_property
+    def _nearest(self) -> float:
+        return min(filter(None, map(self._judge.distance, self._drawn.values())), default=inf)
+
+    def _arrives(self, node: _Node, winner_moves: bool, left: int) -> bool:
+        """Whether the winner mates, or zeroes the clock and still wins, within `left` plies."""
+        if node.least <= left < node.most:
+            if position := node.position:
+                if len(self._nodes) > self._most_nodes:
+                    raise _UndecidedError
+                successors = position.successors().values()
+                node.following = [self._node(after, not winner_moves) for after in successors]
+                node.position = None
+            for after in sorted(
+                node.following,
+                key=lambda after: (after.most >= left, after.least, after.distance),
+                reverse=not winner_moves,
+            ):
+                if self._arrives(after, not winner_moves, left - 1) == winner_moves:
+                    break
+            best = min if winner_moves else max
+            node.least = max(node.least, 1 + best(after.least for after in node.following))
+            node.most = min(node.most, 1 + best(after.most for after in node.following))
+        return node.most <= left
+
+    def _node(self, position: Position, winner_moves: bool) -> _Node:
+        if position.halfmoves == 0:
+            category = self._judge.category(position)
+            decided = OUTCOMES[category] is not Outcome.DRAW
+            return _ARRIVED if decided and (RANK[category] > 0) == winner_moves else _NO_WIN
+        key = position.repetition_key, winner_moves
+        if key not in self._nodes:
+            self._nodes[key] = self._by_tables(position, winner_moves)
+        return self._nodes[key]
+
+    def _by_tables(self, position: Position, winner_moves: bool) -> _Node:
+        won = Outcome.WIN if winner_moves else Outcome.LOSS
+        if self.draws(position) or self._judge.outcome(position) is not won:
+            return _NO_WIN
+        plies = self._judge.plies_to_zeroing(position) or 0
+        distance = plies or self._judge.distance(position)
+        # The shortest way on is below every drawn position. The extra ply allows for rounding.
+        if distance + 1 < self._nearest or not position.legal_moves():
+            return _Node(plies, plies)
+        return _Node(plies, inf, distance, position)

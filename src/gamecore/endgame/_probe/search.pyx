@@ -1,0 +1,159 @@
+"""Adds what tables leave out: captures, en passant, and the side to move that a file omits."""
+
+cimport cython
+from gamecore._native.intrinsics cimport count_bits
+from gamecore.endgame._chess.position cimport Position
+from gamecore.endgame._chess.rules cimport (
+    MOST_MOVES, Board, Move, is_zeroing, list_captures, list_moves, material_key, occupied, play,
+)
+from gamecore.endgame._index.score cimport FIFTY_MOVES, class_of
+from gamecore.endgame._syzygy.lookup cimport Lookup, Plies
+
+from gamecore.endgame._syzygy.header import DTZ, WDL
+
+
+cdef enum:
+    LOSS = -2
+    WIN = 2
+    NO_MOVE = -3
+    MOST_TABLES = 512  # of each kind, to bound the memory of their codes
+
+
+cdef inline Position position_of(const Board* board):
+    cdef Position position = Position.__new__(Position)
+    position.board = board[0]
+    return position
+
+
+cdef inline int side_in_table(const Board* board, tuple source) except -1:
+    return board.side ^ <bint>source[1]
+
+
+cdef object offset_in_table(const Board* board, tuple source):
+    return source[0].layout.offset(position_of(board), source[1])
+
+
+cdef inline int cost_of_zeroing(int wdl) noexcept:
+    return FIFTY_MOVES + 1 if abs(wdl) == 1 else 1
+
+
+@cython.final
+cdef class Search:
+    cdef object find
+    cdef dict results, distances
+
+    def __cinit__(self, find):
+        self.find = find
+        self.forget()
+
+    def forget(self):
+        self.results, self.distances = {}, {}
+
+    def wdl(self, Position position not None):
+        if position.board.castling:
+            self.find(position, WDL)  # refuses it
+        return self.result(&position.board, LOSS, WIN)
+
+    def plies(self, Position position not None, int wdl):
+        cdef Plies plies = Plies(0, 0)
+        if wdl:
+            self.distance(&position.board, wdl, &plies)
+        return plies.least, plies.most
+
+    cdef tuple source(self, const Board* board, dict known, str suffix):
+        key = material_key(board)
+        found = known.get(key)
+        if found is None:
+            found = self.find(position_of(board), suffix)
+            if len(known) >= MOST_TABLES:
+                known.clear()
+            known[key] = found
+        return found
+
+    cdef int result(self, const Board* board, int alpha, int beta) except? NO_MOVE:
+        """The class of the position, or a bound on it if that is outside alpha to beta."""
+        if count_bits(occupied(board)) == 2:
+            return 0
+        cdef tuple source = self.source(board, self.results, WDL)
+        cdef int best
+        if isinstance(source[0], Lookup):
+            best = (<Lookup>source[0]).wdl(board, source[1])
+        else:
+            score = source[0].score(side_in_table(board, source), offset_in_table(board, source))
+            best = class_of(score) - 2
+            if board.en_passant < 0:
+                return best
+        cdef Move[MOST_MOVES] moves
+        cdef int count = list_captures(board, moves), at
+        cdef Board after
+        if board.en_passant >= 0 and list_moves(board, &moves[count]) == count:
+            best = LOSS  # the table may take it for stalemate
+        for at in range(count):
+            if best >= beta:
+                break
+            after = board[0]
+            play(&after, moves[at])
+            best = max(best, -self.result(&after, -beta, -max(alpha, best)))
+        return best
+
+    cdef int distance(self, const Board* board, int wdl, Plies* plies) except -1:
+        cdef tuple source = self.source(board, self.distances, DTZ)
+        cdef bint stored = isinstance(source[0], Lookup)
+        cdef Move[MOST_MOVES] moves
+        cdef int count = list_moves(board, moves) if stored or board.en_passant >= 0 else -1, at
+        cdef Board after
+        if count == 0:
+            plies[0] = Plies(0, 0)
+            return 0
+        for at in range(count if wdl > 0 else 0):
+            if is_zeroing(board, moves[at]):
+                after = board[0]
+                play(&after, moves[at])
+                if -self.result(&after, -wdl, 1 - wdl) >= wdl:
+                    plies[0] = Plies(cost_of_zeroing(wdl), cost_of_zeroing(wdl))
+                    return 0
+        # An en passant capture that does not win leaves a win's distance as it is.
+        if wdl > 0 or board.en_passant < 0:
+            if not stored:
+                side, offset = side_in_table(board, source), offset_in_table(board, source)
+                plies.least = plies.most = source[0].plies(side, offset)
+                return 0
+            if (<Lookup>source[0]).plies(board, source[1], wdl, plies):
+                return 0
+        self.look_ahead(board, wdl, moves, count, plies)
+        if plies.least == 0:
+            file = (<Lookup>source[0]).file
+            raise file.damaged("it or an .rtbw file that it rests on contradicts itself")
+        return 0
+
+    cdef int look_ahead(
+        self, const Board* board, int wdl, const Move* moves, int count, Plies* best
+    ) except -1:
+        """The winner's least cost of a move or the loser's greatest; 0 if no move fits `wdl`."""
+        cdef Board after
+        cdef Plies cost
+        cdef int at, reply
+        best[0] = Plies(0, 0)
+        for at in range(count):
+            if wdl > 0 and is_zeroing(board, moves[at]):
+                continue
+            after = board[0]
+            play(&after, moves[at])
+            reply = self.result(&after, LOSS, WIN)
+            if reply * wdl >= 0:
+                continue
+            if after.halfmoves == 0:
+                cost = Plies(cost_of_zeroing(reply), cost_of_zeroing(reply))
+            else:
+                self.distance(&after, reply, &cost)
+                cost = Plies(cost.least + 1, cost.most + 1)
+            if wdl > 0 and best.least:
+                best[0] = Plies(min(best.least, cost.least), min(best.most, cost.most))
+            else:
+                best[0] = Plies(max(best.least, cost.least), max(best.most, cost.most))
+        # The class is exact, so it narrows what rounding has left open.
+        if abs(wdl) == WIN:
+            best[0] = Plies(min(best.least, FIFTY_MOVES), min(best.most, FIFTY_MOVES))
+        elif best.least:
+            best[0] = Plies(max(best.least, FIFTY_MOVES + 1), max(best.most, FIFTY_MOVES + 1))
+        return 0

@@ -1,0 +1,276 @@
+"""Finds an ending's table: in memory, in the folder, or by making it."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING
+
+from gamecore._stored import BlockCache, FilePool
+from gamecore.endgame._chess.material import (
+    MOST_MEN,
+    MOST_MEN_UNASKED,
+    MOST_MEN_ZEROING,
+    Material,
+    children,
+    with_descendants,
+)
+from gamecore.endgame._errors import MissingTableError
+from gamecore.endgame._index.layout import Layout
+from gamecore.endgame._index.memory import MemoryScores, layout_of
+from gamecore.endgame._solve import depth_to_mate
+from gamecore.endgame._solve.job import load_either_colour
+from gamecore.errors import InputError
+
+if TYPE_CHECKING:
+    from gamecore.endgame._gct.table_file import StoredScores
+    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
+    from gamecore.endgame._syzygy.files import SyzygyFiles
+
+SUFFIX = ".gct"
+CACHE_MEGABYTES = 256
+Folder = str | os.PathLike[str] | None
+# Gets an ending's name and the share of its work that is done, from 0 to 1.
+Progress = Callable[[str, float], object]
+
+
+def no_progress(name: str, share: float) -> None:
+    """The progress function of callers who give none."""
+
+
+class Store:
+    """Tables of canonical endings. With `keep`, those that it makes are also written if it can."""
+
+    def __init__(
+        self,
+        folder: Folder = None,
+        cache_megabytes: float = CACHE_MEGABYTES,
+        keep: bool = False,
+        syzygy: Sequence[str] = (),
+    ) -> None:
+        self.chosen_folder = os.path.abspath(os.path.expanduser(folder)) if folder else None
+        self.files = FilePool()
+        self.files.on_fault(self._forget_files)
+        self.cache = BlockCache(int(cache_megabytes * 2**20))
+        self._keep = keep
+        self._tables: dict[Material, MemoryScores | StoredScores] = {}
+        self._zeroing: dict[Material, ZeroingScores] = {}
+        self._syzygy_folders = list(syzygy)
+        self._checked: set[object] = set()  # the files whose checksum was found right
+        self._locks: dict[object, threading.RLock] = {}
+
+    @property
+    def folder(self) -> str:
+        return _table_folder(self.chosen_folder)
+
+    def path(self, material: Material) -> str:
+        return os.path.join(self.folder, material.name + SUFFIX)
+
+    def is_stored(self, material: Material) -> bool:
+        with suppress(InputError):
+            return os.path.exists(self.path(material))
+        return False
+
+    def missing(self, material: Material, flags: str = "") -> MissingTableError:
+        """The error for a lacking depth to mate, or with " --format syzygy" for Syzygy files."""
+        from gamecore.endgame._syzygy.header import WDL
+
+        name, has_results = material.name, self.syzygy.path(material, WDL)
+        if material.men > MOST_MEN_ZEROING:
+            message = f"the table {name} has seven men and cannot be built here, so download it"
+        elif flags:
+            lack = "and of the endings that it turns into are not all" * bool(has_results)
+            message = f"the Syzygy files of {name} {lack or 'are not'} built: "
+            message += self._advice(material, flags)
+        elif has_results:
+            message = f"the depth to mate of {name} is not built, only its Syzygy files: "
+            message += self._advice(material, "")
+        else:
+            message = (
+                f"the table {name} is not built: for results, "
+                f"{self._advice(material, ' --format syzygy')}; "
+                f"for depths to mate, {self._advice(material, '')}"
+            )
+        return MissingTableError(message, name)
+
+    def open(self, material: Material) -> StoredScores:
+        from gamecore.endgame._gct.table_file import StoredScores
+
+        if not self.is_stored(material):
+            raise self.missing(material)
+        return StoredScores(self.path(material), material, self.files, self.cache)
+
+    def find(
+        self, material: Material, threads: int = 1, progress: Progress = no_progress
+    ) -> MemoryScores | StoredScores:
+        if table := self._tables.get(material):
+            return table
+        with self._making(material, "mates", progress):
+            if table := self._tables.get(material):
+                return table
+            if material.men > MOST_MEN_UNASKED or self.is_stored(material):
+                self._tables[material] = stored = self.open(material)
+                return stored
+            made = self.solve(material, threads, progress)
+            if self._keep and material.men > 2:
+                with suppress(InputError):
+                    self.write(made, threads)
+            return made
+
+    def solve(
+        self, material: Material, threads: int, progress: Progress, layout: Layout | None = None
+    ) -> MemoryScores:
+        """Make a table afresh from its children. A small one is then held for later use."""
+        needed = {child: self.find(child, threads, progress) for child in children(material)}
+        table = depth_to_mate.solve(
+            layout or layout_of(material.indexed),
+            lambda child, side: (needed[child].layout, needed[child].whole(side, threads)),
+            threads,
+            partial(progress, material.name) if material.men > 2 else lambda _: None,
+        )
+        if material.men <= MOST_MEN_UNASKED:
+            self._tables[material] = table
+        return table
+
+    @cached_property
+    def syzygy(self) -> SyzygyFiles:
+        """Those in the table folder, and then in the other folders given."""
+        from gamecore.endgame._syzygy.files import SyzygyFiles
+
+        # Not a method, which would keep the files open until the collector runs.
+        folders = partial(_folders, self.chosen_folder, self._syzygy_folders)
+        return SyzygyFiles(folders, self.files, self.cache)
+
+    def zeroing(
+        self, material: Material, threads: int = 1, progress: Progress = no_progress
+    ) -> ZeroingScores:
+        """Solved under the fifty-move rule. A small table is then held for later use."""
+        if table := self._zeroing.get(material):
+            return table
+        with self._making(material, "zeroing", progress):
+            if table := self._zeroing.get(material):
+                return table
+            (table,) = self.solve_zeroing(material, threads, progress)
+            if material.men <= MOST_MEN_UNASKED:
+                self._zeroing[material] = table
+            return table
+
+    def solve_zeroing(
+        self, material: Material, threads: int, progress: Progress, scratch: str | None = None
+    ) -> Iterator[ZeroingScores]:
+        from gamecore.endgame._solve import to_zeroing
+
+        report = partial(progress, material.name) if material.men > 2 else lambda _: None
+        classes = partial(self.classes, threads)
+        return to_zeroing.solve(material, classes, threads, report, scratch=scratch)
+
+    def classes(
+        self, threads: int, material: Material, side: int
+    ) -> Iterator[tuple[Layout, memoryview]]:
+        from gamecore.endgame._solve.to_zeroing import with_captures
+        from gamecore.endgame._syzygy.header import WDL
+
+        def solved(canonical: Material, side: int) -> tuple[Layout, memoryview]:
+            table = self.zeroing(canonical, threads)
+            return table.layout, table.whole(side)
+
+        if material.men > MOST_MEN_UNASKED and self.syzygy.path(material.canonical, WDL):
+            from gamecore.endgame._syzygy.checking import require_checksum
+            from gamecore.endgame._syzygy.loading import load_wdl
+
+            file, men = self.syzygy.open(material.canonical, WDL), material.indexed
+            if (file.path, file.identity) not in self._checked:
+                require_checksum(file)  # damage that decodes would pass into every larger ending
+                self._checked.add((file.path, file.identity))
+            cut = material.men > MOST_MEN and "P" in material.name
+            layouts = (
+                map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
+            )
+            pieces = ((layout, load_wdl(file, side, layout, threads)) for layout in layouts)
+            yield from with_captures(men, pieces, side, partial(self.classes, threads), threads)
+        elif material.men <= MOST_MEN_UNASKED or (
+            material.men == MOST_MEN and "P" not in material.name
+        ):
+            yield load_either_colour(solved, threads, material, side)
+        else:
+            raise self.missing(material.canonical, " --format syzygy")
+
+    def close(self) -> None:
+        self._tables, self._zeroing = {}, {}
+        self.files.close()
+        self.cache.blocks.clear()
+
+    def create_folder(self) -> None:
+        try:
+            os.makedirs(self.folder, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{self.folder}: cannot make the folder: {error.strerror}") from None
+        if not os.access(self.folder, os.W_OK):
+            raise InputError(f"{self.folder}: the folder is read-only")
+
+    def write(self, table: MemoryScores, threads: int) -> None:
+        from gamecore.endgame._gct.table_file import write_table
+
+        self.create_folder()
+        try:
+            write_table(self.path(table.material), table, threads)
+        except InputError:
+            # Windows refuses to replace the file of a faster builder while someone reads it.
+            if not self.is_stored(table.material):
+                raise
+
+    def _advice(self, material: Material, flags: str) -> str:
+        where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
+        command = f"run `gamecore endgame build {material.name}{flags}{where}`"
+        if material.men > MOST_MEN:
+            return f"{command} (with --dry-run first, since six men can take hours)"
+        megabytes = -(-_disk_from_nothing(material, bool(flags)) // 10**6)
+        return f"{command} (up to {megabytes:,} MB of disk)"
+
+    def _making(
+        self, material: Material, metric: str, progress: Progress
+    ) -> AbstractContextManager[object]:
+        """A lock with which threads that need the same table wait for one of them to make it.
+
+        Its holder waits only for smaller tables, so threads cannot wait in a circle. A progress
+        function might probe any table, so none is called under a lock.
+        """
+        if progress is not no_progress:
+            return nullcontext()
+        # A fork copies a lock but not the thread that holds it, so each process has its own.
+        return self._locks.setdefault((os.getpid(), material, metric), threading.RLock())
+
+    def _forget_files(self) -> None:
+        for material, table in self._tables.copy().items():
+            if not isinstance(table, MemoryScores):
+                self._tables.pop(material, None)
+
+
+@cache  # an engine meets a missing table on every move
+def _disk_from_nothing(material: Material, syzygy: bool) -> int:
+    from gamecore.endgame._store import costs
+
+    format, cost = ("syzygy", costs.of_zeroing) if syzygy else ("gct", costs.of_mates)
+    tables = [table for table in with_descendants([material]) if table.men > 2]
+    return costs.total_disk(format, {table: cost(table, 1) for table in tables})
+
+
+def _table_folder(chosen: str | None) -> str:
+    if named := chosen or os.environ.get("GAMECORE_TABLES"):
+        return os.path.abspath(os.path.expanduser(named))
+    import platformdirs
+
+    with suppress(RuntimeError, KeyError):
+        cache = platformdirs.user_cache_dir("gamecore", appauthor=False)
+        if os.path.isabs(cache):
+            return os.path.join(cache, "tables")
+    raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
+
+
+def _folders(chosen: str | None, others: list[str]) -> list[str]:
+    with suppress(InputError):
+        return [_table_folder(chosen), *others]
+    return others

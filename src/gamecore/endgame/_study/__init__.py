@@ -1,1 +1,0 @@
-"""The chess user's work: mining endings, training data, annotated games and practice."""

@@ -1,0 +1,289 @@
+"""A Re-Pair grammar for a subtable, learnt from samples of it.
+
+Data layout: `symbols` starts with the leaves, where symbol v stands for the single entry v. Every
+later symbol is a pair, which stands for the entries of one symbol followed by those of another.
+These expansions lie end to end in `expansions`. A parse turns entries into tokens, which are the
+numbers of symbols, 16 bits each.
+
+Invariant: A pair comes after both its halves, expands to at most LONGEST entries, and is at most
+MOST_DEPTH levels above the leaves. Between calls, `matcher` describes the present symbols.
+
+Idea: Classic Re-Pair rewrites the whole text each time it adds a pair. Here a round instead parses
+a sample greedily, counts the pairs of neighbouring tokens, and ranks those together with the
+symbols that it already has. The commonest make the next grammar, and the rest are dropped.
+learning.py decides how many rounds there are.
+"""
+
+cimport cython
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport uint16_t, uint32_t, uint64_t, uint8_t
+from libc.stdlib cimport calloc, free, malloc, qsort
+from libc.string cimport memcpy, memset
+
+from gamecore._native.intrinsics cimport highest_bit
+from gamecore.endgame._syzygy.bulk.matching cimport (
+    CAPPED, LEAF, LONGEST, SENTINEL, Matcher, Parse, Symbol, parse_avx2, parse_portable,
+    prepare,
+)
+
+cdef enum:
+    # The shakmaty-syzygy reader refuses symbols that nest more than this many levels above a leaf.
+    MOST_DEPTH = 15
+    # The first grammar has runs of each value that is more than one in this many of the exact
+    # entries.
+    SEEDED_SHARE = 16
+
+MOST_SYMBOLS = LEAF
+CAPPED_ENTRY = CAPPED
+
+
+# `pair` is the left symbol plus 4096 times the right. A right half of LEAF marks no new pair, but
+# the existing symbol on the left.
+cdef struct PairCount:
+    uint32_t pair, count
+
+
+cdef int by_descending_count(const void* one, const void* other) noexcept nogil:
+    """Compare for qsort. Ties go by the pair, so that every C library gives the same order."""
+    cdef const PairCount* first = <const PairCount*>one
+    cdef const PairCount* second = <const PairCount*>other
+    if first.count != second.count:
+        return -1 if first.count > second.count else 1
+    return (first.pair < second.pair) - (first.pair > second.pair)
+
+
+cdef inline uint64_t fixed_log2(uint64_t number) noexcept nogil:
+    """Return about 65,536 times the binary logarithm of a positive number.
+
+    Floating point could rank two trials differently on another CPU, and so change the file.
+    """
+    cdef int whole = highest_bit(number)
+    # `part` is the 16 bits after the leading 1, a fraction f. Then log2(1 + f) is close to f +
+    # 0.348 f (1 - f), and 0.348 is 89 / 256.
+    cdef uint64_t part = number << 63 - whole >> 47 & 0xFFFF
+    return (whole << 16) + part + (part * (65536 - part) * 89 >> 24)
+
+
+@cython.final
+cdef class Grammar:
+    cdef Symbol[LEAF] symbols
+    cdef uint64_t[LEAF + 1] totals  # how often each symbol is in the counted tokens
+    cdef uint8_t* expansions
+    cdef Matcher matcher
+    cdef void* sets  # the memory of the matcher's bitsets, or NULL if there was none to be had
+    cdef Parse parse_until
+    cdef int leaves
+    cdef readonly int size
+
+    def __cinit__(self, int values, const uint8_t[::1] sample, bint avx2):
+        cdef uint32_t[256] seen
+        cdef uint32_t exact = 0
+        cdef Py_ssize_t at
+        cdef int value, run
+        if not 0 < values <= SENTINEL:
+            raise ValueError("the entries have too many values")
+        self.parse_until = parse_avx2 if avx2 else parse_portable
+        self.expansions = <uint8_t*>malloc(LEAF * LONGEST)
+        if self.expansions == NULL:
+            raise MemoryError
+        memset(seen, 0, sizeof(seen))
+        for at in range(len(sample)):
+            seen[sample[at]] += 1
+        self.size = self.leaves = values
+        for value in range(values):
+            self.symbols[value] = Symbol(value, LEAF, 1, 0, seen[value], value)
+            self.expansions[value] = value
+            exact += seen[value]
+        # Seed runs of 2, 4, 8 and so on up to LONGEST, which would otherwise take a round for each
+        # doubling. `commonest` is negated so that the lowest value wins a tie.
+        cdef int commonest = max([(seen[value], -value) for value in range(values)])[1]
+        for value in range(values):
+            if value == -commonest or seen[value] > exact // SEEDED_SHARE:
+                run = value
+                while self.symbols[run].length < LONGEST:
+                    run = self.add(run, run, 1)
+        self.sets = prepare(&self.matcher, self.symbols, self.size, self.expansions, values)
+
+    def __dealloc__(self):
+        free(self.expansions)
+        free(self.sets)
+
+    def parse(self, const uint8_t[::1] entries):
+        cdef Py_ssize_t size = len(entries), left
+        cdef uint16_t* tokens = <uint16_t*>malloc(2 * size + 2)
+        cdef uint16_t* end = tokens
+        cdef uint8_t[2 * LONGEST] tail
+        cdef const uint8_t* first = &entries[0] if size else tail
+        cdef const uint8_t* entry = first
+        try:
+            if tokens == NULL or self.sets == NULL:
+                raise MemoryError
+            with nogil:
+                end = self.parse_until(&self.matcher, &entry, first + max(0, size - LONGEST), end)
+                left = size - (entry - first)
+                # A match reads LONGEST entries ahead, so the last ones are parsed from a copy. It
+                # is padded with sentinels, which no symbol can cover.
+                if left <= LONGEST:
+                    memset(tail, SENTINEL, sizeof(tail))
+                    entry = <uint8_t*>memcpy(tail, entry, left)
+                    end = self.parse_until(&self.matcher, &entry, entry + left, end)
+                    left -= entry - <uint8_t*>tail
+            if left:
+                raise ValueError("an entry has no symbol")
+            return PyBytes_FromStringAndSize(<char*>tokens, 2 * (end - tokens))
+        finally:
+            free(tokens)
+
+    def count(self, bytes tokens not None):
+        cdef const uint16_t* token = <const uint16_t*><char*>tokens
+        cdef Py_ssize_t at
+        for at in range(len(tokens) // 2):
+            self.totals[token[at] & LEAF] += 1
+
+    def cost(self):
+        cdef uint64_t total = 0, bits = 0, uses
+        for uses in self.totals[:self.size]:
+            total += uses
+        for uses in self.totals[:self.size]:
+            if uses:
+                bits += uses * max(fixed_log2(total) - fixed_log2(uses), <uint64_t>1 << 16)
+        return bits >> 16
+
+    def rules(self):
+        cdef const Symbol* symbols = self.symbols
+        cdef int at
+        return [
+            (symbols[at].left, symbols[at].right, symbols[at].length, self.totals[at])
+            for at in range(self.size)
+        ]
+
+    def learn(self, bytes tokens not None, int room, uint32_t least):
+        cdef Py_ssize_t count = len(tokens) // 2
+        cdef const uint16_t* symbols = <const uint16_t*><char*>tokens
+        # The hash table stays under half full, and has room for `rank` to append the symbols.
+        cdef int bits = highest_bit(count + LEAF) + 2
+        cdef PairCount* pairs = <PairCount*>calloc(<size_t>1 << bits, sizeof(PairCount))
+        if pairs == NULL:
+            raise MemoryError
+        memset(self.totals, 0, sizeof(self.totals))
+        self.count(tokens)
+        with nogil:
+            self.count_pairs(symbols, count, pairs, bits)
+            count = self.rank(pairs, <Py_ssize_t>1 << bits, least)
+            self.choose(pairs, count, min(room, LEAF))
+            free(pairs)
+            memset(self.totals, 0, sizeof(self.totals))
+            free(self.sets)
+            self.sets = prepare(
+                &self.matcher, self.symbols, self.size, self.expansions, self.leaves
+            )
+
+    cdef void count_pairs(
+        self, const uint16_t* tokens, Py_ssize_t count, PairCount* pairs, int bits
+    ) noexcept nogil:
+        """Count each pair of neighbouring tokens that would make a valid symbol.
+
+        `pairs` is a zeroed hash table of `1 << bits` slots with linear probing.
+        """
+        cdef uint32_t pair, slot, mask = (1 << bits) - 1
+        cdef Py_ssize_t at
+        cdef const Symbol* left
+        cdef const Symbol* right
+        for at in range(count - 1):
+            if max(tokens[at], tokens[at + 1]) >= self.size:
+                continue
+            left, right = &self.symbols[tokens[at]], &self.symbols[tokens[at + 1]]
+            if left.length + right.length > LONGEST or max(left.depth, right.depth) >= MOST_DEPTH:
+                continue
+            pair = tokens[at] | <uint32_t>tokens[at + 1] << 12
+            # This is Fibonacci hashing: multiply by 2^32 over the golden ratio, keep the top bits.
+            slot = pair * <uint32_t>0x9E3779B1U >> 32 - bits
+            while pairs[slot].count and pairs[slot].pair != pair:
+                slot = slot + 1 & mask
+            pairs[slot].pair = pair
+            pairs[slot].count += 1
+
+    cdef Py_ssize_t rank(
+        self, PairCount* pairs, Py_ssize_t slots, uint32_t least
+    ) noexcept nogil:
+        """Turn the hash table into a list of candidates, commonest first, and return its length.
+
+        The candidates are the pairs seen `least` times and the present symbols seen half as often.
+        Leaves are always kept, so they are not listed.
+        """
+        cdef Py_ssize_t count = 0, at
+        for at in range(slots):
+            if pairs[at].count >= least and pairs[at].count:
+                pairs[count] = pairs[at]
+                count += 1
+        for at in range(self.size):
+            self.symbols[at].uses = self.totals[at]
+            if 2 * self.totals[at] >= least and at >= self.leaves:
+                pairs[count] = PairCount(at | LEAF << 12, self.totals[at])
+                count += 1
+        qsort(pairs, count, sizeof(PairCount), by_descending_count)
+        return count
+
+    cdef void choose(self, const PairCount* pairs, Py_ssize_t count, int room) noexcept nogil:
+        """Rebuild the grammar from as many of the leading candidates as fit in `room` symbols.
+
+        A candidate also takes room for every symbol that it is made of.
+        """
+        cdef uint8_t[LEAF + 1] kept
+        cdef uint16_t[LEAF] renumbered
+        cdef int size = self.leaves, old = self.size, number
+        cdef Py_ssize_t chosen = 0, at
+        cdef Symbol symbol
+        memset(kept, 0, sizeof(kept))
+        memset(kept, 1, self.leaves)
+        kept[LEAF] = 1
+        while chosen < count:
+            size += pairs[chosen].pair >> 12 != LEAF
+            size += self.keep(pairs[chosen].pair & LEAF, kept)
+            size += self.keep(pairs[chosen].pair >> 12, kept)
+            if size > room:
+                break
+            chosen += 1
+        # The candidate that did not fit has marked its halves, so mark again without it.
+        if chosen < count:
+            memset(kept + self.leaves, 0, LEAF - self.leaves)
+            for at in range(chosen):
+                self.keep(pairs[at].pair & LEAF, kept)
+                self.keep(pairs[at].pair >> 12, kept)
+        # Close the gaps in place, in the old order so that halves still come first. Then append the
+        # new pairs.
+        self.size = self.leaves
+        for number in range(old):
+            symbol = self.symbols[number]
+            if number < self.leaves:
+                renumbered[number] = number
+            elif kept[number]:
+                renumbered[number] = self.add(
+                    renumbered[symbol.left], renumbered[symbol.right], symbol.uses
+                )
+        for at in range(chosen):
+            if pairs[at].pair >> 12 != LEAF:
+                self.add(
+                    renumbered[pairs[at].pair & LEAF], renumbered[pairs[at].pair >> 12],
+                    pairs[at].count,
+                )
+
+    cdef int keep(self, int number, uint8_t* kept) noexcept nogil:
+        """Mark a symbol and all that it is made of as kept, and return how many marks are new."""
+        if kept[number]:
+            return 0
+        kept[number] = 1
+        cdef const Symbol* symbol = &self.symbols[number]
+        return 1 + self.keep(symbol.left, kept) + self.keep(symbol.right, kept)
+
+    cdef int add(self, int left, int right, uint32_t uses) noexcept nogil:
+        """Append the pair of two symbols, with its expansion, and return its number."""
+        cdef Symbol first = self.symbols[left], second = self.symbols[right]
+        cdef uint32_t start = self.symbols[self.size - 1].start + self.symbols[self.size - 1].length
+        cdef uint8_t* expansion = self.expansions + start
+        memcpy(expansion, self.expansions + first.start, first.length)
+        memcpy(expansion + first.length, self.expansions + second.start, second.length)
+        cdef int length = first.length + second.length, depth = max(first.depth, second.depth) + 1
+        self.symbols[self.size] = Symbol(left, right, length, depth, uses, start)
+        self.size += 1
+        return self.size - 1
