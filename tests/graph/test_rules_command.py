@@ -96,6 +96,14 @@ def test_play(graph):
     assert output.endswith("You win.\n")
     assert graph(PLAIN, "--play", "--second", typed="2\n")[1].endswith("I win.\n")
     assert graph(PLAIN, "--play", typed="")[0] == 0
+    assert graph(PLAIN, "--play", "--lang", "ro", typed="gata\n3\n")[1].endswith("Mutarea ta: ")
+
+
+def test_moves_are_numbered_if_one_is_named_like_a_command(graph):
+    rules = "start = 'go'\nmoves = lambda p: ['gata', 'on'] * (p == 'go')"
+    output = graph(rules, "--play", typed="1\n")[1]
+    assert "  1: gata\n  2: on\n" in output
+    assert output.endswith("gata\nYou win.\n")
 
 
 QUEEN = """

@@ -15,10 +15,11 @@ from gamecore.cli._charts import write_chart_files
 from gamecore.cli._exit import FAILED, OK
 from gamecore.cli._graph import rules_report as report
 from gamecore.cli._graph.rules_file import RulesFile, blaming, run_file
-from gamecore.cli._graph.rules_play import play
+from gamecore.cli._graph.rules_play import GraphMatch
 from gamecore.cli._graph.typed import matches, words_of
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
+from gamecore.cli._play import play
 from gamecore.errors import InputError
 from gamecore.graph import Chart, Solution, load, solve, solve_compiled
 from gamecore.graph._internal import destination, saved, takes_out
@@ -114,7 +115,7 @@ def _answer(arguments: argparse.Namespace, solution: Solution[Any], rules: Rules
     if not positions and len(solution):
         positions = [rules.start]
     if arguments.play:
-        play(words, solution, rules, positions[-1], not arguments.second)
+        play(GraphMatch(words, solution, rules, positions[-1], not arguments.second))
         return OK
     if (arguments.csv or arguments.svg) and write_chart_files(
         _chart(arguments, solution, rules), arguments

@@ -13,9 +13,9 @@ PHRASES: Phrases = {
     "fair": ("With best play the game is fair.", "În jocul optim, jocul este echitabil."),
     "unfair": ("The game is not fair.", "Jocul nu este echitabil."),
     "openings": ("Moves, for the player who makes them:", "Mutările, pentru cel care le face:"),
-    "worth_win": ("win in {0}", "câștig în {0}"),
-    "worth_loss": ("loss in {0}", "pierdere în {0}"),
-    "worth_draw": ("draw", "remiză"),
+    "value_win": ("win in {0}", "câștig în {0}"),
+    "value_loss": ("loss in {0}", "pierdere în {0}"),
+    "value_draw": ("draw", "remiză"),
     "moves_again": (", and moves again", ", și mută din nou"),
     "totals": (
         "Positions: {0:,}. Won: {1:,}. Lost: {2:,}. Drawn: {3:,} ({4:.1%}).",
@@ -25,11 +25,11 @@ PHRASES: Phrases = {
 }
 
 
-def worth_lines(words: Words, named: list[tuple[str, Any, Value]]) -> list[str]:
+def value_lines(words: Words, named: list[tuple[str, Any, Value]]) -> list[str]:
     """For (name, move, value), the best first."""
     width = max((len(name) for name, _, _ in named), default=0)
     return [
-        f"  {name:{width}}  {words(f'worth_{value.outcome}', value.plies)}"
+        f"  {name:{width}}  {words(f'value_{value.outcome}', value.plies)}"
         + words("moves_again") * isinstance(move, Again)
         for name, move, value in sorted(named, key=lambda option: option[2], reverse=True)
     ]
@@ -48,7 +48,7 @@ def position_text(
     if grundy:
         lines.append(words("grundy_is", solution.grundy(position)))
     if named := _openings(solution, rules, position):
-        lines += [words("openings"), *worth_lines(words, named)]
+        lines += [words("openings"), *value_lines(words, named)]
     return "\n".join(lines)
 
 
