@@ -1,3 +1,5 @@
+"""Runs the `gamecore` command, as `python -m gamecore`."""
+
 import sys
 
 from gamecore.cli import main

@@ -12,8 +12,8 @@ _PROCESS = "/proc/self"
 
 
 def free_memory() -> int:
-    """The bytes that this process can still take without swapping, being refused or killed."""
-    import psutil
+    """Return the bytes that this process can still take without swapping or being killed."""
+    import psutil  # It is slow to import, and scripts/sah.py never asks.
 
     bounds = [psutil.virtual_memory().available]
     if hasattr(psutil, "RLIMIT_AS"):
@@ -42,26 +42,30 @@ def require_memory(size: int, what: object) -> None:
 
 
 def usable_cores() -> int:
-    """The number of threads that can run at once, as a valid `threads` argument."""
+    """Return the number of threads that can run at once, as a valid `threads` argument."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     bounds = [cores or 1, MOST_THREADS]
     for group in _control_groups("cpu"):
-        with suppress(ValueError):  # no quota is written as "max" or -1
+        with suppress(ValueError):  # A group without a quota has "max" or -1 in its place.
             quota, period = _numbers(group, "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us")
             bounds.append(-(-quota // max(period, 1)))
     return max(1, min(bounds))
 
 
 def _memory_left(group: str) -> list[int]:
-    """Under each of the group's limits. Version 2's file names come first, then version 1's."""
+    """Return the bytes left under each of a control group's limits on memory.
+
+    Versions 2 and 1 of Linux's control groups name their files differently, so both are tried.
+    """
     counts = {
         name: int(count)
         for name, count in re.findall(r"^(\w+) (\d+)$", _read(group, "memory.stat"), re.M)
     }
     limits = _numbers(group, "memory.max", "memory.high", "memory.limit_in_bytes")
-    if "hierarchical_memory_limit" in counts:  # also from the levels that a container hides
+    # This limit includes those of the groups above, whose folders a container hides.
+    if "hierarchical_memory_limit" in counts:
         limits.append(counts["hierarchical_memory_limit"])
-    # Cached files count as used, but give way.
+    # The page cache counts as used, but the system gives it up when a process needs the memory.
     cached = sum(
         counts.get(f"total_{name}", counts.get(name, 0))
         for name in ("active_file", "inactive_file")
@@ -71,7 +75,7 @@ def _memory_left(group: str) -> list[int]:
 
 
 def _control_groups(controller: str) -> Iterator[str]:
-    """The folders of this process's Linux control group and of all above it: each can limit it."""
+    """Yield the folder of this process's control group and of each above it, which can limit it."""
     paths = {
         name: path
         for names, path in re.findall(r"^\d+:([^:\n]*):(.*)", _read(_PROCESS, "cgroup"), re.M)

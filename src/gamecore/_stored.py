@@ -29,7 +29,7 @@ class StoredFile:
 
     def __init__(self, path: str, pool: FilePool | None = None) -> None:
         self.path, self.pool = path, pool or FilePool()
-        self.absolute_path = os.path.abspath(path)  # the working directory may change
+        self.absolute_path = os.path.abspath(path)  # The working directory may change.
         self._closer: weakref.finalize[[int], StoredFile] | None = None
         try:
             with self.pool.lock():
@@ -39,7 +39,10 @@ class StoredFile:
         self.size, self.identity = status.st_size, _identity(status)
 
     def read(self, start: int, size: int) -> bytes:
-        """Exactly these bytes. The identity is checked last, so a write meanwhile is noticed."""
+        """Return exactly `size` bytes from `start`.
+
+        The identity is checked after the read, so that a write during it is noticed too.
+        """
         data, changed = self._read(start, size, identify=True)
         if changed:
             raise self.fault("it has changed since it was opened")
@@ -48,12 +51,16 @@ class StoredFile:
         return data
 
     def read_checked(self, start: int, size: int, checksum: int, place: str) -> bytes:
-        """A block whose CRC-32 is known. That vouches for it even if the file is a new copy."""
-        from zlib import crc32  # not at the top, where it would slow the start of scripts/sah.py
+        """Return a block whose CRC-32 is known. Messages call it `place`.
+
+        A block with the right checksum is right even if the file has been replaced by a copy, so
+        the identity is looked at only after a mismatch.
+        """
+        from zlib import crc32  # At the top, this would slow the start of scripts/sah.py.
 
         data, _ = self._read(start, size, identify=False)
         if len(data) != size or crc32(data) != checksum:
-            self.read(start, size)  # a file that has changed must not be called damaged
+            self.read(start, size)  # This raises if the file has changed, which is no damage.
             raise self.damaged(f"{place} fails its checksum")
         return data
 
@@ -61,7 +68,7 @@ class StoredFile:
         return self.fault(f"it is damaged: {cause}")
 
     def fault(self, message: str) -> InputError:
-        """The error to raise. The pool lets go of its files, so that the user can replace them."""
+        """Return the error to raise, and close the pool's files so that they can be replaced."""
         self.pool.abandon()
         return self.error(f"{self.path}: {message}")
 
@@ -73,7 +80,8 @@ class StoredFile:
         try:
             with self.pool.lock():
                 descriptor = self._opened()
-                if hasattr(os, "pread"):  # forked processes share a descriptor's position
+                # Forked processes share a descriptor's position, which pread leaves alone.
+                if hasattr(os, "pread"):
                     data = os.pread(descriptor, size, start)
                 else:
                     os.lseek(descriptor, start, os.SEEK_SET)
@@ -83,7 +91,7 @@ class StoredFile:
             raise self._unreadable(error) from None
 
     def _opened(self) -> int:
-        """The descriptor, which is valid while the caller holds the pool's lock."""
+        """Return the descriptor, which is valid while the caller holds the pool's lock."""
         if self._closer is None:
             # Opening a pipe could wait for ever.
             if not stat.S_ISREG(os.stat(self.absolute_path).st_mode):
@@ -92,7 +100,7 @@ class StoredFile:
             flags = os.O_RDONLY | getattr(os, "O_BINARY", 0)
             self._descriptor = os.open(self.absolute_path, flags)
             self._closer = weakref.finalize(self, os.close, self._descriptor)
-            self._closer.atexit = False  # another exit handler may still read
+            self._closer.atexit = False  # Another exit handler may still read.
         return self._descriptor
 
     def _close(self) -> None:
@@ -105,7 +113,7 @@ class StoredFile:
 
 
 class FilePool:
-    """Files that share a bound on open descriptors. The one that was opened first gives way."""
+    """Files that share a limit on open descriptors. At the limit, the oldest is closed."""
 
     def __init__(self) -> None:
         self._files = weakref.WeakValueDictionary[int, StoredFile]()
@@ -113,7 +121,7 @@ class FilePool:
         self._lock, self._process = threading.Lock(), os.getpid()
 
     def on_fault(self, forget: Callable[[], None]) -> None:
-        """Call this method after a fault, for its owner to drop what it knows of the files."""
+        """Have the method `forget` called after a fault, to drop what was read from the files."""
         self._listeners.append(weakref.WeakMethod(forget))
 
     def abandon(self) -> None:
@@ -135,7 +143,8 @@ class FilePool:
         self._files[id(file)] = file
 
     def lock(self) -> threading.Lock:
-        if self._process != os.getpid():  # a fork copies the lock, but not the thread that holds it
+        # A fork copies the lock but not the thread that holds it, so the child needs a new one.
+        if self._process != os.getpid():
             self._lock, self._process = threading.Lock(), os.getpid()
         return self._lock
 
@@ -148,7 +157,10 @@ class FilePool:
 
 
 class BlockCache:
-    """Blocks of tables, oldest out first. Each step is atomic, so threads need no lock."""
+    """A first-in, first-out cache of unpacked blocks, of at most `size` bytes.
+
+    Each operation on the dictionary is atomic, so threads need no lock.
+    """
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -162,7 +174,7 @@ class BlockCache:
             while len(self.blocks) * self._largest > self.size:
                 self.blocks.popitem(last=False)
         except KeyError:
-            pass  # another thread emptied it first
+            pass  # Another thread emptied it first.
 
 
 def _identity(status: os.stat_result) -> tuple[int, int, int, int]:

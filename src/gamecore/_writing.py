@@ -1,4 +1,9 @@
-"""Writes a file whole or not at all, and never over something that was not meant to go."""
+"""Writes a file whole or not at all, and never over something that was not meant to go.
+
+The content goes to a temporary file beside the target, whose name ends in ".partial", and an atomic
+rename then puts it in place. A writer that is killed leaves its temporary file behind. The next
+writer of that target removes it, unless a lock shows that the first is still alive.
+"""
 
 from __future__ import annotations
 
@@ -14,11 +19,14 @@ if TYPE_CHECKING:
     from typing import IO
 
 PARTIAL_SUFFIX = ".partial"
-_PARTIAL_STEM = 48  # characters, which leave room for the suffix in any encoding
+# A temporary name keeps only this many characters of the target's, so that it stays under the
+# limit of 255 bytes in any encoding.
+_PARTIAL_STEM = 48
 _SPOOL_BYTES = 1 << 24
 _TAG_BYTES = 6
 
-# The names of the partial files that this process is writing. Its own locks do not stop it.
+# These are the temporary files that this process is writing. A POSIX lock never blocks the process
+# that holds it, so without this set one thread could remove the file of another.
 _in_progress: set[str] = set()
 
 
@@ -32,12 +40,13 @@ def write_file(path: str | os.PathLike[str], content: str | bytes | Iterable[byt
 
 
 class WholeFile:
-    """In a `with`: a file to write, read and seek in, which becomes `path` if the block ends well.
+    """A context manager that yields a temporary file, which becomes `path` if no error escapes.
 
-    A stream, such as /dev/stdout or a pipe, is then appended to instead.
+    The file can be written, read and sought in. A stream, such as /dev/stdout or a pipe, cannot be
+    replaced, so the finished content is appended to it instead.
     """
 
-    # Not by contextlib, whose import would slow the start of the contest program.
+    # This is a class, because importing contextlib would slow the start of the contest program.
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._path = os.fspath(path)
@@ -77,14 +86,18 @@ class WholeFile:
             if self._partial:
                 _remove(self._partial)
                 _in_progress.discard(self._name)
-        # An error of the block's that names a file is about some other file.
+        # An error from inside the `with` block that names a file is about some other file, such as
+        # an input, and is left as it is. Any other comes from our own writing.
         if isinstance(error, OSError) and not (kind and error.filename):
             if isinstance(error, BrokenPipeError):
                 raise error
             raise _cannot_write(self._path, error.strerror or error) from error
 
     def _create(self, folder: str, stem: str) -> bool:
-        """Open and lock a partial file. False if a cleaner has removed it between the two."""
+        """Open and lock a temporary file, and return whether it is still there.
+
+        Between the two steps, another process may take it for abandoned and remove it.
+        """
         self._name = f"{stem}.{os.getpid()}-{os.urandom(_TAG_BYTES).hex()}{PARTIAL_SUFFIX}"
         self._partial = os.path.join(folder, self._name)
         _in_progress.add(self._name)
@@ -93,20 +106,22 @@ class WholeFile:
             try:
                 os.lockf(self._file.fileno(), os.F_LOCK, 0)
             except OSError:
-                return True  # a file system without locks refuses the cleaner's lock too
+                return True  # Where locks fail, no other process can lock and remove it either.
         return os.path.exists(self._partial)
 
     def _replace(self, partial: str) -> None:
         self._file.flush()
         os.fsync(self._file.fileno())
         if sys.platform == "win32":
-            self._file.close()  # elsewhere it is renamed while open, so as to keep its lock
+            # Windows cannot rename an open file. Elsewhere it stays open, to keep its lock.
+            self._file.close()
         if os.path.exists(self._target):
             os.chmod(partial, stat.S_IMODE(os.stat(self._target).st_mode))
         os.replace(partial, self._target)
 
     def _append(self) -> None:
-        # Our own descriptor shares its place in the file with what is printed before and after.
+        # If the path is our standard output or error, write through that descriptor. Opening the
+        # path again would give a second file position, and print() would overwrite the content.
         descriptor = _standard_descriptor(self._path)
         if descriptor and sys.stdout is not None:
             sys.stdout.flush()
@@ -140,7 +155,7 @@ def _remove_if_abandoned(path: str, writer: str) -> None:
     else:
         try:
             with open(path, "r+b", buffering=0) as file:
-                os.lockf(file.fileno(), os.F_TLOCK, 0)  # a writer's lock lasts as long as it lives
+                os.lockf(file.fileno(), os.F_TLOCK, 0)  # This fails while the writer is alive.
                 os.remove(path)
         except OSError:
             pass
@@ -177,7 +192,7 @@ def _cannot_write(path: str, cause: object) -> InputError:
 
 
 def _identity(path: str | int) -> tuple[int, int] | None:
-    """What all the names of one regular file have in common."""
+    """Return the device and inode of a regular file, which all its names share, or else None."""
     try:
         status = os.stat(path)
     except (OSError, ValueError):
@@ -220,7 +235,7 @@ def _standard_descriptor(path: str) -> int | None:
 
 
 def is_stream(path: str) -> bool:
-    """Whether `path` is a device, a pipe or a file that the shell has opened for us."""
+    """Return whether `path` is a device, a pipe or a file that the shell has opened for us."""
     if not os.path.exists(path):
         return False
     if not os.path.isfile(path) or _standard_descriptor(path):
