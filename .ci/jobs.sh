@@ -25,6 +25,13 @@ lint() {
     "$BIN/python" .ci/lint_imports.py
 }
 
+site() {
+    use_the_clone
+    # mkdocstrings lays out long signatures with ruff, which is among the lint tools.
+    "$BIN/pip" install --quiet -r <(requirements docs lint)
+    PATH="$BIN:$PATH" mkdocs build --strict --site-dir "$WORK/site"
+}
+
 five_men() {
     use_the_clone
     "$BIN/python" -m tests.verify.checksums KRPKR
