@@ -39,9 +39,20 @@ def require_chart_size(count: int) -> None:
 
 
 class Chart:
-    """Positions with their labels: a strip of numbers, a grid of pairs, or any graph.
+    """A table of positions with their outcomes, as text, CSV or a picture.
 
-    The `chart` methods make one. A notebook shows its picture.
+    Do not call this class: the ``chart`` method of a solution or of a heap game returns one. Whole
+    numbers are laid out as a strip, pairs of them as a grid, and other positions as a graph.
+    ``print`` shows the text, and a notebook shows the picture.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> print(heaps.nim().chart(2, 3))
+      0 1 2 3
+    0 L W W W
+    1 W L W W
+    2 W W L W
     """
 
     # Only `_rename` sets these.
@@ -100,6 +111,25 @@ class Chart:
             return None
 
     def text(self) -> str:
+        """Return the table as text for a terminal.
+
+        Returns
+        -------
+        str
+            A strip folded to 80 columns, a grid of letters, or a line for each position of a graph.
+
+        Raises
+        ------
+        LimitError
+            If the text would pass 300,000,000 characters.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> print(heaps.subtraction([1, 2]).chart(6, misere=True).text())
+        position 0 1 2 3 4 5 6
+        outcome  W L W W L W W
+        """
         if self._layout == "strip":
             return _joined("\n\n", self._strip_blocks())
         if self._layout == "grid":
@@ -107,7 +137,20 @@ class Chart:
         return _aligned(lambda: (list(map(_cell, row)) for row in self._rows()), right=False)
 
     def csv(self) -> str:
-        """One row for each position. A ' goes before whatever a spreadsheet would run."""
+        """Return the table as CSV, with a heading and then a row for each position.
+
+        Returns
+        -------
+        str
+            Lines that end in CR LF, so write them to a file opened with ``newline=""``. An
+            apostrophe goes before anything that a spreadsheet would run as a formula.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.nim().chart(2).csv().splitlines()
+        ['position,outcome,grundy', '0,L,0', '1,W,1', '2,W,2']
+        """
         output = io.StringIO()
         writer = csv.writer(output, lineterminator="\r\n")
         for row in self._rows():
@@ -116,6 +159,26 @@ class Chart:
         return output.getvalue()
 
     def svg(self) -> str:
+        """Return the table as a picture.
+
+        Returns
+        -------
+        str
+            An SVG document. In a graph, the best moves of won and drawn positions are dark.
+
+        Raises
+        ------
+        LimitError
+            If a strip or a grid has more than 10,201 positions, or a graph has more than 200
+            positions or 5,000 moves.
+
+        Examples
+        --------
+        >>> from pathlib import Path
+        >>> from gamecore import heaps
+        >>> picture = heaps.nim().chart(5, 5).svg()
+        >>> _ = Path("nim.svg").write_text(picture, encoding="utf-8")
+        """
         _pictures.require_drawable(self._layout, len(self._positions))
         notes = self._grundy_shown()
         cells = [

@@ -28,8 +28,26 @@ _LINKS = "(?:exactly )?when|if and only if|iff?|c[âa]nd|dac[ăa]"
 class Verdict:
     """The result of testing a claim. It is true when no counterexample was found.
 
-    `counterexample` is the smallest position where the claim fails and `outcome` is the truth
-    there. `proved` says that the answer is final; otherwise it was checked up to `bound`.
+    Attributes
+    ----------
+    holds
+        Whether the claim held at every position that was checked.
+    proved
+        Whether the answer is final. It is for a claim that was refuted, and for one that was proved
+        for every position.
+    bound
+        The last position that was checked, or None if the answer is final.
+    counterexample
+        The smallest position at which the claim fails, or None. Tuples are ordered by their sum.
+    outcome
+        The true outcome of the counterexample, or None.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> verdict = heaps.subtraction([1, 3, 4]).check("lost when n % 2 == 0")
+    >>> print(bool(verdict), verdict.counterexample, verdict.outcome)
+    False 4 win
     """
 
     holds: bool
@@ -51,6 +69,29 @@ class Verdict:
         return f"<Verdict: {self}>"
 
     def text(self, lang: str = "en") -> str:
+        """Return the verdict as a sentence.
+
+        Parameters
+        ----------
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            The counterexample, or how far the claim is known to hold.
+
+        Raises
+        ------
+        InputError
+            If the language is unknown.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.nim().check("lost when a == b", heaps=2, up_to=9).text()
+        'No counterexample: checked up to (9, 9), not proved.'
+        """
         words = words_for(lang)
         if not self.holds:
             return words("refuted", position_name(self.counterexample), words(str(self.outcome)))
@@ -60,7 +101,20 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class GrundyVerdict(Verdict):
-    """A claim about Grundy values is false; `grundy` is the true value at the counterexample."""
+    """The `Verdict` on a false claim about Grundy values.
+
+    Attributes
+    ----------
+    grundy
+        The true Grundy value of the counterexample.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> verdict = heaps.subtraction([1, 3, 4]).check("grundy == n % 2")
+    >>> verdict.counterexample, verdict.grundy
+    (4, 2)
+    """
 
     grundy: int = 0
 
@@ -68,6 +122,29 @@ class GrundyVerdict(Verdict):
         return as_fields("heaps.GrundyVerdict", self)
 
     def text(self, lang: str = "en") -> str:
+        """Return the verdict as a sentence.
+
+        Parameters
+        ----------
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            The counterexample and its Grundy value.
+
+        Raises
+        ------
+        InputError
+            If the language is unknown.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.kayles().check("grundy == n").text()
+        'False: the smallest counterexample is 4, whose Grundy value is 1.'
+        """
         return words_for(lang)("refuted_grundy", position_name(self.counterexample), self.grundy)
 
 

@@ -20,9 +20,27 @@ _EXCEPTION_COST = 4
 
 @dataclass(frozen=True, repr=False)
 class Pattern:
-    """Position n is lost when `n % modulus in residues`; the `exceptions` go the other way.
+    """A rule on remainders: position ``n`` is lost when ``n % modulus in residues``.
 
-    Unless it is `proved`, it was only checked up to `bound`.
+    Attributes
+    ----------
+    modulus
+        The length of the rule's cycle.
+    residues
+        The remainders of the lost positions, in ascending order.
+    exceptions
+        The positions that go against the rule, whether they are won or lost.
+    proved
+        Whether the rule, with its exceptions, is proved for every position.
+    bound
+        The last position that was checked, or None if the rule is proved.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> pattern = heaps.subtraction([1, 3, 4]).pattern()
+    >>> pattern.modulus, pattern.residues, pattern.exceptions, pattern.proved
+    (7, (0, 2), (), True)
     """
 
     modulus: int
@@ -41,6 +59,29 @@ class Pattern:
         return f"<Pattern: {self}>"
 
     def text(self, lang: str = "en") -> str:
+        """Return the rule in words.
+
+        Parameters
+        ----------
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            The rule, and how far it is known to hold. Lists are cut short after 12 numbers.
+
+        Raises
+        ------
+        InputError
+            If the language is unknown.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.subtraction([1, 2]).pattern().text("ro")
+        'P când n % 3 == 0 (demonstrat pentru orice poziție)'
+        """
         words = words_for(lang)
         if self.modulus == 1:
             rule = words("always_lost" if self.residues else "never_lost")

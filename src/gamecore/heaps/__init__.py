@@ -1,4 +1,17 @@
-"""Games on heaps of stones: Grundy values, proved periods, and sums of several heaps."""
+"""Games on heaps of stones: Grundy values, proved periods, and sums of several heaps.
+
+Make a `Game` with `subtraction`, `octal`, `custom` or one of the named games, and ask it about one
+heap. For several heaps, or for misère play, ask a `Position`.
+
+Examples
+--------
+>>> from gamecore import heaps
+>>> game = heaps.subtraction([1, 2, 3])
+>>> print(game.position(12).outcome)
+loss
+>>> print(game.pattern())
+lost when n % 4 == 0 (proved for every position)
+"""
 
 from gamecore._teaching.chart import Chart
 from gamecore._teaching.claims import GrundyVerdict, Verdict

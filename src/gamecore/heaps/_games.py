@@ -26,43 +26,172 @@ Rule = Callable[[int], Iterable[int | tuple[int, ...] | list[int]]]
 
 
 def subtraction(amounts: Iterable[int]) -> Game:
-    """A move takes one of these amounts from a heap."""
+    """Return the game in which a move takes one of the given amounts from a heap.
+
+    Parameters
+    ----------
+    amounts
+        Whole numbers from 1 up. Their order and any repeats do not matter.
+
+    Returns
+    -------
+    Game
+        The subtraction game.
+
+    Raises
+    ------
+    InputError
+        If there is no amount, or one is not a whole number from 1 up.
+    LimitError
+        If there are more than 1,000,000 amounts.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.subtraction([1, 3, 4]).table(10).tolist()
+    [0, 1, 0, 1, 2, 3, 2, 0, 1, 0, 1]
+    """
     rules = subtraction_rules(amounts)
     return _TakeAndBreak(f"subtraction({brief(list(rules.takes))})", rules)
 
 
 def octal(code: str) -> Game:
-    """Digit k of the code adds up what taking k stones may leave: 1 nothing, 2 one heap, 4 two."""
+    """Return the take-and-break game with the given octal code.
+
+    Parameters
+    ----------
+    code
+        Text such as ``"0.77"``. Digit k after the point says what may be left of a heap when k
+        stones are taken from it. It is a sum of 1 for nothing, 2 for one heap and 4 for two heaps.
+        A 4 before the point lets a move split a heap without taking any stones.
+
+    Returns
+    -------
+    Game
+        The octal game.
+
+    Raises
+    ------
+    InputError
+        If the code is not text of that form.
+    LimitError
+        If it has more than 1,000 digits after the point.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.octal("0.07").period()
+    Period(start=53, length=34)
+    """
     rules = octal_rules(code)
     return _TakeAndBreak(f"octal({brief(code.strip())})", rules)
 
 
 def custom(rule: Rule, *, limit: int = DEFAULT_LIMIT) -> Game:
-    """`rule(n)` yields what each move leaves of a heap of n >= 1: a size, or a tuple of sizes.
+    """Return the heap game whose moves a function gives.
 
-    Each heap that is left must be smaller than n. More than `limit` heaps raise LimitError.
+    The function is asked only about heaps that can be reached from those in question. No theorem
+    covers such a game, so it has no proved period.
+
+    Parameters
+    ----------
+    rule
+        ``rule(n)`` returns or yields what each move leaves of a heap of ``n >= 1`` stones: a size,
+        or a tuple of sizes. Each size must be smaller than `n`.
+    limit
+        The most heaps that one question may need. A question that needs more raises `LimitError`.
+
+    Returns
+    -------
+    Game
+        The game. Its methods raise `InputError` when the rule gives something that is not a
+        smaller heap.
+
+    Raises
+    ------
+    InputError
+        If `rule` is not a function, or `limit` is not a whole number from 1 up.
+    LimitError
+        If `limit` is above 500,000,000.
+
+    Examples
+    --------
+    A move takes at most half of the stones:
+
+    >>> from gamecore import heaps
+    >>> halves = heaps.custom(lambda n: [n - k for k in range(1, n // 2 + 1)])
+    >>> [n for n in range(40) if halves.grundy(n) == 0]
+    [0, 1, 3, 7, 15, 31]
     """
     require_function(rule, "rule")
     return _Custom(rule, position_limit(limit))
 
 
 def nim() -> Game:
-    """Take any number of stones from one heap."""
+    """Return Nim, in which a move takes any number of stones from one heap.
+
+    Returns
+    -------
+    Game
+        Nim. Its heaps may have any size, in misère play too.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> list(heaps.nim().position(3, 4, 5).winning_moves())
+    [Move(heap=0, size=3, leaves=(1,))]
+    """
     return _NIM
 
 
 def kayles() -> Game:
-    """Knock down one pin or two neighbours in a row: the octal game 0.77."""
+    """Return Kayles, in which a move knocks down one pin of a row, or two neighbouring pins.
+
+    Returns
+    -------
+    Game
+        The octal game 0.77.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.kayles().table(10).tolist()
+    [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2]
+    """
     return _TakeAndBreak("kayles()", octal_rules("0.77"))
 
 
 def dawson() -> Game:
-    """Dawson's chess, the octal game 0.137. Dawson's Kayles is `octal("0.07")`."""
+    """Return Dawson's chess. Dawson's Kayles is another game, ``octal("0.07")``.
+
+    Returns
+    -------
+    Game
+        The octal game 0.137.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.dawson().table(10).tolist()
+    [0, 1, 1, 2, 0, 3, 1, 1, 0, 3, 3]
+    """
     return _TakeAndBreak("dawson()", octal_rules("0.137"))
 
 
 def grundys_game() -> Game:
-    """Split a heap into two unequal heaps."""
+    """Return Grundy's game, in which a move splits a heap into two unequal heaps.
+
+    Returns
+    -------
+    Game
+        Grundy's game. It has no proved period, so a heap may have at most 100,000,000 stones.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.grundys_game().table(10).tolist()
+    [0, 0, 0, 1, 0, 2, 1, 0, 2, 1, 0]
+    """
     return _TakeAndBreak("grundys_game()", Removals(splits=(0,), unequal=True))
 
 

@@ -15,7 +15,23 @@ _FIRST_NEEDLE = 64
 
 @dataclass(frozen=True)
 class Period:
-    """G(n + length) = G(n) for every heap n from `start` on. Both are the least possible."""
+    """A proved period: heap ``n + length`` is like heap ``n`` for every ``n >= start``.
+
+    The two have the same Grundy value or, in a `MisereQuotient`, the same class.
+
+    Attributes
+    ----------
+    start
+        The least heap from which the values repeat, which is also called the preperiod.
+    length
+        The least number of heaps after which they repeat.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.subtraction([1, 3, 4]).period()
+    Period(start=0, length=7)
+    """
 
     start: int
     length: int

@@ -26,7 +26,23 @@ from gamecore.value import Outcome, Value
 
 @dataclass(frozen=True)
 class Move:
-    """Heap number `heap`, counted from 0, goes from `size` stones to the heaps in `leaves`."""
+    """A move in one heap of a `Position`.
+
+    Attributes
+    ----------
+    heap
+        The place of the heap in the position, counted from 0.
+    size
+        The stones in that heap before the move.
+    leaves
+        The heaps that the move leaves in its place, largest first. It is empty if no stone is left.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> heaps.kayles().position(7).play(heaps.Move(heap=0, size=7, leaves=(3, 3))).sizes
+    (3, 3)
+    """
 
     heap: int
     size: int
@@ -37,7 +53,38 @@ class Move:
 
 
 class Position:
-    """A sum of heaps, each given as (game, size). A move is made in one heap, by its rules."""
+    """A sum of heaps. A move is made in one heap, by the rules of that heap's game.
+
+    A position cannot be changed. ``a + b`` has the heaps of both, and `Game.position` is a shorter
+    way to make a position of one game.
+
+    Parameters
+    ----------
+    heaps
+        A pair ``(game, size)`` for each heap.
+    misere
+        Whether the player who makes the last move loses.
+    limit
+        The most positions that a search may visit. `value` needs a search, and so does misère play
+        when the quotient is out of reach.
+
+    Raises
+    ------
+    InputError
+        If a heap is not a pair of a `Game` and a whole number from 0 up, or `limit` is not a whole
+        number from 1 up.
+    LimitError
+        If `limit` is above 500,000,000.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> position = heaps.Position([(heaps.kayles(), 5), (heaps.nim(), 4)])
+    >>> print(position.outcome)
+    loss
+    >>> position == heaps.kayles().position(5) + heaps.nim().position(4)
+    True
+    """
 
     def __init__(
         self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = DEFAULT_LIMIT
@@ -83,39 +130,138 @@ class Position:
 
     @property
     def sizes(self) -> tuple[int, ...]:
+        """The number of stones in each heap.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.nim().position(3, 4, 5).sizes
+        (3, 4, 5)
+        """
         return tuple(size for _, size in self._heaps)
 
     @property
     def grundy(self) -> int:
-        """The XOR of the heaps' Grundy values."""
+        """The Grundy value of the sum, which is the XOR of the heaps' values.
+
+        Raises
+        ------
+        InputError
+            In misère play, which Grundy values do not decide.
+        LimitError
+            If `Game.grundy` refuses one of the heaps.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.nim().position(3, 4, 5).grundy
+        2
+        """
         if self._misere:
             raise InputError("Grundy values do not decide misere play; ask for the outcome")
         return self._nim_sum
 
     @property
     def outcome(self) -> Outcome:
-        """Whether the side to move wins."""
+        """Whether the side to move wins or loses. A heap game has no draws.
+
+        Raises
+        ------
+        LimitError
+            If `Game.grundy` refuses one of the heaps, or misère play needs a search past `limit`.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> print(heaps.kayles().position(10**18, 60, 25, misere=True).outcome)
+        win
+        """
         return Outcome.LOSS if self._lost else Outcome.WIN
 
     @property
     def value(self) -> Value:
-        """The outcome with the plies of best play. It takes a search, so heaps must be small."""
+        """The outcome with the plies of best play. It takes a search, so the heaps must be small.
+
+        Raises
+        ------
+        LimitError
+            If the search passes `limit`.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> print(heaps.subtraction([1, 2, 3]).position(10).value)
+        win in 5 plies
+        """
         if self._search is None:
             self._search = self._searched(self._limit)
         return self._search[self._heaps]
 
     def moves(self) -> Iterator[Move]:
-        """Every legal move. They come one by one, since a huge heap may have as many."""
+        """Return every legal move, heap by heap.
+
+        Returns
+        -------
+        Iterator[Move]
+            The moves come one at a time, since a huge heap may have as many moves as stones.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> [move.leaves for move in heaps.kayles().position(3).moves()]
+        [(2,), (1,), (1, 1)]
+        """
         heaps = enumerate(self._heaps)
         return (Move(i, size, left) for i, (game, size) in heaps for left in game._options(size))
 
     def winning_moves(self) -> Iterator[Move]:
-        """The moves that leave the opponent a lost position."""
+        """Return the moves that leave the opponent a lost position.
+
+        Returns
+        -------
+        Iterator[Move]
+            The moves, one at a time. A lost position has none.
+
+        Raises
+        ------
+        LimitError
+            If `outcome` would.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> list(heaps.nim().position(7, 4).winning_moves())
+        [Move(heap=0, size=7, leaves=(4,))]
+        """
         moves = () if self._lost else self._evaluated().winning_moves(self._heaps)
         return (Move(index, self._heaps[index][1], left) for index, left in moves)
 
     def play(self, move: Move) -> Position:
-        """The position after `move`. An emptied heap keeps its place, with size 0."""
+        """Return the position after a move.
+
+        Parameters
+        ----------
+        move
+            A legal move, such as one from `moves` or `winning_moves`.
+
+        Returns
+        -------
+        Position
+            The heaps that the move leaves stand in the place of the old heap. An emptied heap
+            keeps its place, with size 0.
+
+        Raises
+        ------
+        InputError
+            If the move is not legal here.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> position = heaps.nim().position(2, 2, 5)
+        >>> position.play(next(position.winning_moves())).sizes
+        (2, 2, 0)
+        """
         if not self._is_legal(move):
             raise InputError(f"{brief(move)} is not a legal move here")
         return self._after(move)
@@ -129,7 +275,33 @@ class Position:
         )
 
     def explain(self, *, lang: str = "en") -> str:
-        """Why the position is won or lost, by the lesson's three rules."""
+        """Say why the position is won or lost.
+
+        Parameters
+        ----------
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            A winning move, or the opponent's reply to each of the first ten moves. For several
+            heaps in normal play, a last line gives their Grundy values.
+
+        Raises
+        ------
+        InputError
+            If the language is unknown.
+        LimitError
+            If `outcome` would.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> print(heaps.nim().position(7, 4).explain())
+        (7, 4) is won (W): the move to (4, 4) leaves a lost position (rule 2).
+        The heaps' Grundy values are 7, 4; their XOR is 3, and 0 means lost.
+        """
         return self._explain(words_for(lang), str)
 
     def _explain(self, words: Words, name: Callable[[Position], str]) -> str:

@@ -25,9 +25,31 @@ _MOST_SEEN = 12
 class Fit:
     """The result of a search for a formula. It is false when nothing fits.
 
-    `claim` is text that `check` accepts, or None. It was `fitted` on that many of the smallest
-    positions and `tested` on the rest; unless it is `proved`, it was only checked up to `bound`.
-    `seen` holds the first lost positions, or with `grundy` the first Grundy values, of `count`.
+    Attributes
+    ----------
+    claim
+        The formula, as text that ``check`` accepts, or None.
+    proved
+        Whether the formula is proved for every position. Otherwise it is a conjecture.
+    bound
+        The last position that was checked, or None if the formula is proved.
+    fitted
+        How many of the smallest positions the formula was made from.
+    tested
+        How many other positions it then passed.
+    grundy
+        Whether a formula was sought for the Grundy values, and not for the lost positions.
+    seen
+        The first 12 lost positions, or with `grundy` the first 12 Grundy values.
+    count
+        How many lost positions, or Grundy values, there are in all.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> fit = heaps.nim().formula(heaps=2, up_to=9)
+    >>> fit.claim, fit.proved, fit.fitted, fit.tested
+    ('lost when a == b', False, 66, 34)
     """
 
     claim: str | None
@@ -52,6 +74,29 @@ class Fit:
         return f"<Fit: {self}>"
 
     def text(self, lang: str = "en") -> str:
+        """Return the result in words.
+
+        Parameters
+        ----------
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            The formula and the evidence for it or, if nothing fits, what was `seen`.
+
+        Raises
+        ------
+        InputError
+            If the language is unknown.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> heaps.subtraction([1, 2]).formula().text()
+        'lost when n % 3 == 0 (proved for every position)'
+        """
         words = words_for(lang)
         if self.claim is None:
             kind = "seen_grundy" if self.grundy else "seen_lost" if self.seen else "seen_no_loss"

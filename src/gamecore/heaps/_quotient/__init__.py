@@ -45,10 +45,27 @@ class Monoid(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MisereQuotient:
-    """The classes of sums that are alike in misere play: no further heaps tell them apart.
+    """The classes of sums of heaps that are indistinguishable in misère play.
 
-    It covers the heaps to `up_to`. With a `period`, which is proved, it covers every heap.
-    `order` is the number of classes.
+    Two sums are in one class if they have the same outcome whatever covered heaps are added to
+    both. `Game.misere_quotient` makes a quotient.
+
+    Attributes
+    ----------
+    order
+        The number of classes.
+    period
+        The proved period of the single heaps' classes, or None. With a period the quotient covers
+        every heap, and without one the heaps to `up_to`.
+    up_to
+        The last heap that was looked at.
+
+    Examples
+    --------
+    >>> from gamecore import heaps
+    >>> quotient = heaps.kayles().misere_quotient()
+    >>> quotient.order, quotient.period
+    (40, Period(start=71, length=12))
     """
 
     order: int
@@ -67,11 +84,46 @@ class MisereQuotient:
 
     @property
     def lost(self) -> frozenset[int]:
-        """The classes whose sums are lost for the side to move."""
+        """The classes whose sums are lost for the side to move.
+
+        Examples
+        --------
+        >>> from gamecore import heaps
+        >>> quotient = heaps.kayles().misere_quotient()
+        >>> [n for n in range(41) if quotient.element(n) in quotient.lost]
+        [1, 4, 9, 12, 20]
+        """
         return frozenset(np.flatnonzero(self._monoid.lost).tolist())
 
     def element(self, *sizes: int) -> int:
-        """The class of these heaps, from 0 (no heaps) to `order - 1`."""
+        """Return the class of a sum of heaps.
+
+        Parameters
+        ----------
+        *sizes
+            The number of stones in each heap.
+
+        Returns
+        -------
+        int
+            A number from 0, which is the class of no heaps, to ``order - 1``.
+
+        Raises
+        ------
+        InputError
+            If a size is not a whole number from 0 up.
+        LimitError
+            If a size is above `up_to` and the quotient has no period.
+
+        Examples
+        --------
+        Two single stones cancel, but two heaps of two do not:
+
+        >>> from gamecore import heaps
+        >>> quotient = heaps.nim().misere_quotient(3)
+        >>> quotient.element(1, 1) == 0, quotient.element(2, 2) == 0
+        (True, False)
+        """
         return self._monoid.product(self._generator(whole_number(n, "a heap")) for n in sizes)
 
     def _generator(self, size: int) -> int:
