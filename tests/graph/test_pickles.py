@@ -6,18 +6,27 @@ from pathlib import Path
 import pytest
 
 from gamecore import InputError
-from gamecore.graph import Chart, Scores, Solution, solve, solve_edges, solve_scored
+from gamecore.graph import Chart, Scores, Solution, Sums, solve, solve_edges, solve_scored
 from tests.graph import stored_objects
-from tests.graph.stored_objects import objects
+from tests.graph.stored_objects import later_objects, objects
 from tests.support import ROOT, run_python
 
 SAMPLE = Path(__file__).parent / "samples" / "0.1.0.pickle"
+SECOND_SAMPLE = SAMPLE.with_name("second-release.pickle")
 FRESH = objects()
 
 
 def answers(thing):
+    if isinstance(thing, tuple):
+        return thing
+    if isinstance(thing, Sums):
+        return [(p, value, len(thing.winning_moves(p))) for p, value in thing.items()]
     if isinstance(thing, Solution):
-        return [(p, value, thing.best_moves(p), thing.explain(p)) for p, value in thing.items()]
+        try:
+            return [(p, value, thing.best_moves(p), thing.explain(p)) for p, value in thing.items()]
+        except InputError as error:
+            assert "holds no moves" in str(error)
+            return list(thing.items())
     if isinstance(thing, Scores):
         return [(p, score, thing.best_moves(p)) for p, score in thing.items()]
     if isinstance(thing, Chart):
@@ -32,14 +41,27 @@ def test_a_pickle_of_the_release_answers_as_a_fresh_object_does(name):
     assert answers(old) == answers(FRESH[name]) == answers(pickle.loads(pickle.dumps(old)))
 
 
+def test_the_second_releases_pickles_answer_as_fresh_objects_do(tmp_path):
+    released, fresh = pickle.loads(SECOND_SAMPLE.read_bytes()), FRESH | later_objects(tmp_path)
+    assert released.keys() == fresh.keys()
+    for name, old in released.items():
+        assert type(old) is type(fresh[name]), name
+        copies = (pickle.loads(pickle.dumps(each)) for each in (old, fresh[name]))
+        for each in old, *copies:
+            assert answers(each) == answers(fresh[name]), name
+            if "folded" in name or name in ("compiled", "loaded batch", "loaded compiled"):
+                assert each.move_values(-5) == fresh[name].move_values(-5), name
+
+
 def test_the_releases_pickles_of_functions_open():
     assert pickle.loads(b"cgamecore.graph._functions\nsolve\n.") is solve
     assert pickle.loads(b"cgamecore.graph._edges\nsolve_edges\n.") is solve_edges
 
 
-def test_a_pickle_of_the_release_needs_no_import_first():
+@pytest.mark.parametrize("sample", [SAMPLE, SECOND_SAMPLE])
+def test_a_pickle_of_the_release_needs_no_import_first(sample):
     script = "import pickle, sys; print(pickle.load(open(sys.argv[1], 'rb'))['folded'][-4])"
-    assert run_python("-c", script, SAMPLE, cwd=ROOT).stdout == "win in 3 plies\n"
+    assert run_python("-c", script, sample, cwd=ROOT).stdout == "win in 3 plies\n"
 
 
 @pytest.mark.parametrize("edited", [lambda n: [n - 1][:n], lambda n: [n + 50], lambda n: []])
