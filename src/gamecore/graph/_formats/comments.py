@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from gamecore._checks import brief
-from gamecore.graph._formats.game import Fault, Game, line_at
+from gamecore.graph._formats.game import LineError, ParsedGame, line_at
 from gamecore.graph._formats.header import named_columns
 
 _MARKS = ("#", "%", "//", "```")
@@ -41,13 +41,13 @@ class Comments:
                 self._remarks.setdefault(remark, first + index)
         return "\n".join(lines)
 
-    def may_trail(self, block: str) -> bool:
+    def has_trailing(self, block: str) -> bool:
         marked = "#" in block or "//" in block
         return self._allowed is not False and marked and bool(_TRAILING.search(block))
 
-    def without_tails(self, block: str, first: int, delimiter: str | None) -> str:
+    def without_trailing(self, block: str, first: int, delimiter: str | None) -> str:
         """`block` is masked. A file with a delimiter may well have " # " inside a name."""
-        if not self.may_trail(block):
+        if not self.has_trailing(block):
             return block
         for tail in _TRAILING.finditer(block) if self._allowed is None else ():
             kept = block[block.rfind("\n", 0, tail.start()) + 1 : tail.start()]
@@ -60,10 +60,10 @@ class Comments:
                 cuts_move = len(kept.split()) == 1 and tail[0].strip(" \t#/")[-1:] in "}"
             if cuts_move:
                 line = first - 1 + line_at(block, tail.start())
-                raise Fault(line, f"{brief(tail[0].strip())} may be part of a move; {_ADVICE}")
+                raise LineError(line, f"{brief(tail[0].strip())} may be part of a move; {_ADVICE}")
         return _TRAILING.sub("", block)
 
-    def check(self, game: Game, cut: Callable[[str], list[str]]) -> None:
+    def check(self, game: ParsedGame, cut: Callable[[str], list[str]]) -> None:
         """Refuse or note the comments that could be moves of this game."""
         for remark, line in self._remarks.items():
             game.note(line, remark)
@@ -78,7 +78,7 @@ class Comments:
             is_pair = len(names) > 1 and not is_prose
             linked = is_pair and names[1] in game
             if names[0] in game or (linked and not spaced and source not in game):
-                raise Fault(line, f"{brief(comment)} may be a move; {_ADVICE}")
+                raise LineError(line, f"{brief(comment)} may be a move; {_ADVICE}")
             if is_pair and (linked or not spaced) and not named_columns([source, *names[1:]]):
                 game.note(line, f"{brief(comment)} is skipped as a comment")
 

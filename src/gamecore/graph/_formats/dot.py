@@ -10,7 +10,7 @@ import numpy as np
 
 from gamecore._checks import brief
 from gamecore.errors import LimitError
-from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at, undirected
 
 _DEEPEST = 100
 _MOST_PARTS = 1_000_000  # subgraphs and links of chains, each of which is an object
@@ -41,17 +41,17 @@ class _Subgraph:
     members: dict[int, None] = field(default_factory=dict)
 
 
-def read(text: str, options: Options) -> Game:
+def read(text: str, options: Options) -> ParsedGame:
     if options.header:
-        raise Fault(1, "DOT has no header; leave out --header")
-    return _Parser(text).graph()
+        raise LineError(1, "DOT has no header; leave out --header")
+    return _DotParser(text).graph()
 
 
-class _Parser:
+class _DotParser:
     """`kind` is "id", a keyword, a mark or "" at the end; `value` is the token's text."""
 
     def __init__(self, text: str) -> None:
-        self.text, self.game = text, Game()
+        self.text, self.game = text, ParsedGame()
         self.mentions = array("i")
         self.directions = bytearray()  # of each edge as written: 1 forward, 2 back, 3 both
         self.noted: set[str] = set()
@@ -59,7 +59,7 @@ class _Parser:
         self.start = self.end = self.parts = 0
         self._advance()
 
-    def graph(self) -> Game:
+    def graph(self) -> ParsedGame:
         strict = self._accept("strict")
         if self.kind == "graph":
             raise undirected(line_at(self.text, self.start))
@@ -69,7 +69,7 @@ class _Parser:
         self._body(_Subgraph(), {}, 0)
         self._accept(";")
         if self.kind:
-            raise self._fault("the end of the file, after its one graph")
+            raise self._error("the end of the file, after its one graph")
         if self.directions.count(1) < len(self.directions):
             self._turn_edges(strict)
         return self.game
@@ -81,13 +81,15 @@ class _Parser:
             if len(np.unique(keys)) != sum(
                 len(np.unique(keys[directions == d])) for d in (1, 2, 3)
             ):
-                raise Fault(1, "a strict digraph repeats an edge with another dir; write it once")
+                raise LineError(
+                    1, "a strict digraph repeats an edge with another dir; write it once"
+                )
         self.game.make_room(int(np.count_nonzero(directions == 3)))
         self.game.set_moves(np.concatenate([moves[directions != 2], moves[directions != 1, ::-1]]))
 
     def _body(self, graph: _Subgraph, inherited: dict[str, str], depth: int) -> None:
         if depth > _DEEPEST:
-            raise self._fault(f"at most {_DEEPEST} subgraphs in one another")
+            raise self._error(f"at most {_DEEPEST} subgraphs in one another")
         self._expect("{")
         first = len(self.mentions)
         while not self._accept("}"):
@@ -96,7 +98,7 @@ class _Parser:
                 target = graph.edge_defaults if self.kind == "edge" else {}
                 self._advance()
                 if self.kind != "[":
-                    raise self._fault("'['; quote a position that is named as a keyword")
+                    raise self._error("'['; quote a position that is named as a keyword")
                 target.update(self._attributes())
             elif not self._accept(";") and not self._plain_statements(defaults):
                 self._statement(graph, defaults, depth)
@@ -211,14 +213,14 @@ class _Parser:
     def _id(self, is_name: bool = True) -> str:
         # Graphviz would cut 2a into the two nodes 2 and a, which nobody means.
         if self.kind != "id" and (is_name or self.kind != "broken numeral"):
-            raise self._fault("a name; quote one that is not a plain word or number")
+            raise self._error("a name; quote one that is not a plain word or number")
         parts = [self.value]
         while self.text[self.start] in '"<':
             self._advance()
             if not self._accept("+"):
                 return "".join(parts)
             if not self.text.startswith(('"', "<"), self.start):
-                raise self._fault("a quoted name")
+                raise self._error("a quoted name")
             parts.append(self.value)
         self._advance()
         return parts[0]
@@ -231,11 +233,13 @@ class _Parser:
 
     def _expect(self, kind: str) -> None:
         if not self._accept(kind):
-            raise self._fault(repr(kind))
+            raise self._error(repr(kind))
 
-    def _fault(self, expected: str) -> Fault:
+    def _error(self, expected: str) -> LineError:
         found = brief(self.value) if self.kind else "the end of the file"
-        return Fault(line_at(self.text, self.start), f"DOT: found {found}, but expected {expected}")
+        return LineError(
+            line_at(self.text, self.start), f"DOT: found {found}, but expected {expected}"
+        )
 
     def _advance(self) -> None:
         token = _TOKEN.match(self.text, self.end)
@@ -253,7 +257,7 @@ class _Parser:
                 escapes = {'\\"': '"', "\\\n": ""}
                 self.value = re.sub(r"(?s)\\.", lambda m: escapes.get(m[0], m[0]), self.value)
         elif self.kind == '"':
-            raise Fault(line_at(self.text, self.start), "DOT: a quote is not closed")
+            raise LineError(line_at(self.text, self.start), "DOT: a quote is not closed")
         elif self.kind == "<":
             self._html()
 
@@ -265,4 +269,4 @@ class _Parser:
                 self.kind, self.value = "id", self.text[self.end : bracket.start()]
                 self.end = bracket.end()
                 return
-        raise Fault(line_at(self.text, self.start), "DOT: a '<' is not closed")
+        raise LineError(line_at(self.text, self.start), "DOT: a '<' is not closed")

@@ -11,15 +11,15 @@ from gamecore.errors import InputError, LimitError
 from gamecore.graph._core.digraph import OPEN, Digraph
 from gamecore.graph._core.names import ObjectNames
 from gamecore.graph._formats import dot, json_forms, libraries, text
-from gamecore.graph._formats.game import Fault, Game, Options, line_at
-from gamecore.graph._formats.lines import STYLES
+from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at
+from gamecore.graph._formats.lines import DIALECTS
 from gamecore.graph._formats.spelling import lookalikes
 from gamecore.graph._solution import Solution
 
 MAX_FILE_BYTES = 100_000_000
 
-_PARSERS: dict[str, Callable[[str, Options], Game]] = {
-    **dict.fromkeys(STYLES, text.read),
+_PARSERS: dict[str, Callable[[str, Options], ParsedGame]] = {
+    **dict.fromkeys(DIALECTS, text.read),
     "dot": dot.read,
     "json": json_forms.read,
     "mtx": libraries.read_matrix_market,
@@ -52,8 +52,8 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
     content = read_text(path, MAX_FILE_BYTES, options.encoding)
     try:
         game = read_game(content, options)
-    except Fault as fault:
-        raise InputError(f"{name}:{fault}") from None
+    except LineError as error:
+        raise InputError(f"{name}:{error}") from None
     except LimitError as error:
         raise LimitError(f"{name}: {error}") from None
     del content
@@ -64,7 +64,7 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
     return Solution(graph, ObjectNames(game.names), misere), notes
 
 
-def read_game(content: str, options: Options) -> Game:
+def read_game(content: str, options: Options) -> ParsedGame:
     if "\0" in content:
         raise text.not_text(line_at(content, content.index("\0")))
     if content.startswith("```") and content.rstrip().endswith("\n```"):  # pasted from Markdown
@@ -72,15 +72,15 @@ def read_game(content: str, options: Options) -> Game:
     format = options.format or _format_of(content)
     game = _PARSERS[format](content, options) if format else text.read(content, options)
     if not game.pairs:
-        raise Fault(1, "no moves; expected lines such as 'a b' or 'a,b'")
+        raise LineError(1, "no moves; expected lines such as 'a b' or 'a,b'")
     return game
 
 
 def _format_of(content: str) -> str | None:
-    """None stands for lines of text, whose style the text reader chooses."""
+    """None stands for lines of text, whose dialect the text reader chooses."""
     for format, opening in _OPENINGS.items():
         if re.match(opening, content, re.IGNORECASE):
             if format not in _PARSERS:
-                raise Fault(1, f"{format} cannot be read; save the moves as CSV, DOT or JSON")
+                raise LineError(1, f"{format} cannot be read; save the moves as CSV, DOT or JSON")
             return format
     return None

@@ -29,7 +29,7 @@ class Options:
     encoding: str | None = None
 
 
-class Fault(InputError):
+class LineError(InputError):
     """A problem on one line. The reader adds the file's name."""
 
     def __init__(self, line: int, cause: str) -> None:
@@ -40,8 +40,8 @@ def line_at(text: str, offset: int) -> int:
     return text.count("\n", 0, offset) + 1
 
 
-def undirected(line: int) -> Fault:
-    return Fault(line, "a move has a direction; write each way as its own edge, as in 'a -> b'")
+def undirected(line: int) -> LineError:
+    return LineError(line, "a move has a direction; write each way as its own edge, as in 'a -> b'")
 
 
 def parts_of(nodes: Nodes) -> Iterator[Nodes]:
@@ -49,7 +49,7 @@ def parts_of(nodes: Nodes) -> Iterator[Nodes]:
     return (nodes[at : at + _PART] for at in range(0, len(nodes), _PART))
 
 
-class Game:
+class ParsedGame:
     """Positions in order of appearance, moves between their numbers, and notes for the user."""
 
     def __init__(self) -> None:

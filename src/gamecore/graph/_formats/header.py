@@ -7,17 +7,19 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gamecore._checks import brief
-from gamecore.graph._formats.game import Fault
+from gamecore.graph._formats.game import LineError
 from gamecore.graph._formats.spelling import NUMBER
 
 _MOST_TITLE_ROWS = 20
-_NOISE = r"(?:node|vertex|position|state|id|name|nod|pozitie|pozitia)*"
+_FILLER = r"(?:node|vertex|position|state|id|name|nod|pozitie|pozitia)*"
 # Words that hardly ever name a position, and then those that may.
-_SURE = re.compile(f"{_NOISE}(?:source|from|src|sursa|dela){_NOISE}")
-_SOURCE = re.compile(f"{_SURE.pattern}|{_NOISE}(?:start|origin|parent|tail|din|u){_NOISE}")
+_CERTAIN_SOURCE = re.compile(f"{_FILLER}(?:source|from|src|sursa|dela){_FILLER}")
+_SOURCE = re.compile(
+    f"{_CERTAIN_SOURCE.pattern}|{_FILLER}(?:start|origin|parent|tail|din|u){_FILLER}"
+)
 _TARGET = re.compile(
-    f"{_NOISE}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v)"
-    f"{_NOISE}"
+    f"{_FILLER}(?:target|to|dst|dest|destination|end|child|head|next|tinta|destinati[ae]|la|in|v)"
+    f"{_FILLER}"
 )
 HEADER_OR_MOVE = "this may be a header or a move; give --header or --no-header"
 
@@ -44,7 +46,7 @@ class Header(NamedTuple):
         if self.row and self.columns and self.columns[0] > self.columns[1]:
             source, target = (brief(self.row.names[column]) for column in self.columns)
             remarks.append((self.row.line, f"moves lead leftwards, from {source} to {target}"))
-        elif self.row and not given and not (self.columns and _is_sure(self.row, self.columns)):
+        elif self.row and not given and not (self.columns and _is_certain(self.row, self.columns)):
             remark = f"{shown(self.row)} is skipped as a header; --no-header makes it a move"
             remarks.append((self.row.line, remark))
         return remarks
@@ -62,7 +64,7 @@ def named_columns(names: list[str]) -> tuple[int, int] | None:
     plain = [_letters(name) for name in names[:100]]
     sources = [column for column, name in enumerate(plain) if _SOURCE.fullmatch(name)]
     # "to1" is a column beside "from", but "v1" and "end1" are positions beside "u" and "start".
-    numbered = bool(sources and _SURE.fullmatch(plain[sources[0]]))
+    numbered = bool(sources and _CERTAIN_SOURCE.fullmatch(plain[sources[0]]))
     targets = [
         column
         for column, name in enumerate(plain)
@@ -72,7 +74,7 @@ def named_columns(names: list[str]) -> tuple[int, int] | None:
 
 
 def has_header_words(row: Row) -> bool:
-    return bool((columns := named_columns(row.names)) and _is_sure(row, columns))
+    return bool((columns := named_columns(row.names)) and _is_certain(row, columns))
 
 
 def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str], bool]) -> Header:
@@ -83,8 +85,8 @@ def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str]
         if (columns := named_columns(row.names)) is None:
             continue
         above, body = rows[:index], rows[index + 1 :]
-        sure = _is_sure(row, columns)
-        are_titles = not any(recurs(title, name) for title in above for name in _ends(title))
+        sure = _is_certain(row, columns)
+        are_titles = not any(recurs(title, name) for title in above for name in _endpoints(title))
         used = any(recurs(row, row.names[column]) for column in columns)
         letters = all(len(row.names[column]) == 1 for column in columns) and not _numbers(body)
         if given:
@@ -92,48 +94,55 @@ def find_header(rows: list[Row], given: bool | None, recurs: Callable[[Row, str]
                 return Header(above, row, columns)
         elif sure:
             if used or not are_titles or (above and not body):
-                raise Fault(row.line, HEADER_OR_MOVE)
+                raise LineError(row.line, HEADER_OR_MOVE)
             return Header(above, row, columns)
         elif body and are_titles and not used:
             below_pairs = any(_may_be_move(title, row) for title in above) and not _numbers(body)
-            among_letters = letters and any(len(n) == 1 for other in body for n in _ends(other))
+            among_letters = letters and any(
+                len(n) == 1 for other in body for n in _endpoints(other)
+            )
             # Skipping a row that nothing else mentions changes no value; picking columns does.
             # A row that opens with a blank or with "id" is no move, so its columns can be trusted.
-            harmless = columns == (0, 1) or re.fullmatch(_NOISE, _letters(row.names[0]))
+            harmless = columns == (0, 1) or re.fullmatch(_FILLER, _letters(row.names[0]))
             if harmless and not below_pairs:
                 return Header(above, row, columns)
             if not (below_pairs and among_letters):
-                raise Fault(row.line, HEADER_OR_MOVE)
+                raise LineError(row.line, HEADER_OR_MOVE)
     return Header([], rows[0]) if given else words_above_numbers(rows)
 
 
 def words_above_numbers(rows: list[Row]) -> Header:
-    first = next((i for i, row in enumerate(rows) if any(map(NUMBER.fullmatch, _ends(row)))), 0)
+    first = next(
+        (i for i, row in enumerate(rows) if any(map(NUMBER.fullmatch, _endpoints(row)))), 0
+    )
     if not 0 < first <= _MOST_TITLE_ROWS or not _numbers(rows[first:]):
         return Header([])
-    if max(Counter(name for row in rows[:first] for name in _ends(row)).values(), default=1) > 1:
+    if (
+        max(Counter(name for row in rows[:first] for name in _endpoints(row)).values(), default=1)
+        > 1
+    ):
         return Header([])
     return Header(rows[: first - 1], rows[first - 1], needs_numbers=True)
 
 
-def _ends(row: Row) -> list[str]:
+def _endpoints(row: Row) -> list[str]:
     return list(filter(None, row.names[:2]))
 
 
 def _may_be_move(row: Row, below: Row) -> bool:
     """Whether a row is two names. A capital that the next words lack marks a title: "My game"."""
-    if len(ends := _ends(row)) != 2:
+    if len(ends := _endpoints(row)) != 2:
         return False
     capital = len(ends[0]) > 1 and ends[0].istitle()
     return not (capital and (ends[1].islower() or below.names[0].islower()))
 
 
 def _numbers(rows: list[Row]) -> bool:
-    return all(NUMBER.fullmatch(name) for row in rows for name in _ends(row))
+    return all(NUMBER.fullmatch(name) for row in rows for name in _endpoints(row))
 
 
-def _is_sure(row: Row, columns: tuple[int, int]) -> bool:
-    return bool(_SURE.fullmatch(_letters(row.names[columns[0]])))
+def _is_certain(row: Row, columns: tuple[int, int]) -> bool:
+    return bool(_CERTAIN_SOURCE.fullmatch(_letters(row.names[columns[0]])))
 
 
 def _letters(name: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from gamecore._checks import brief
 from gamecore.errors import LimitError
-from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at, undirected
 from gamecore.graph._formats.header import named_columns
 from gamecore.graph._formats.spelling import merge_whole_numbers
 
@@ -24,10 +24,10 @@ _AFTER_ENTRY = re.compile(r"[\]}](?=\s*,)")
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
-def read(text: str, options: Options) -> Game:
+def read(text: str, options: Options) -> ParsedGame:
     if sum(map(text.count, "[{,")) > _MOST_VALUES:
         raise LimitError(f"more than the limit of {_MOST_VALUES:,} JSON values")
-    reader = _Reader(text)
+    reader = _JsonReader(text)
     try:
         if reader.sees("["):
             reader.moves(skip=bool(options.header))
@@ -38,17 +38,17 @@ def read(text: str, options: Options) -> Game:
         if not reader.sees("") or reader.at < len(text):
             raise json.JSONDecodeError("Extra data", text, reader.at)
     except json.JSONDecodeError as error:
-        raise Fault(error.lineno, f"broken JSON: {error.msg}") from None
+        raise LineError(error.lineno, f"broken JSON: {error.msg}") from None
     except RecursionError:
-        raise reader.fault("broken JSON: it is nested too deeply") from None
+        raise reader.error("broken JSON: it is nested too deeply") from None
     if not options.literal:
         merge_whole_numbers(reader.game)
     return reader.game
 
 
-class _Reader:
+class _JsonReader:
     def __init__(self, text: str) -> None:
-        self.text, self.at, self.game = text, 0, Game()
+        self.text, self.at, self.game = text, 0, ParsedGame()
 
     def moves(self, skip: bool = False) -> None:
         done = 0
@@ -67,7 +67,7 @@ class _Reader:
                 for _ in range(bad):
                     self._value()
                     self._take(",")
-                raise self.fault(
+                raise self.error(
                     f"JSON entry {done + bad + 1}: expected [source, target]; "
                     "an adjacency matrix and lists by index cannot be read"
                 )
@@ -80,7 +80,7 @@ class _Reader:
         for source in self._keys():
             targets = self._value()
             if not _is_names(targets):
-                raise self.fault(f"JSON entry {brief(source)}: expected a list of next positions")
+                raise self.error(f"JSON entry {brief(source)}: expected a list of next positions")
             if len(sizes) < 20:
                 sizes[source] = len(targets)
             for target in targets:
@@ -94,7 +94,7 @@ class _Reader:
         columns = [keys[column] for column in named_columns(keys) or ()]
         is_table = columns and len(set(sizes.values())) == 1
         if not literal and (is_table or sizes.keys() in ({"nodes", "edges"}, {"nodes", "links"})):
-            raise Fault(
+            raise LineError(
                 1,
                 "a JSON table of columns cannot be read; save it as CSV or as records, "
                 f"or give --literal if {' and '.join(map(brief, columns or keys))} are positions",
@@ -109,22 +109,24 @@ class _Reader:
                 for _, nodes in self._parts():
                     names: list[Any] = [n.get("id") if type(n) is dict else n for n in nodes]
                     if not _is_names(names):
-                        raise self.fault("node-link JSON: each node needs a text or a number as id")
+                        raise self.error("node-link JSON: each node needs a text or a number as id")
                     self.game.numbers(names)
                     listed += len(names)
             elif self._value() is False and key == "directed":
                 raise undirected(line_at(self.text, self.at))
         # Links may count the nodes from 0 instead of naming them.
         if listed and listed != len(self.game.names.positions):
-            raise Fault(1, "node-link JSON: the nodes repeat an id, or a link names none of them")
+            raise LineError(
+                1, "node-link JSON: the nodes repeat an id, or a link names none of them"
+            )
 
     def sees(self, mark: str) -> bool:
         self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
         return self.text.startswith(mark, self.at)
 
-    def fault(self, cause: str) -> Fault:
+    def error(self, cause: str) -> LineError:
         self.sees("")
-        return Fault(line_at(self.text, self.at), cause)
+        return LineError(line_at(self.text, self.at), cause)
 
     def _take(self, mark: str) -> None:
         if not self.sees(mark):

@@ -12,12 +12,12 @@ import numpy as np
 
 from gamecore._checks import DEFAULT_LIMIT
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._formats.game import Fault, Game, Options, undirected
+from gamecore.graph._formats.game import LineError, Options, ParsedGame, undirected
 
 _MOST_NETWORKX_CHARACTERS = 10_000_000
 
 
-def read_matrix_market(text: str, options: Options) -> Game:
+def read_matrix_market(text: str, options: Options) -> ParsedGame:
     """Positions are named 1, 2, 3, as in the file."""
     with _library("scipy.io", "Matrix Market") as scipy_io:
         data = text.strip().encode() + b"\n"
@@ -29,21 +29,21 @@ def read_matrix_market(text: str, options: Options) -> Game:
         if rows > DEFAULT_LIMIT:
             raise LimitError(f"more than the limit of {DEFAULT_LIMIT:,} positions")
         matrix = import_module("scipy.sparse").csr_array(scipy_io.mmread(io.BytesIO(data)))
-    game = Game()
+    game = ParsedGame()
     game.numbers([str(number) for number in range(1, rows + 1)])
     game.make_room(matrix.nnz)
     game.set_moves(np.column_stack(matrix.nonzero()))
     return game
 
 
-def read_graphml(text: str, options: Options) -> Game:
+def read_graphml(text: str, options: Options) -> ParsedGame:
     with _library("networkx", "GraphML") as networkx:
         if len(re.findall(r"<graph\b", _small(text))) > 1:
             raise ValueError("it holds more than one graph")
         return _game_of(networkx.parse_graphml(text))
 
 
-def read_gml(text: str, options: Options) -> Game:
+def read_gml(text: str, options: Options) -> ParsedGame:
     with _library("networkx", "GML") as networkx:
         graph = networkx.parse_gml(_small(text), label=None)
         labels = {node: str(label) for node, label in graph.nodes("label") if label is not None}
@@ -58,14 +58,14 @@ def _library(module: str, format: str) -> Iterator[Any]:
         library = import_module(module)
     except ImportError:
         package = module.partition(".")[0]
-        raise Fault(1, f"{format} is read with {package}; install it, or save as CSV") from None
+        raise LineError(1, f"{format} is read with {package}; install it, or save as CSV") from None
     try:
         with warnings.catch_warnings(action="ignore"):
             yield library
     except (InputError, MemoryError):
         raise
     except Exception as error:  # these parsers raise all kinds for a damaged file
-        raise Fault(1, f"broken {format}: {' '.join(str(error).split())[:200]}") from None
+        raise LineError(1, f"broken {format}: {' '.join(str(error).split())[:200]}") from None
 
 
 def _small(text: str) -> str:
@@ -74,10 +74,10 @@ def _small(text: str) -> str:
     return text
 
 
-def _game_of(graph: Any) -> Game:
+def _game_of(graph: Any) -> ParsedGame:
     if not graph.is_directed():
         raise undirected(1)
-    game = Game()
+    game = ParsedGame()
     game.numbers(list(map(str, graph)))
     game.add([str(name) for edge in graph.edges() for name in edge])
     return game

@@ -1,4 +1,4 @@
-"""Cuts text into rows of fields, in one of the styles of an edge list."""
+"""Cuts text into rows of fields, in one of the dialects of an edge list."""
 
 import csv
 import re
@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from gamecore.errors import LimitError
 from gamecore.graph._formats.comments import Comments
-from gamecore.graph._formats.game import Fault, line_at, undirected
-from gamecore.graph._formats.spelling import ARROW, has_holder, masked, names_of, unmasked
+from gamecore.graph._formats.game import LineError, line_at, undirected
+from gamecore.graph._formats.spelling import ARROW, has_opener, masked, names_of, unmasked
 
 DELIMITERS = {"tsv": "\t", "semicolons": ";", "bars": "|", "csv": ","}
-LIST_STYLES = ("arrows", "lists")  # in which every field after the first is a next position
-STYLES = (*DELIMITERS, "spaces", *LIST_STYLES, "tuples")
+LIST_DIALECTS = ("arrows", "lists")  # in which every field after the first is a next position
+DIALECTS = (*DELIMITERS, "spaces", *LIST_DIALECTS, "tuples")
 
 _BLOCK = 1 << 14  # small, so that rows die before the garbage collector looks at all the names
 _LONGEST_LINE = 10_000_000
@@ -46,32 +46,32 @@ def slices(text: str, comments: Comments) -> Iterator[tuple[int, str]]:
         start, first = end + 1, first + block.count("\n") + 1
 
 
-def blocks(text: str, style: str, comments: Comments) -> Iterator[Block]:
-    if style == "tuples":
+def blocks(text: str, dialect: str, comments: Comments) -> Iterator[Block]:
+    if dialect == "tuples":
         yield from _tuples(text, comments)
         return
-    bracketed = style == "lists" and not re.search(r"(?m)^[ \t]*\[", text)
+    bracketed = dialect == "lists" and not re.search(r"(?m)^[ \t]*\[", text)
     for first, block in slices(text, comments):
-        delimiter = DELIMITERS.get(style)
+        delimiter = DELIMITERS.get(dialect)
         if (
             delimiter
-            and not comments.may_trail(block)
+            and not comments.has_trailing(block)
             and (rows := _standard_rows(block, delimiter))
         ):
             yield Block(range(first, first + len(rows)), rows)
             continue
-        block = comments.without_tails(masked(block), first, delimiter)
+        block = comments.without_trailing(masked(block), first, delimiter)
         if '"' in block:
             line = first - 1 + line_at(block, block.index('"'))
-            raise Fault(line, "a quote is not closed on this line")
-        yield _cut(block, first, style, bracketed)
+            raise LineError(line, "a quote is not closed on this line")
+        yield _cut(block, first, dialect, bracketed)
 
 
-def names_on(line: str, style: str) -> list[str]:
-    """The names that one line would have, or none if it does not fit the style."""
+def names_on(line: str, dialect: str) -> list[str]:
+    """The names that one line would have, or none if it does not fit the dialect."""
     try:
-        rows = _cut(masked(line), 1, "csv" if style == "tuples" else style, False).rows
-    except Fault:
+        rows = _cut(masked(line), 1, "csv" if dialect == "tuples" else dialect, False).rows
+    except LineError:
         return []
     return names_of(rows[0]) if rows else []
 
@@ -84,28 +84,28 @@ def are_tuples(text: str) -> bool:
     return bool(lines) and all(_TUPLE.fullmatch(line.rstrip()) for line in lines[:-1] or lines)
 
 
-def _cut(block: str, first: int, style: str, bracketed: bool) -> Block:
-    if style == "arrows":
+def _cut(block: str, first: int, dialect: str, bracketed: bool) -> Block:
+    if dialect == "arrows":
         return _arrows(block, first)
     lines = block.split("\n")
-    if style == "lists":
+    if dialect == "lists":
         rows = [_list(line, number, bracketed) for number, line in enumerate(lines, first)]
-    elif style == "spaces":
+    elif dialect == "spaces":
         rows = list(map(str.split, lines))
         if any(mark in block for mark in ",;:-\u2192>"):
             rows = [_spaced(row, number) for number, row in enumerate(rows, first)]
     else:
-        reader = csv.reader(lines, delimiter=DELIMITERS[style], strict=True)
+        reader = csv.reader(lines, delimiter=DELIMITERS[dialect], strict=True)
         try:
             rows = list(reader)
         except csv.Error as error:
-            raise Fault(first - 1 + reader.line_num, f"broken CSV: {error}") from None
+            raise LineError(first - 1 + reader.line_num, f"broken CSV: {error}") from None
     return Block(range(first, first + len(rows)), rows)
 
 
 def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
     """The rows, unless the block has names that `csv` would cut, or spaces at a quote."""
-    if has_holder(block.replace('"', "")):
+    if has_opener(block.replace('"', "")):
         field = rf"""(?:"(?:[^"\n]++|"")*+"|[^"'\u201c(\[{{{delimiter}\n]*+)"""
         if not re.fullmatch(rf"{field}(?:[{delimiter}\n]{field})*+", block):
             return None
@@ -127,7 +127,7 @@ def _spaced(row: list[str], line: int) -> list[str]:
     if len(row) == 3 and row[1] == "--":
         raise undirected(line)
     if row and row[0][-1] in ",;:":
-        raise Fault(line, f"this line separates names with {row[0][-1]!r}, but most use spaces")
+        raise LineError(line, f"this line separates names with {row[0][-1]!r}, but most use spaces")
     return row
 
 
@@ -137,7 +137,7 @@ def _arrows(block: str, first: int) -> Block:
         block = _ARROW.sub("->", block)
     if label := _LABELLED_ARROW.search(block):
         line = first - 1 + line_at(block, label.start())
-        raise Fault(line, "the arrow seems to have a label; leave it out, or quote the name")
+        raise LineError(line, "the arrow seems to have a label; leave it out, or quote the name")
     rows = [line.split("->") for line in block.split("\n")]
     if max(map(len, rows)) <= 2 and not any(mark in block for mark in ",;<"):
         return Block(range(first, first + len(rows)), rows)
@@ -149,7 +149,7 @@ def _arrows(block: str, first: int) -> Block:
                 raise undirected(line)
             if "," in source or ";" in source:
                 cause = "a comma or semicolon before an arrow; quote the name, or start a new line"
-                raise Fault(line, cause)
+                raise LineError(line, cause)
         last = last.rstrip().rstrip(",;")
         moves += map(list, pairwise(chain))
         moves.append([chain[-1], *last.split(",")] if chain else [last])
@@ -161,7 +161,7 @@ def _list(content: str, line: int, bracketed: bool) -> list[str]:
     """Reads "a: b c", "a: b, c" and, unless brackets belong to the names, "a: [b, c]"."""
     source, *rest = _COLON.split(content)
     if len(rest) > 1:
-        raise Fault(line, "expected one colon, as in 'a: b c'")
+        raise LineError(line, "expected one colon, as in 'a: b c'")
     if not rest:
         return [source]
     targets = rest[0].strip()
@@ -199,4 +199,4 @@ def _tuples(text: str, comments: Comments) -> Iterator[Block]:
         inner = _ARROW.sub(",", masked("\n".join(items))).split("\n")
         yield Block(lines, [x.split(",") if "," in x else _LIST_GAP.split(x) for x in inner])
     if rest := text[at:end].lstrip():
-        raise Fault(line_at(text, end - len(rest)), "expected a pair such as (1, 2)")
+        raise LineError(line_at(text, end - len(rest)), "expected a pair such as (1, 2)")

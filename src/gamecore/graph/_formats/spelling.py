@@ -7,23 +7,26 @@ from collections.abc import Iterator
 import numpy as np
 
 from gamecore.graph._core.walk import Numbering
-from gamecore.graph._formats.game import Game
+from gamecore.graph._formats.game import ParsedGame
 
 ARROW = r"-{1,3}>|=>|\u2192"
 NUMBER = re.compile(r"[-+]?+[0-9]++(?:[.,][0-9]*+)?+(?:[eE][-+]?+[0-9]++)?+")
 # Quotes and brackets hold a name together: "New York", (1, 2).
-_HELD = re.compile(
+_ENCLOSED = re.compile(
     r"""( "(?:[^"\n]++|"")*+" | \u201c[^\u201c\u201d\n]*+\u201d
     | '(?<![^\s,;|:>(\[]')[^'\n]*+'(?![^\s,;|:)\]-]) | \{[^{}\n]*+\}
     | \((?:[^()\n]++|\([^()\n]*+\))*+\) | \[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\] )""",
     re.VERBOSE,
 )
 # Control characters, which no text file holds, stand for the separators within a held name.
-_SEPARATORS, _STAND_INS = "\"'\u201c\u201d \t,;|:>\u2192", "\1\2\3\4\5\6\7\10\16\17\20\21"
-_MASK, _UNMASK = str.maketrans(_SEPARATORS, _STAND_INS), str.maketrans(_STAND_INS, _SEPARATORS)
+_SEPARATORS, _PLACEHOLDERS = "\"'\u201c\u201d \t,;|:>\u2192", "\1\2\3\4\5\6\7\10\16\17\20\21"
+_MASK, _UNMASK = (
+    str.maketrans(_SEPARATORS, _PLACEHOLDERS),
+    str.maketrans(_PLACEHOLDERS, _SEPARATORS),
+)
 _QUOTES = ("\1\1", "\2\2", "\3\4")
-_HOLDERS = "\"'\u201c([{"
-_HOLDER, _GAP = re.compile(f"[{re.escape(_HOLDERS)}]"), re.compile(rf"[\s,;]++|{ARROW}")
+_OPENERS = "\"'\u201c([{"
+_OPENER, _GAP = re.compile(f"[{re.escape(_OPENERS)}]"), re.compile(rf"[\s,;]++|{ARROW}")
 _BATCH = 1 << 14
 
 
@@ -35,16 +38,16 @@ def visible(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def has_holder(text: str) -> bool:
+def has_opener(text: str) -> bool:
     # A pattern is faster on one name, and a search for each character on a block.
-    return bool(_HOLDER.search(text)) if len(text) < 99 else any(map(text.__contains__, _HOLDERS))
+    return bool(_OPENER.search(text)) if len(text) < 99 else any(map(text.__contains__, _OPENERS))
 
 
 def masked(text: str) -> str:
     """`text` in a form that can be split without cutting a held name."""
-    if not has_holder(text):
+    if not has_opener(text):
         return text
-    parts = _HELD.split(text)
+    parts = _ENCLOSED.split(text)
     if len(parts) > 1:
         parts[1::2] = "\n".join(parts[1::2]).translate(_MASK).split("\n")
     return "".join(parts)
@@ -58,7 +61,7 @@ def names_of(fields: list[str], trim: bool = True) -> list[str]:
     """Masked fields as names. Spaces count only inside quotes."""
     names = list(map(str.strip, fields)) if trim else fields
     joined = "\n".join(names)
-    if not any(stand_in in joined for stand_in in _STAND_INS):
+    if not any(placeholder in joined for placeholder in _PLACEHOLDERS):
         return names
     if any(quotes[0] in joined for quotes in _QUOTES):
         joined = "\n".join(
@@ -70,12 +73,12 @@ def names_of(fields: list[str], trim: bool = True) -> list[str]:
 
 def pieces(name: str) -> list[str]:
     """What a name would fall into under other separators."""
-    if not has_holder(name):
+    if not has_opener(name):
         return _GAP.split(name.strip())
     return names_of(_GAP.split(masked(name.strip())))
 
 
-def merge_whole_numbers(game: Game) -> None:
+def merge_whole_numbers(game: ParsedGame) -> None:
     """A column with a gap comes out of pandas as 1.0, 2.0; those are the positions 1 and 2."""
     names, found = game.names.positions, False
     for batch in _batches(names):

@@ -9,10 +9,11 @@ from operator import itemgetter
 
 import numpy as np
 
-from gamecore.graph._formats import doubts
+from gamecore.graph._formats import ambiguities
+from gamecore.graph._formats.ambiguities import BARE, END, MOVE
 from gamecore.graph._formats.comments import Comments
-from gamecore.graph._formats.doubts import BARE, END, MOVE
-from gamecore.graph._formats.game import Fault, Game, Options, line_at, undirected
+from gamecore.graph._formats.dialect import sniff_dialect
+from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at, undirected
 from gamecore.graph._formats.header import (
     HEADER_OR_MOVE,
     Header,
@@ -23,9 +24,8 @@ from gamecore.graph._formats.header import (
     shown,
     words_above_numbers,
 )
-from gamecore.graph._formats.lines import DELIMITERS, LIST_STYLES, Block, blocks, names_on
+from gamecore.graph._formats.lines import DELIMITERS, LIST_DIALECTS, Block, blocks, names_on
 from gamecore.graph._formats.spelling import NUMBER, merge_whole_numbers, names_of, visible
-from gamecore.graph._formats.style import choose_style
 
 _SAMPLE_ROWS = 2000
 _SAMPLE_FIELDS = 100_000
@@ -33,32 +33,32 @@ _CONTROLS = [chr(code) for code in (*range(9), *range(14, 32))]
 # Weights and networkx's {...}, one on each line.
 _ATTRIBUTES = re.compile(rf"(?:(?:{NUMBER.pattern}|\{{\}}|\{{[^:\n]*+:.*+)\n)*+")
 _WHOLE_NUMBER = re.compile(r"\n[-+]?[0-9]++\n")
-_RULE = re.compile(r"[:|]?-{3,}[:|]?|={3,}|[-=+|]*[-=]{3}\+[-=]{3}[-=+|]*|")
+_HORIZONTAL_RULE = re.compile(r"[:|]?-{3,}[:|]?|={3,}|[-=+|]*[-=]{3}\+[-=]{3}[-=+|]*|")
 
 
-def not_text(line: int) -> Fault:
-    return Fault(line, "this is not a text file; save it as CSV or plain text")
+def not_text(line: int) -> LineError:
+    return LineError(line, "this is not a text file; save it as CSV or plain text")
 
 
-def read(text: str, options: Options) -> Game:
+def read(text: str, options: Options) -> ParsedGame:
     text = visible(text)
     if found := [text.index(control) for control in _CONTROLS if control in text]:
         raise not_text(line_at(text, min(found)))
-    style = options.format
+    dialect = options.format
     if note := re.match(r'"?sep=(.?)"?[,;]*(?=\n)', text):  # Excel's
-        style = style or {mark: name for name, mark in DELIMITERS.items()}.get(note[1])
+        dialect = dialect or {mark: name for name, mark in DELIMITERS.items()}.get(note[1])
         text = text[note.end() :]
-    return _Reader(text, style, options).read()
+    return _EdgeListReader(text, dialect, options).read()
 
 
-class _Reader:
-    def __init__(self, text: str, style: str | None, options: Options) -> None:
-        self.text, self.options, self.game = text, options, Game()
+class _EdgeListReader:
+    def __init__(self, text: str, dialect: str | None, options: Options) -> None:
+        self.text, self.options, self.game = text, options, ParsedGame()
         self.comments = Comments(text, options.comments)
-        self.style = style or choose_style(text, self.comments, self.game)
-        self.is_delimited = self.style in (*DELIMITERS, "spaces")
-        self.are_lists = options.rows == "lists" or self.style in LIST_STYLES
-        self.trim = not (options.literal and self.style in ("csv", "semicolons", "tsv"))
+        self.dialect = dialect or sniff_dialect(text, self.comments, self.game)
+        self.is_delimited = self.dialect in (*DELIMITERS, "spaces")
+        self.are_lists = options.rows == "lists" or self.dialect in LIST_DIALECTS
+        self.trim = not (options.literal and self.dialect in ("csv", "semicolons", "tsv"))
         self.header = Header([])
         # For each pair in the game: its line, and whether it is a move or one name, twice.
         self.lines, self.kinds = array("i"), bytearray()
@@ -66,40 +66,42 @@ class _Reader:
         self.wide: Row | None = None  # the first row with a further field that may be a position
         self.counted: Row | None = None  # the first with a further whole number
 
-    def read(self) -> Game:
+    def read(self) -> ParsedGame:
         game, options = self.game, self.options
         sample = self._sample()
-        if not options.literal and self.style not in LIST_STYLES:
-            doubts.refuse_other_layouts(sample, self.style)
+        if not options.literal and self.dialect not in LIST_DIALECTS:
+            ambiguities.refuse_other_layouts(sample, self.dialect)
         self._find_header(sample)
         for block in self._blocks():
             self._add(block)
         self._settle_rules()
-        self.comments.check(game, partial(names_on, style=self.style))
+        self.comments.check(game, partial(names_on, dialect=self.dialect))
         if self.header.needs_numbers and not all(map(NUMBER.fullmatch, game.names.positions)):
-            raise Fault(self.header.last_line, HEADER_OR_MOVE)
+            raise LineError(self.header.last_line, HEADER_OR_MOVE)
         if not options.literal:
             merge_whole_numbers(game)
-        table = doubts.Table(game, np.asarray(self.lines), np.frombuffer(self.kinds, np.uint8))
+        checker = ambiguities.RowChecker(
+            game, np.asarray(self.lines), np.frombuffer(self.kinds, np.uint8)
+        )
         # Only in delimited text can a row of several names be anything but a move.
         doubtful = sample and (self.is_delimited or len(sample[0].names) == 1)
         if doubtful and self.lines and options.header is not False:
-            table.refuse_counts(sample, self.header, bool(options.header))
+            checker.refuse_counts(sample, self.header, bool(options.header))
         self._refuse_wide_rows()
         if doubtful and self.lines and options.header is None and not self.header.last_line:
-            table.refuse_title(sample[0])
+            checker.refuse_title(sample[0])
         if not options.literal and MOVE in self.kinds:
-            table.refuse_stray_lines()
-            table.refuse_false_ends()
-            if self.is_delimited and self.style != "bars":
+            checker.refuse_stray_lines()
+            checker.refuse_false_terminals()
+            if self.is_delimited and self.dialect != "bars":
                 columns = self.header.columns or (0, 1)
-                doubts.check_padding(next(self._blocks()), columns, game)
-        if not table.are_moves.all():
-            game.set_moves(game.moves[table.are_moves])
+                ambiguities.check_padding(next(self._blocks()), columns, game)
+        if not checker.are_moves.all():
+            game.set_moves(game.moves[checker.are_moves])
         return game
 
     def _blocks(self) -> Iterator[Block]:
-        return blocks(self.text, self.style, self.comments)
+        return blocks(self.text, self.dialect, self.comments)
 
     def _rows(self, block: Block) -> Iterator[Row]:
         """Those that hold a name."""
@@ -112,7 +114,7 @@ class _Reader:
         sample, fields = [], 0
         for row in chain.from_iterable(map(self._rows, self._blocks())):
             fields += len(row.names)
-            if not _is_rule(row.names):
+            if not _is_horizontal_rule(row.names):
                 sample.append(row)
             if len(sample) == _SAMPLE_ROWS or (fields > _SAMPLE_FIELDS and len(sample) > 2):
                 break
@@ -187,7 +189,7 @@ class _Reader:
         if self.header.row and self.header.columns and row.names == self.header.row.names:
             self.game.note(row.line, "the header is repeated, and skipped again")
             return True
-        if _is_rule(row.names):
+        if _is_horizontal_rule(row.names):
             self.rules.setdefault(tuple(row.names), row.line)
             return True
         return False
@@ -197,7 +199,7 @@ class _Reader:
         rows = [Row(line, list(names)) for names, line in self.rules.items()]
         if self.options.literal or any(name in self.game for row in rows for name in row.names):
             self._add_rows(rows)
-        elif self.style != "bars" or len(rows) > 1 or not self.header.row:
+        elif self.dialect != "bars" or len(rows) > 1 or not self.header.row:
             for row in rows:
                 self.game.note(row.line, f"{shown(row)} is skipped as a drawn line")
 
@@ -226,7 +228,7 @@ class _Reader:
             source, target = (fields[0], "") if len(fields) == 1 else (source, target)
             more = [fields[column] for column in further[len(fields)] if fields[column]]
             if not source:
-                raise Fault(row.line, "the position that the move starts from is missing")
+                raise LineError(row.line, "the position that the move starts from is missing")
             if more and not self.are_lists:
                 if not _are_attributes(more):
                     self.wide = self.wide or row
@@ -247,18 +249,20 @@ class _Reader:
         row = self.wide
         if not row and self.counted and any(map(NUMBER.fullmatch, self.game.names.positions)):
             row = self.counted
-        if row and self.style == "spaces" and row.names[-1].startswith("{"):
-            raise Fault(row.line, "a name seems to hold a space; quote it, or save the file as CSV")
+        if row and self.dialect == "spaces" and row.names[-1].startswith("{"):
+            raise LineError(
+                row.line, "a name seems to hold a space; quote it, or save the file as CSV"
+            )
         if row:
-            raise Fault(
+            raise LineError(
                 row.line,
                 f"{len(row.names)} fields; give --rows edges if the first two are the move, "
                 "or --rows lists if all after the first are next positions",
             )
 
 
-def _is_rule(names: list[str]) -> bool:
-    return all(map(_RULE.fullmatch, names)) or (len(names) > 1 and set(names) == {"-"})
+def _is_horizontal_rule(names: list[str]) -> bool:
+    return all(map(_HORIZONTAL_RULE.fullmatch, names)) or (len(names) > 1 and set(names) == {"-"})
 
 
 def _are_attributes(fields: list[str]) -> bool:

@@ -1,10 +1,10 @@
-"""Chooses the style of an edge list from its opening lines."""
+"""Chooses the dialect of an edge list from its opening lines."""
 
 import re
 from itertools import islice
 
 from gamecore.graph._formats.comments import Comments
-from gamecore.graph._formats.game import Fault, Game
+from gamecore.graph._formats.game import LineError, ParsedGame
 from gamecore.graph._formats.lines import DELIMITERS, are_tuples, slices
 from gamecore.graph._formats.spelling import ARROW, masked
 
@@ -13,25 +13,25 @@ _SAMPLE_BLOCKS = 3
 _SEPARATORS = {
     "arrows": ARROW,
     "lists": r":(?!\S)",
-    **{style: re.escape(delimiter) for style, delimiter in DELIMITERS.items()},
+    **{dialect: re.escape(delimiter) for dialect, delimiter in DELIMITERS.items()},
     "spaces": r"\s+",
 }
 
 
-def choose_style(text: str, comments: Comments, game: Game) -> str:
+def sniff_dialect(text: str, comments: Comments, game: ParsedGame) -> str:
     filled = (block for _, block in slices(text, comments) if block.strip())
     opening = "\n".join(islice(filled, _SAMPLE_BLOCKS))
     if are_tuples(opening) or are_tuples(text):
         return "tuples"
     lines = re.sub(r"[ \t](?:#|//)(?!\S).*", "", masked(opening[:1_000_000])).split("\n")
     sample = [line.strip(" ") for line in lines if line.strip()]
-    cuts = {style: _rows(separator, sample) for style, separator in _SEPARATORS.items()}
+    cuts = {dialect: _rows(separator, sample) for dialect, separator in _SEPARATORS.items()}
     # Titles and lone names are in the minority; the separator of most other lines rules.
     half = max(len(_rows(r"[\s,;]+", sample)), *map(len, cuts.values())) / 2
-    styles = [style for style, rows in cuts.items() if len(rows) > half]
-    if "tsv" in styles and _tabs_are_spaces(sample):
-        styles.remove("tsv")
-    chosen, *rivals = styles or ["spaces"]
+    dialects = [dialect for dialect, rows in cuts.items() if len(rows) > half]
+    if "tsv" in dialects and _tabs_are_spaces(sample):
+        dialects.remove("tsv")
+    chosen, *rivals = dialects or ["spaces"]
     for rival in rivals:
         ours, theirs = cuts[chosen], cuts[rival]
         if len(theirs) < len(ours) or not _are_pairs(theirs) or theirs == ours:
@@ -44,7 +44,7 @@ def choose_style(text: str, comments: Comments, game: Game) -> str:
         # Where no move leads on to another, both ways give every move a win in one.
         matters = (_are_pairs(ours) and rival != "spaces") or (chosen != "tsv" and _links(ours))
         if lead < 0 or (lead == 0 and matters):
-            raise Fault(1, f"the lines can be split in two ways; {advice}")
+            raise LineError(1, f"the lines can be split in two ways; {advice}")
         if lead == 0 and chosen != "tsv" and len(ours) > 1:
             game.note(1, f"the lines can be split in two ways, and are read as {chosen}; {advice}")
     return chosen

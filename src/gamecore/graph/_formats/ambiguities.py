@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gamecore._checks import brief
 from gamecore.graph._core.digraph import Nodes
-from gamecore.graph._formats.game import Fault, Game, parts_of
+from gamecore.graph._formats.game import LineError, ParsedGame, parts_of
 from gamecore.graph._formats.header import Header, Row, named_columns, shown
 from gamecore.graph._formats.lines import Block
 from gamecore.graph._formats.spelling import NUMBER, names_of, pieces, unmasked
@@ -32,28 +32,28 @@ _GAP = re.compile(r"[\s,;>]")
 _LITERAL = "or give --literal if every name is as written"
 
 
-def refuse_other_layouts(rows: list[Row], style: str) -> None:
+def refuse_other_layouts(rows: list[Row], dialect: str) -> None:
     """Rows of many fields for which neither --rows edges nor --rows lists would be right."""
     if rows and _is_matrix([row.names for row in rows]):
-        raise Fault(
+        raise LineError(
             rows[0].line,
             "an adjacency matrix cannot be read; write one move on each line, "
             "or give --literal if this is no matrix",
         )
-    if len(rows) == 1 and _are_printed_pairs(rows[0].names, style):
-        raise Fault(rows[0].line, f"this may be a list of moves; put it in [ ], {_LITERAL}")
+    if len(rows) == 1 and _are_printed_pairs(rows[0].names, dialect):
+        raise LineError(rows[0].line, f"this may be a list of moves; put it in [ ], {_LITERAL}")
     wide = [row for row in rows if len(row.names) > 2 and any(row.names[2:])]
     if 2 * len(wide) > len(rows) and not named_columns(wide[0].names):
         firsts, seconds = ({row.names[column] for row in wide} for column in (0, 1))
         between = len(seconds) == 1 and re.fullmatch(r"to|[<=>:|/~-]+", wide[0].names[1])
         if between or (all(re.fullmatch(_BULLET, x) for x in firsts) and not firsts & seconds):
             mark = brief(wide[0].names[1 if between else 0])
-            raise Fault(wide[0].line, f"{mark} seems to be no position; remove it, {_LITERAL}")
+            raise LineError(wide[0].line, f"{mark} seems to be no position; remove it, {_LITERAL}")
 
 
-def _are_printed_pairs(names: list[str], style: str) -> bool:
+def _are_printed_pairs(names: list[str], dialect: str) -> bool:
     pairs = {name for name in names if re.fullmatch(r"\([^,]+,[^,]+\)", name)}
-    return len(pairs) == len(names) > (1 if style == "csv" else 2)
+    return len(pairs) == len(names) > (1 if dialect == "csv" else 2)
 
 
 def _is_matrix(rows: list[list[str]]) -> bool:
@@ -75,7 +75,7 @@ def _is_matrix(rows: list[list[str]]) -> bool:
     return set(values) <= {0, 1} or not any(values[:: size + 1]) or values.count(0) > len(cells) / 2
 
 
-def check_padding(block: Block, columns: tuple[int, int], game: Game) -> None:
+def check_padding(block: Block, columns: tuple[int, int], game: ParsedGame) -> None:
     """Spaces round an unquoted name are dropped, which must not join two positions unseen."""
     uses: dict[str, dict[int, int]] = defaultdict(dict)
     for line, row in zip(*block, strict=True):
@@ -94,17 +94,19 @@ def check_padding(block: Block, columns: tuple[int, int], game: Game) -> None:
                 continue
             boards = one_length and len(set(map(len, spellings))) > 1
             if boards or (beside_bare and len(uses[field]) == 2):
-                raise Fault(line, f"{brief(written)} may be {brief(name)}; write it so, {_LITERAL}")
+                raise LineError(
+                    line, f"{brief(written)} may be {brief(name)}; write it so, {_LITERAL}"
+                )
             typed = written.lstrip() == name and 0 not in uses[field]  # as in "a, b"
             if len(uses[field]) == 2 or (beside_bare and not typed):
                 game.note(line, f"{brief(written)} is read as {brief(name)}")
                 return
 
 
-class Table:
+class RowChecker:
     """The game as it was written: a pair for each move, and a name twice for a row without one."""
 
-    def __init__(self, game: Game, lines: Nodes, kinds: NDArray[np.uint8]) -> None:
+    def __init__(self, game: ParsedGame, lines: Nodes, kinds: NDArray[np.uint8]) -> None:
         self.game, self.lines, self.kinds = game, lines, kinds
         self.names, self.pairs = game.names.positions, game.moves
         self.are_moves = kinds == MOVE
@@ -122,7 +124,7 @@ class Table:
         if len(counts) == 2 or (len(counts) == 3 and len(sample[1].names) == 2):
             size, count = counts[0], moves if moves in counts[1:] else counts[1]
             counted, rest = below[:count], below[count:]
-            nodes = np.flatnonzero(self._among(self.pairs[counted]))
+            nodes = np.flatnonzero(self._mask_of(self.pairs[counted]))
             if 0 < count <= len(below) and len(nodes) <= size:
                 exact = count in (moves, len(below))
                 if exact and not tests and not skipped:
@@ -132,18 +134,20 @@ class Table:
                     for node in nodes
                 )
                 fits = in_range and self.are_moves[counted].all()
-                if (tests and (exact or fits)) or (fits and not exact and self._ask(rest, skipped)):
-                    raise Fault(
+                if (tests and (exact or fits)) or (
+                    fits and not exact and self._are_queries(rest, skipped)
+                ):
+                    raise LineError(
                         row.line,
                         f"{shown(row)} may count positions and moves, with other counts or queries "
                         "round them; leave only the moves, or give --no-header if all are moves",
                     )
         if len(first) == 1 and not skipped:
-            used = self._among(self.pairs[self.lines > sample[0].line])
+            used = self._mask_of(self.pairs[self.lines > sample[0].line])
             if first[0] in (len(below) + tests, used.sum()) and not used[0]:
                 self._refuse_count(sample[0])
 
-    def _ask(self, rest: NDArray[np.intp], skipped: bool) -> bool:
+    def _are_queries(self, rest: NDArray[np.intp], skipped: bool) -> bool:
         """Whether the rows after the counted moves look like queries."""
         bare = self.pairs[rest[self.kinds[rest] == BARE], 0]
         closing = [self.names[node] for node in self.pairs[rest[-1]]] == ["0", "0"]
@@ -159,7 +163,7 @@ class Table:
         )
 
     def _refuse_count(self, row: Row) -> None:
-        raise Fault(
+        raise LineError(
             row.line,
             f"{shown(row)} may be a count of positions and moves; "
             "give --header to skip it, or --no-header if it is part of the game",
@@ -181,44 +185,46 @@ class Table:
             "start the line with '# ', or give --no-header if it is part of the game"
         )
         if top and self.are_moves[top:].any() and not (apart & self.are_moves)[top:].any():
-            raise Fault(first.line, doubt)
+            raise LineError(first.line, doubt)
         if apart[0] and self.are_moves[1:].any():
             self.game.note(first.line, doubt)
 
     def refuse_stray_lines(self) -> None:
-        """Catches a line in another style, which would silently become a position."""
+        """Catches a line in another dialect, which would silently become a position."""
         bare = self.kinds == BARE
         if not bare.any():
             return
-        for node in np.flatnonzero(self._among(self.pairs[bare]) & ~self._among(self.pairs[~bare])):
+        for node in np.flatnonzero(
+            self._mask_of(self.pairs[bare]) & ~self._mask_of(self.pairs[~bare])
+        ):
             first, *others = _GAP.split(name := self.names[node])
             if others and (first in self.game or len(pieces(name)) > 1):
-                raise Fault(
+                raise LineError(
                     self._line_of(node),
                     f"{brief(name)} is not separated like the other lines; "
                     f"start it with '# ' if it is a comment, {_LITERAL}",
                 )
 
-    def refuse_false_ends(self) -> None:
+    def refuse_false_terminals(self) -> None:
         """A name that opens no row is an end of the game, so a misread one changes the answer."""
         opens, reached = (
-            self._among(self.pairs[:, 0]),
-            self._among(self.pairs[:, 1][self.are_moves]),
+            self._mask_of(self.pairs[:, 0]),
+            self._mask_of(self.pairs[:, 1][self.are_moves]),
         )
         odd = filterfalse(_PLAIN.fullmatch, compress(self.names, (opens & ~reached).tobytes()))
-        starts = {core: name for name in odd if (core := _core(name)) != name}
+        starts = {core: name for name in odd if (core := _undecorated(name)) != name}
         ends = compress(self.names, (~opens).tobytes())
         for name in ends if starts else filterfalse(_HARMLESS.fullmatch, ends):
             if doubt := self._doubt(name, starts, opens):
                 line = self._line_of(self.game.names.find(name))
-                raise Fault(line, f"{brief(name)} may {doubt}, {_LITERAL}")
+                raise LineError(line, f"{brief(name)} may {doubt}, {_LITERAL}")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
         if (words := _WORDS.fullmatch(name)) and words[1] not in self.game and name not in starts:
             return None  # a short cut for large files of names such as "room 12"
         if name.strip().lower() in _MISSING:
             return "mean no move; leave it out"
-        core = _core(name)
+        core = _undecorated(name)
         if core in starts:
             return f"be the position {brief(starts[core])}; write both alike"
         if core != name and (node := self.game.names.find(core)) is not None and opens[node]:
@@ -235,7 +241,7 @@ class Table:
                 return f"be the position {brief(parts[0])}; leave out the rest"
         return None
 
-    def _among(self, nodes: Nodes) -> NDArray[np.bool_]:
+    def _mask_of(self, nodes: Nodes) -> NDArray[np.bool_]:
         found = np.zeros(len(self.names), np.bool_)
         for part in parts_of(nodes):
             found[part] = True
@@ -250,7 +256,7 @@ def _counts(row: Row) -> list[int]:
     return list(map(int, names)) if all(re.fullmatch("[0-9]{1,10}", n) for n in names) else []
 
 
-def _core(name: str) -> str:
+def _undecorated(name: str) -> str:
     """A name without its decoration."""
     for _ in "before", "after":
         if _PLAIN.fullmatch(name) or len(name) > 200 or not (match := _DECORATED.fullmatch(name)):
