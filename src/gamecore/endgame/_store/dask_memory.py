@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from distributed import Worker, WorkerPlugin, get_client
+from distributed import Status, Worker, WorkerPlugin, get_client
 
 _DECLARED = "MEMORY"  # the resource that Dask's manual has users declare
 _LIMIT = "gamecore-memory-limit"
@@ -27,6 +27,12 @@ class _LimitAsResource(WorkerPlugin):
 
     async def setup(self, worker: Worker) -> None:
         await worker.set_resources(**{_LIMIT: _usable_bytes(worker)})
+        # The scheduler looks again at tasks that fit no worker only when a worker starts to run,
+        # not when one gains a resource. A new worker runs before its plugins are set up, so the
+        # task of a worker that it replaces would wait for ever. Starting again prompts that look.
+        if worker.status == Status.running:
+            worker.status = Status.paused
+            worker.status = Status.running
 
 
 def install(name: str) -> Offer:
