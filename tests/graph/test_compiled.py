@@ -12,7 +12,7 @@ import pytest
 
 from gamecore import InputError, LimitError, Outcome, Value
 from gamecore.graph import PLAY_ON, solve, solve_batch, solve_compiled
-from gamecore.graph._compiled import job
+from gamecore.graph._solvers import job
 from tests.oracles import graph as oracle
 from tests.support import needs_memory_cap, run_capped, run_python
 

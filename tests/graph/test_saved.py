@@ -214,7 +214,7 @@ def test_saving_over_a_loaded_file_where_open_files_are_locked(path, monkeypatch
         assert not is_open(path)
         replace(source, target)
 
-    monkeypatch.setattr("gamecore.graph._table.file._OPEN_FILES_ARE_LOCKED", True)
+    monkeypatch.setattr("gamecore.graph._values.file._OPEN_FILES_ARE_LOCKED", True)
     monkeypatch.setattr(os, "replace", as_on_windows)
     solve(20, take).save(path)
     first, second = load(path), load(path)

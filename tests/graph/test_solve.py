@@ -12,7 +12,7 @@ from scipy import sparse
 
 from gamecore import InputError, Outcome, Value
 from gamecore.graph import solve, solve_batch, solve_edges, solve_scored
-from gamecore.graph._core import digraph as _digraph
+from gamecore.graph._nodes import digraph as _digraph
 from tests.oracles import graph as oracle
 
 

@@ -15,7 +15,7 @@ from gamecore._checks import (
 )
 from gamecore._pickles import as_call
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._internal import SplittingRule
+from gamecore.graph._solvers.splitting import SplittingRule
 from gamecore.heaps._game import Game
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Removals, octal_rules, subtraction_rules

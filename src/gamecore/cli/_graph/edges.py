@@ -12,7 +12,7 @@ from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json, value_fields
 from gamecore.errors import InputError
 from gamecore.graph import Solution
-from gamecore.graph._internal import files
+from gamecore.graph import _formats as files
 
 
 def add_options(parser: Parser) -> None:

@@ -22,7 +22,9 @@ from gamecore.cli._output import print_json
 from gamecore.cli._play import play
 from gamecore.errors import InputError
 from gamecore.graph import Chart, Solution, load, solve, solve_compiled
-from gamecore.graph._internal import destination, saved, takes_out
+from gamecore.graph._nodes.again import destination
+from gamecore.graph._rules.compiled import takes_out
+from gamecore.graph._values import file as saved
 
 _TO_SOLVE = ("save", "threads", "limit")
 _OWN = (*_TO_SOLVE, "load", "play", "second", "check", "formula")

@@ -13,7 +13,7 @@ from gamecore._checks import require_function
 from gamecore._reading import read_text
 from gamecore._teaching.words import position_name
 from gamecore.errors import InputError
-from gamecore.graph._internal import destination
+from gamecore.graph._nodes.again import destination
 
 _MOST_BYTES = 10_000_000
 _MODULE = "__rules__"

@@ -9,7 +9,7 @@ from gamecore.cli._graph.typed import matches
 from gamecore.cli._play import HINT_WORDS, QUIT_WORDS, Match
 from gamecore.errors import InputError
 from gamecore.graph import Solution
-from gamecore.graph._internal import Again, destination
+from gamecore.graph._nodes.again import Again, destination
 from gamecore.value import Outcome, Value
 
 _PHRASES: Phrases = {

@@ -6,7 +6,7 @@ from gamecore._teaching.words import Phrases, Words
 from gamecore.cli._graph.rules_file import RulesFile
 from gamecore.cli._output import value_fields
 from gamecore.graph import Solution
-from gamecore.graph._internal import Again
+from gamecore.graph._nodes.again import Again
 from gamecore.value import Outcome, Value
 
 PHRASES: Phrases = {

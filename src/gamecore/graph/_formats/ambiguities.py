@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import brief
-from gamecore.graph._core.digraph import Nodes
 from gamecore.graph._formats.game import LineError, ParsedGame, parts_of
 from gamecore.graph._formats.header import Header, Row, named_columns, shown
 from gamecore.graph._formats.lines import Block
 from gamecore.graph._formats.spelling import NUMBER, names_of, pieces, unmasked
+from gamecore.graph._nodes.digraph import Nodes
 
 MOVE, END, BARE = range(3)  # "a,b", "a," and "a"
 

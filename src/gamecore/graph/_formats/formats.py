@@ -8,13 +8,13 @@ import numpy as np
 from gamecore._checks import brief
 from gamecore._reading import display_name, read_text
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._core.digraph import OPEN, Digraph
-from gamecore.graph._core.names import ObjectNames
 from gamecore.graph._formats import dot, json_forms, libraries, text
 from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at
 from gamecore.graph._formats.lines import DIALECTS
 from gamecore.graph._formats.spelling import lookalikes
-from gamecore.graph._solution import Solution
+from gamecore.graph._nodes.digraph import OPEN, Digraph
+from gamecore.graph._nodes.index import ObjectNames
+from gamecore.graph._values.solution import Solution
 
 MAX_FILE_BYTES = 100_000_000
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from gamecore._checks import DEFAULT_LIMIT
 from gamecore.errors import InputError, LimitError
-from gamecore.graph._core.digraph import Nodes
-from gamecore.graph._core.walk import Numbering
+from gamecore.graph._nodes.digraph import Nodes
+from gamecore.graph._nodes.walk import Numbering
 
 ROW_KINDS = ("edges", "lists")
 MAX_FILE_MOVES = 25_000_000  # what the largest file holds at four bytes a line

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from gamecore.graph._core.walk import Numbering
 from gamecore.graph._formats.game import ParsedGame
+from gamecore.graph._nodes.walk import Numbering
 
 ARROW = r"-{1,3}>|=>|\u2192"
 NUMBER = re.compile(r"[-+]?+[0-9]++(?:[.,][0-9]*+)?+(?:[eE][-+]?+[0-9]++)?+")

@@ -1,1 +1,0 @@
-"""The solvers for rules that run without Python."""

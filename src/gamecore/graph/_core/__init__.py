@@ -1,1 +1,0 @@
-"""Numbered positions, their moves, and retrograde analysis."""

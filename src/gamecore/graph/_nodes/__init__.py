@@ -1,0 +1,1 @@
+"""A game as numbered nodes and moves, and the retrograde analysis of that graph."""

@@ -1,0 +1,1 @@
+"""The public solve functions, each with the loops that only it needs."""

@@ -1,1 +1,0 @@
-"""The ways in which a game can be given."""
