@@ -16,7 +16,7 @@ from benchmarks.syzygy import size_beside, timed_build
 from gamecore import endgame
 from gamecore.endgame._chess.material import Material, children, endings, select, with_descendants
 from gamecore.endgame._store.formats import SYZYGY
-from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy.header import file_name
 
 MEN, THREADS = 6, 2
@@ -33,7 +33,7 @@ def _without_pawns(peer: Syzygy, folder: Path) -> Iterator[Figure]:
     material = Material.parse("KNNNNK", MEN)
     build = partial(endgame.build, directory=folder, threads=THREADS, format="syzygy")
     build([child.name for child in children(material)])
-    solve = partial(SYZYGY.parts, Store(folder), material, THREADS, no_progress)
+    solve = partial(SYZYGY.parts, Store(folder), material, THREADS)
     solved, written = best_time(lambda: list(solve()), 1), best_time(partial(build, "KNNNNK"), 1)
     run = peer.write(material, folder)
     yield speedup("KNNNNK solved", solved, "Syzygy", run and run.solved_after, 10)

@@ -13,7 +13,7 @@ from benchmarks.chess_peers import Syzygy, file_bytes
 from benchmarks.measure import Figure, best_time, ceiling, peak_megabytes, speedup
 from gamecore import endgame
 from gamecore.endgame._chess.material import Material, children, select
-from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 
 SMALL = select(4)
@@ -67,7 +67,7 @@ def _five_men(peer: Syzygy, folder: Path, material: Material) -> Iterator[Figure
     endgame.build(needed, folder, threads=os.cpu_count() or 1, format="syzygy")
     yield from _written(material.name, peer, folder, [material])
     if material.name in SOLVED:
-        solve = partial(Store(folder).solve_zeroing, material, 1, no_progress)
+        solve = partial(Store(folder).solve_zeroing, material, 1)
         ours = best_time(lambda: list(solve()), 3)
         yield speedup(f"{material.name} solved", ours, "Syzygy", peer.solve_seconds(material), 15)
 

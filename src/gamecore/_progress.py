@@ -35,6 +35,11 @@ class Meter:
         self._offset: float = 0
         self._scale: float = 1
 
+    @property
+    def has_listener(self) -> bool:
+        """Whether `update` runs code of the caller's, which may do anything."""
+        return self._listener is not None
+
     def update(self, done: float) -> None:
         """Report that `done` of the total is finished. The listener may raise, to stop the work."""
         self._done = self._offset + self._scale * done

@@ -17,7 +17,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from gamecore import InputError, LimitError, endgame
+from gamecore import InputError, LimitError, _machine, endgame
 from gamecore.endgame._chess.material import Material, endings
 from gamecore.endgame._store import costs, sharing
 from tests.oracles.chess_rules import best_of_children, random_board
@@ -80,7 +80,7 @@ def test_a_short_disk_is_refused_early(tmp_path, monkeypatch):
 
 
 def test_short_memory_is_refused_early(tmp_path, monkeypatch):
-    monkeypatch.setattr(costs, "free_memory", lambda: 10**9)
+    monkeypatch.setattr(_machine, "free_memory", lambda: 10**9)
     with pytest.raises(LimitError, match="not enough memory: KRPKR needs"):
         endgame.build("KRPKR", tmp_path)
     assert not contents(tmp_path)
@@ -134,7 +134,7 @@ def test_siblings_wait_for_memory(tmp_path, monkeypatch):
             most.append(len(running))
             return super().submit(task, material)
 
-    monkeypatch.setattr(sharing, "free_memory", lambda: 400_000_000)
+    monkeypatch.setattr(_machine, "free_memory", lambda: 400_000_000)
     with Pool(4) as pool:
         endgame.build(3, tmp_path, executor=pool, progress=lambda name, _: running.remove(name))
     assert max(most) == 2
@@ -209,7 +209,7 @@ def test_the_estimate_for_six_men_is_the_one_that_the_docs_give():
 def test_a_build_in_the_way_of_six_men_stays_within_its_estimate(tmp_path, monkeypatch):
     monkeypatch.setenv("GAMECORE_SMALL_MEMORY", "1")
     program = f"""
-from gamecore import endgame
+from gamecore import _machine, endgame
 endgame.build("KBNKN", {str(tmp_path)!r}, format="syzygy", threads=2)
 print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 """
@@ -330,6 +330,16 @@ def test_a_table_that_kills_every_worker_is_given_up():
         sharing.share_out(
             client.get_executor(), {Material.parse("KQK"): 1}, lambda _: os._exit(1), print
         )
+
+
+@pytest.mark.parametrize("format", ["gct", "syzygy"])
+def test_progress_rises_to_the_end_for_each_missing_table_and_no_other(format, tmp_path):
+    endgame.build(["KQK", "KRK", "KBK"], tmp_path, format=format)
+    reports = []
+    endgame.build("KPK", tmp_path, format=format, progress=lambda *report: reports.append(report))
+    assert reports == sorted(reports) and len(reports) > 4
+    assert {name for name, _ in reports} == {"KNK", "KPK"}
+    assert {("KNK", 1), ("KPK", 1)} <= set(reports)
 
 
 def test_two_builders_at_once(three_men, tmp_path):

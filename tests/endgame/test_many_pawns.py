@@ -61,11 +61,11 @@ def solve_only(placements, section, monkeypatch):
         few = SimpleNamespace(stages=lambda: stages, slice_blocks=1, men=layout.men)
         return job.solve_slices(few, *others)
 
-    shelf = to_zeroing.Shelf
+    spill_buffer = to_zeroing.SpillBuffer
     monkeypatch.setattr(Material, "sections", lambda _: [section])
     monkeypatch.setattr(Workers, "over_ranges", over_ranges)
     monkeypatch.setattr(to_zeroing, "solve_slices", solve_slices)
-    monkeypatch.setattr(to_zeroing, "Shelf", lambda layout, _: shelf(layout, None))
+    monkeypatch.setattr(to_zeroing, "SpillBuffer", lambda layout, _: spill_buffer(layout, None))
     monkeypatch.setattr(memory, "_MAPPED_FROM", 1 << 20)
     monkeypatch.setattr(mmap, "MAP_PRIVATE", mmap.MAP_PRIVATE | MAP_NORESERVE)
     monkeypatch.setattr(mmap, "MADV_HUGEPAGE", mmap.MADV_NOHUGEPAGE)

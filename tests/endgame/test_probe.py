@@ -127,8 +127,8 @@ def test_a_child_forked_while_a_table_is_being_made_can_probe():
 import os, threading
 from gamecore import endgame
 endgame.generate("KRK", threads=2)
-from gamecore.endgame._store.store import Material, no_progress
-lock = endgame._default._store._making(Material.parse("KQK"), "mates", no_progress)
+from gamecore.endgame._store.store import Material
+lock = endgame._default._store._making(Material.parse("KQK"), "mates")
 holder = threading.Thread(target=lock.acquire)
 holder.start()
 holder.join()

@@ -6,10 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from gamecore import LimitError, endgame
+from gamecore import LimitError, _machine, endgame
 from gamecore.cli import main
 from gamecore.endgame._solve import depth_to_mate, to_zeroing
-from gamecore.endgame._store import costs
 from gamecore.endgame._syzygy import header
 from tests.endgame.test_syzygy_reading import uniform_file
 from tests.support import needs_memory_cap, run_capped
@@ -77,14 +76,14 @@ def test_no_thread_waits_for_a_table_that_it_does_not_need(
     "method", ["probe", "is_legal", "probe_dtz", "best_moves", "all_best_moves"]
 )
 def test_rows_whose_results_cannot_fit_are_refused(method, monkeypatch):
-    monkeypatch.setattr(costs, "free_memory", lambda: 10**8)
+    monkeypatch.setattr(_machine, "free_memory", lambda: 10**8)
     rows = np.broadcast_to(np.array([0, 20, 51], np.uint8), (10**8, 3))
     with pytest.raises(LimitError, match="not enough memory: KQK needs"):
         getattr(endgame.generate("KQK"), method)(rows)
 
 
 def test_too_many_longest_positions_are_refused(monkeypatch):
-    monkeypatch.setattr(costs, "free_memory", lambda: 10**7)
+    monkeypatch.setattr(_machine, "free_memory", lambda: 10**7)
     with pytest.raises(LimitError, match="not enough memory: KQK needs"):
         next(endgame.find("KQK", longest=10**6))
 

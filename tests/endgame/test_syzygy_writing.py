@@ -13,12 +13,13 @@ import chess.syzygy
 import numpy as np
 import pytest
 
+from gamecore._progress import listening
 from gamecore.endgame._chess.material import Material, select
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index import score
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._solve.job import load_either_colour
-from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy import header, writing
 from gamecore.endgame._syzygy.bulk import checksum, coding, packing
 from gamecore.endgame._syzygy.bulk.arrays import ScoreArray
@@ -184,7 +185,7 @@ def test_the_bytes_depend_on_no_thread_count_cpu_or_memory(
 ):
     material = Material.parse(name)
     monkeypatch.setattr(coding, "_SPOOL_BYTES", 1)
-    parts = solved.solve_zeroing(material, 1, no_progress, str(tmp_path))
+    parts = solved.solve_zeroing(material, 1, str(tmp_path))
     monkeypatch.setenv("GAMECORE_PORTABLE", "1")
     writing.write_ending(str(tmp_path), material, parts, 1)
     assert sorted(os.listdir(tmp_path)) == [header.file_name(material, end) for end in (WDL, DTZ)]
@@ -195,13 +196,14 @@ def test_the_bytes_depend_on_no_thread_count_cpu_or_memory(
 
 
 def test_an_interrupted_writer_leaves_nothing(solved, tmp_path):
-    def interrupt(share):
+    def interrupt(stage, share, total):
         if share > 0.5:
             raise KeyboardInterrupt
 
     material = Material.parse("KRK")
-    with pytest.raises(KeyboardInterrupt):
-        writing.write_ending(str(tmp_path), material, [solved.zeroing(material)], 2, interrupt)
+    parts = [solved.zeroing(material)]
+    with pytest.raises(KeyboardInterrupt), listening(interrupt):
+        writing.write_ending(str(tmp_path), material, parts, 2)
     assert os.listdir(tmp_path) == []
 
 

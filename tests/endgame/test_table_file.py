@@ -152,7 +152,7 @@ def test_a_file_is_read_by_its_own_header(tmp_path, monkeypatch):
     assert material.indexed == "KnR"
     with monkeypatch.context() as patch:
         patch.setattr("gamecore.endgame._gct.codec.PACKED_BLOCK", 4096)
-        store.write(store.solve(material, 1, lambda *_: None, layout_of("KRn")), threads=1)
+        store.write(store.solve(material, 1, layout_of("KRn")), threads=1)
     assert_same_table(endgame.Tablebase(tmp_path), "KRKN")
     check_table(str(tmp_path), material, samples=20, whole=True, threads=1)
     parent = endgame.Tablebase(tmp_path).generate("KNKP")

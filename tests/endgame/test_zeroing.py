@@ -9,7 +9,7 @@ from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._index.score import CLASS_SCORES
 from gamecore.endgame._solve import to_zeroing
-from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._store.store import Store
 from tests.verify.dtz_counts import Tally, counted, published
 
 
@@ -30,7 +30,7 @@ def test_the_published_count_at_every_distance(shared_data, store):
 @pytest.mark.parametrize("ending", ["KPK", "KQKR", "KPKP"])
 def test_the_small_memory_path_gives_the_same_counts(ending, store, tmp_path):
     material = Material.parse(ending)
-    parts = list(store.solve_zeroing(material, 2, no_progress, scratch=str(tmp_path)))
+    parts = list(store.solve_zeroing(material, 2, scratch=str(tmp_path)))
     assert len(parts) == (4 if "P" in ending else 1)
     assert not any(part.sides for part in parts) and not list(tmp_path.iterdir())
     for side in range(2):
@@ -43,7 +43,7 @@ def test_a_full_scratch_disk_is_an_error(store, tmp_path, monkeypatch):
     with open("/dev/full", "r+b", buffering=0) as full:
         monkeypatch.setattr("tempfile.TemporaryFile", lambda dir: full)
         with pytest.raises(InputError, match="cannot write a scratch file: No space"):
-            list(store.solve_zeroing(Material.parse("KRK"), 1, no_progress, scratch=str(tmp_path)))
+            list(store.solve_zeroing(Material.parse("KRK"), 1, scratch=str(tmp_path)))
 
 
 def test_exits_past_the_rule_start_at_ply_101():
@@ -69,6 +69,6 @@ def test_ctrl_c_is_not_lost_in_the_journal(seconds, store, tmp_path):
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             for _ in range(50):
-                list(store.solve_zeroing(Material.parse("KQKR"), 1, no_progress, str(tmp_path)))
+                list(store.solve_zeroing(Material.parse("KQKR"), 1, str(tmp_path)))
     finally:
         signal.signal(signal.SIGVTALRM, before)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, children, with_descendants
@@ -15,18 +14,18 @@ from gamecore.endgame._gct.codec import same_values
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._store.costs import of_mates, require_memory
 from gamecore.endgame._store.formats import GCT, SYZYGY, Format
-from gamecore.endgame._store.store import Store, no_progress
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy.checking import difference, require_checksum
+from gamecore.endgame._syzygy.files import SyzygyFile
+from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 from gamecore.endgame._tablebase import Tablebase
 from gamecore.errors import InputError
-
-if TYPE_CHECKING:
-    from gamecore.endgame._syzygy.files import SyzygyFile
 
 
 def check_table(
     folder: str, material: Material, samples: int, whole: bool, threads: int, kind: Format = GCT
 ) -> None:
-    """Raises TableFileError at the first fault.
+    """Raise TableFileError at the first fault.
 
     The samples use the move generator, which shares nothing with the solver. With `whole`, the
     table is also solved again from its stored children, and every value is compared.
@@ -49,7 +48,7 @@ def _check_mates(
             raise stored.damaged(f"{position.fen()} is a {value}, but its moves give a {best}")
     if whole:
         require_memory(material, of_mates(material, threads, spare_sides=4).memory)
-        solved = store.solve(material, threads, no_progress, stored.layout)
+        solved = store.solve(material, threads, stored.layout)
         with Workers(threads) as workers:
             for side in (WHITE, BLACK):
                 both = solved.whole(side), stored.whole(side, threads)
@@ -60,9 +59,6 @@ def _check_mates(
 def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
-    from gamecore.endgame._syzygy.checking import difference, require_checksum
-    from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
-
     # Downloads often have only the results, or keep the two kinds of file apart.
     wdl, dtz = (
         store.syzygy.open(material, suffix) if store.syzygy.path(material, suffix) else None
@@ -86,7 +82,7 @@ def _check_syzygy(
         raise
     if whole and material.men <= SYZYGY.most_men:
         require_memory(material, SYZYGY.cost(material, threads).memory)
-        parts = SYZYGY.parts(store, material, threads, no_progress)
+        parts = SYZYGY.parts(store, material, threads)
         if found := difference(wdl, dtz, parts, threads):
             raise found[0].damaged(found[1])
 

@@ -24,7 +24,7 @@ from gamecore.endgame._index.memory import MemoryScores
 from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES, value_before
 from gamecore.endgame._probe.referee import Referee, material_of
 from gamecore.endgame._probe.ruling import OUTCOMES, MoveRuling, Ruling
-from gamecore.endgame._store.store import CACHE_MEGABYTES, Folder, Progress, Store, no_progress
+from gamecore.endgame._store.store import CACHE_MEGABYTES, Folder, Progress, Store, reporting_to
 from gamecore.endgame._table import Table
 from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
@@ -215,7 +215,8 @@ class Tablebase:
             check_memory(material.canonical, threads)
             large = [child.name for child in children(material) if child.men > MOST_MEN_UNASKED]
             build(large, self._store.folder, threads=threads, progress=progress)
-        table = self._store.solve(material.canonical, threads, progress or no_progress)
+        with reporting_to(progress):
+            table = self._store.solve(material.canonical, threads)
         self._by_men = {}  # lets go of the table that this one replaces
         return Table(ending, table, self._store)
 

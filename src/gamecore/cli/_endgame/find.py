@@ -6,6 +6,7 @@ import sys
 from dataclasses import fields
 
 from gamecore._machine import usable_cores
+from gamecore._progress import listening, terminal_bar
 from gamecore._writing import write_file
 from gamecore.cli._endgame.stats import with_dtz_hint
 from gamecore.cli._exit import OK, report
@@ -52,7 +53,9 @@ def add_command(parser: Parser) -> Parser:
 
 def run(arguments: argparse.Namespace) -> int:
     try:
-        return _find(arguments)
+        # The bar shows the tables that are solved, and is gone before any position is printed.
+        with terminal_bar(None) as bar, listening(bar):
+            return _find(arguments)
     except MissingTableError as error:
         by_mates = (arguments.depth or arguments.longest) and not arguments.dtz
         raise (with_dtz_hint(error) if by_mates else error) from None

@@ -5,6 +5,7 @@ import os
 import sys
 
 from gamecore._machine import usable_cores
+from gamecore._progress import listening, terminal_bar
 from gamecore._workers import checked_threads
 from gamecore.cli._exit import FAILED, OK, report
 from gamecore.cli._options import Parser, whole_number
@@ -80,8 +81,6 @@ def add_commands(parser: Parser) -> list[Parser]:
 
 
 def run_build(arguments: argparse.Namespace) -> int:
-    from tqdm import tqdm
-
     store, kind = Store(arguments.dir), FORMATS[arguments.format or "gct"]
     threads = checked_threads(arguments.threads)
     plan = Plan(store, select(arguments.endings, kind.most_men), kind, threads)
@@ -91,15 +90,12 @@ def run_build(arguments: argparse.Namespace) -> int:
         print(f"Building {_summary(plan, store.folder)}.", flush=True)
     work = {material.name: cost.work for material, cost in plan.costs.items()}
     done = dict.fromkeys(work, 0)
-    layout = "{desc:7}{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
-    with tqdm(
-        total=sum(work.values()), bar_format=layout, leave=False, disable=None, smoothing=0
-    ) as bar:
+    with terminal_bar(None) as bar:
 
         def advance(name: str, share: float) -> None:
             done[name] = int(share * work.get(name, 0))
-            bar.set_description_str(name, refresh=False)
-            bar.update(sum(done.values()) - bar.n)
+            if bar:
+                bar(name, sum(done.values()), sum(work.values()))
 
         built = build(
             arguments.endings, arguments.dir, threads=threads, progress=advance, format=kind.name
@@ -147,14 +143,9 @@ def run_verify(arguments: argparse.Namespace) -> int:
     for material, kind in tables:
         fault = None
         try:
-            check_table(
-                store.folder,
-                material,
-                arguments.samples,
-                not arguments.quick,
-                arguments.threads,
-                kind,
-            )
+            with terminal_bar(None) as bar, listening(bar):
+                options = arguments.samples, not arguments.quick, arguments.threads, kind
+                check_table(store.folder, material, *options)
         except (TableFileError, MissingTableError) as error:
             fault, status = str(error), FAILED
         if arguments.json:

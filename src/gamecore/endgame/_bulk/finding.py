@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import operator
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from gamecore._checks import whole_number
 from gamecore._workers import checked_threads
 from gamecore.endgame._bulk.ending import FAR, PLIES, Ending
 from gamecore.endgame._bulk.filters import SCORE_SHIFT, FilterScan
@@ -57,7 +57,9 @@ class Finder:
         if filters.outcome is not None and str(filters.outcome) not in _OUTCOMES:
             raise InputError(f"outcome is win, draw or loss, not {filters.outcome!r}")
         self._depths = _depth_range(filters.depth)
-        self._longest = None if filters.longest is None else _whole(filters.longest, "longest", 1)
+        self._longest = (
+            None if filters.longest is None else whole_number(filters.longest, "longest", 1)
+        )
         if self._longest and self._longest > MOST_LONGEST:
             raise LimitError(f"longest is past the limit of {MOST_LONGEST:,}; ask for a depth")
         self._deep = filters.depth is not None or filters.longest is not None
@@ -180,16 +182,6 @@ def _depth_range(depth: int | tuple[int, int | None] | None) -> tuple[int, int]:
         return 0, FAR - 1
     pair = isinstance(depth, tuple | list) and len(depth) == 2
     least, most = depth if pair else (depth, depth)  # type: ignore[misc]
-    least = _whole(least, "depth", 0)
-    most = FAR if most is None else _whole(most, "the greatest depth", least)
+    least = whole_number(least, "depth", 0)
+    most = FAR if most is None else whole_number(most, "the greatest depth", least)
     return min(least, FAR - 1), min(most, FAR - 1)
-
-
-def _whole(number: object, what: str, least: int) -> int:
-    try:
-        whole = operator.index(number)  # type: ignore[arg-type]
-    except TypeError:
-        raise InputError(f"{what} must be a whole number, not {number!r}") from None
-    if whole < least:
-        raise InputError(f"{what} must be at least {least}")
-    return whole

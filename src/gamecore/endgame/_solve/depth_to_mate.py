@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import partial
 
 from gamecore import _native
+from gamecore._progress import Meter
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Conversion, Material, conversions
 from gamecore.endgame._index.layout import Layout
@@ -26,15 +26,15 @@ def solve(
     layout: Layout,
     load: Loader,
     threads: int = 1,
-    report: Callable[[float], object] = lambda _: None,
     instruction_set: str | None = None,
 ) -> MemoryScores:
     """Solve the ending of `layout`, given `load` for the canonical tables of its children.
 
     Captures and promotions are merged into the whole table first, and then the slices are solved.
-    `report` gets the rough share of the work that is done, on the calling thread.
+    Progress is reported under the ending's name, on the calling thread.
     """
     kernel = _native.kernel(KERNEL, instruction_set)
+    meter = Meter(Material.of(layout.men, len(layout.men) + 1).name, 1)
     scores = allocate(2 * layout.positions)
     sides = scores[: layout.positions], scores[layout.positions :]
     # Each large child gets a pass of its own, so that only one is in memory at a time.
@@ -46,7 +46,7 @@ def solve(
     too_deep: list[object] = []
     with Workers(threads) as workers:
         for done, group in enumerate(passes.values()):
-            report(_EXITS_SHARE * done / len(passes))
+            meter.update(_EXITS_SHARE * done / len(passes))
             exits = exits_of(group, partial(load_either_colour, load, threads))
             en_passant += en_passant_among(exits, layout.men)
             merge = partial(kernel.merge_exits, layout, sides, exits, too_deep)
@@ -57,6 +57,6 @@ def solve(
             kernel.MateSolver, layout, sides, stalemates, en_passant, too_deep, allocate
         )
         for share in solve_slices(layout, solver, workers):
-            report(_EXITS_SHARE + (1 - _EXITS_SHARE) * share)
+            meter.update(_EXITS_SHARE + (1 - _EXITS_SHARE) * share)
     kernel.check_too_deep(layout, sides, too_deep)
     return MemoryScores(layout, sides)

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 from gamecore import _native
+from gamecore._progress import Meter
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Conversion, Material, conversions
 from gamecore.endgame._index.layout import Layout
@@ -31,7 +32,6 @@ def solve(
     material: Material,
     classes: Classes,
     threads: int = 1,
-    report: Callable[[float], object] = lambda _: None,
     instruction_set: str | None = None,
     scratch: str | None = None,
 ) -> Iterator[ZeroingScores]:
@@ -39,7 +39,7 @@ def solve(
 
     With a `scratch` folder, only sets of positions stay in memory and the results go to a journal
     on disk. An ending with pawns is then yielded as its four sections, one after the other.
-    `report` gets the rough share of the work that is done, on the calling thread.
+    Progress is reported under the ending's name, on the calling thread.
 
     Promotions without a capture are merged first, into a spill buffer for each side and section,
     because their tables are too large to keep. The tables after captures stay loaded throughout.
@@ -48,6 +48,7 @@ def solve(
     men, has_pawns = _order_of_men(material), "P" in material.name
     parts = material.sections() if scratch and has_pawns else [None]
     start = _PROMOTIONS_SHARE if has_pawns else 0.0
+    meter = Meter(material.name, 1)
     with Workers(threads) as workers:
         spills = {
             (section, side): SpillBuffer(Layout(men, section, promoting=side), scratch)
@@ -57,7 +58,7 @@ def solve(
         }
         promotions = [conversion for conversion in conversions(men) if conversion.victim < 0]
         for done, conversion in enumerate(promotions):
-            report(start * done / len(promotions))
+            meter.update(start * done / len(promotions))
             own = [spills[section, conversion.side] for section in parts]
             _merge_promotion(conversion, classes, own, kernel, workers)
         for done, section in enumerate(parts):
@@ -65,7 +66,7 @@ def solve(
             own_spills = [spills.pop((section, side), None) for side in (WHITE, BLACK)]
             table = ZeroingScores(material, layout, Journal(scratch), kernel)
             for share in _solve_part(table, own_spills, classes, kernel, workers):
-                report(start + (1 - start) * (done + share) / len(parts))
+                meter.update(start + (1 - start) * (done + share) / len(parts))
             del own_spills
             yield table
             del table

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import shutil
+import tempfile
 import time
 from collections.abc import Iterable
+from concurrent.futures import Executor
 from functools import partial
-from typing import TYPE_CHECKING
 
+from gamecore._machine import usable_cores
+from gamecore._progress import Meter, listening
 from gamecore._workers import checked_threads
 from gamecore._writing import remove_abandoned_files
 from gamecore.endgame._chess.material import (
@@ -18,17 +22,20 @@ from gamecore.endgame._chess.material import (
 )
 from gamecore.endgame._store.costs import require_memory, total_disk
 from gamecore.endgame._store.formats import GCT, Format, format_named
-from gamecore.endgame._store.store import Folder, Progress, Store, no_progress
+from gamecore.endgame._store.sharing import appears, share_out
+from gamecore.endgame._store.store import Folder, Progress, Store, reporting_to
+from gamecore.endgame._syzygy.writing import WRITING
 from gamecore.errors import InputError, LimitError
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
 
 _SAMPLES = "KQKR", "KRBK", "KRKP"
 
 
 class Plan:
-    """The tables that a folder lacks for some endings, in dependency order, and their costs."""
+    """The tables that a folder lacks for some endings, in dependency order, and their costs.
+
+    Tables are built one at a time, so `memory` and `scratch` are those of the largest, while
+    `disk` is that of all. A damaged file is refused here, before anything is built on it.
+    """
 
     def __init__(
         self, store: Store, wanted: Iterable[Material], kind: Format, threads: int = 1
@@ -43,22 +50,19 @@ class Plan:
         self.disk = total_disk(kind.name, self.costs)
 
     def seconds(self) -> dict[Material, float]:
-        """Each table's time, scaled from that of a few small ones built here and now."""
-        import tempfile
-
-        from gamecore._machine import usable_cores
-
+        """Estimate each table's time from that of a few small ones, which are built for this."""
         samples = [Material.parse(name) for name in _SAMPLES]
         with tempfile.TemporaryDirectory() as folder:
             store = Store(folder)
             for material in with_descendants(samples)[1:]:
                 if material not in samples:
-                    self.kind.make(store, material, 1, no_progress)
+                    self.kind.make(store, material, 1)
             start = time.perf_counter()
             for material in samples:
-                self.kind.make(store, material, 1, no_progress)
+                self.kind.make(store, material, 1)
             pace = (time.perf_counter() - start) / sum(self.kind.cost(m, 1).work for m in samples)
             store.close()
+        # Threads share the memory bus, so the speed grows more slowly than their number.
         pace /= min(self.threads, usable_cores()) ** 0.8
         return {material: pace * cost.work for material, cost in self.costs.items()}
 
@@ -72,26 +76,69 @@ def build(
     progress: Progress | None = None,
     format: str = GCT.name,
 ) -> list[str]:
-    """Store these endings and all that they need. Returns the names of those that were missing.
+    """Build and store the tables of some endings, and of all that they can turn into.
 
-    An ending is a name, or a number of men for every ending up to that size. The format is "gct"
-    for depth to mate, or "syzygy" for the fifty-move rule. With an executor each table is one
-    task, and its workers must see `directory` under the same path.
+    Tables that are already stored are kept, so a build that was stopped carries on where it was.
+    Each file appears whole or not at all, and several builders may share a folder.
+
+    Parameters
+    ----------
+    endings
+        A name such as ``"KRPKR"``, a number of men for every ending up to that size, or a list of
+        those.
+    directory
+        The folder of tables. The default is ``GAMECORE_TABLES``, or else the user's cache.
+    threads
+        The threads that work on each table. The files are the same for any number.
+    executor
+        A ``concurrent.futures`` executor, such as Dask's ``client.get_executor()``, that gets each
+        table as one task. Its workers must see `directory` under the same path.
+    progress
+        Called as ``progress(ending, share)`` on the calling thread, with a share from 0 to 1. With
+        an `executor`, it is called only as each table is finished. It may raise to stop the build.
+    format
+        ``"gct"`` for depth to mate, with up to five men, or ``"syzygy"`` for results and distances
+        under the fifty-move rule, with up to six.
+
+    Returns
+    -------
+    list of str
+        The names of the tables that were missing, children first.
+
+    Raises
+    ------
+    InputError
+        If an argument is wrong or the folder cannot be written.
+    TableFileError
+        If a stored table that is needed is damaged.
+    LimitError
+        If an ending has too many men, or memory or disk is short. This is checked first.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> endgame.build("KPK", "tables")
+    ['KQK', 'KRK', 'KBK', 'KNK', 'KPK']
+    >>> endgame.build(3, "tables")
+    []
+    >>> endgame.build("KQK", "tables", format="syzygy")
+    ['KQK']
     """
-    store, kind, report = Store(directory), format_named(format), progress or no_progress
+    store, kind = Store(directory), format_named(format)
     plan = Plan(store, select(endings, kind.most_men), kind, checked_threads(threads))
     remove_abandoned_files(store.folder, "K")
     if not plan.costs:
         return []
     store.create_folder()
     _check_disk(plan, store.folder)
-    if executor is None:
-        require_memory(max(plan.costs, key=plan.costs.__getitem__), plan.memory)
-        for material in plan.costs:
-            _build_table(store, kind, plan.threads, report, material)
-    else:
-        _share_out(executor, store, plan, report)
-    remove_abandoned_files(store.folder, "K")  # those of builders that were killed meanwhile
+    with reporting_to(progress):
+        if executor is None:
+            require_memory(max(plan.costs, key=plan.costs.__getitem__), plan.memory)
+            for material in plan.costs:
+                _build_table(store, kind, plan.threads, material)
+        else:
+            _share_out(executor, store, plan)
+    remove_abandoned_files(store.folder, "K")  # Other builders may have been killed meanwhile.
     return [material.name for material in plan.costs]
 
 
@@ -99,25 +146,36 @@ def check_memory(material: Material, threads: int) -> None:
     require_memory(material, GCT.cost(material, threads).memory)
 
 
-def _build_table(
-    store: Store, kind: Format, threads: int, progress: Progress, material: Material
-) -> None:
+def _build_table(store: Store, kind: Format, threads: int, material: Material) -> None:
+    """Build one table, and report its solving and writing as one stage under its name."""
+    meter = Meter(material.name, 1)
+    weights = {material.name: kind.solving_share, WRITING: 1 - kind.solving_share}
+    shares: dict[str, float] = {}
+
+    def add_up(stage: str, share: float, _: object) -> None:
+        # Solving and writing take turns if there are sections. Any other stage is a small table
+        # that is solved on the way, and is no part of the plan.
+        if stage in weights:
+            shares[stage] = weights[stage] * share
+            meter.update(sum(shares.values()))
+
     # Another builder, or an earlier try of this task, may have finished it meanwhile.
     if not kind.is_stored(store, material):
         require_memory(material, kind.cost(material, threads).memory)
-        kind.make(store, material, threads, progress)
-    progress(material.name, 1.0)
+        with listening(add_up):
+            kind.make(store, material, threads)
+    meter.update(1.0)
 
 
-def _share_out(executor: Executor, store: Store, plan: Plan, progress: Progress) -> None:
-    from gamecore.endgame._store.sharing import appears, share_out
+def _share_out(executor: Executor, store: Store, plan: Plan) -> None:
+    """Build the plan through an executor, and make sure that each table arrives here."""
 
     def finished(material: Material) -> None:
         if not appears(store.folder, lambda: plan.kind.is_stored(store, material)):
             raise InputError(
                 f"{store.folder}: a worker built {material.name}, but does not share this folder"
             )
-        progress(material.name, 1.0)
+        Meter(material.name, 1).update(1.0)
 
     memory = {material: cost.memory for material, cost in plan.costs.items()}
     task = partial(_build_on_worker, store.folder, plan.kind.name, plan.threads)
@@ -125,17 +183,15 @@ def _share_out(executor: Executor, store: Store, plan: Plan, progress: Progress)
 
 
 def _build_on_worker(folder: str, format: str, threads: int, material: Material) -> None:
-    from gamecore.endgame._store.sharing import appears
-
+    """Run one task. Its large children came from other machines, and may be slow to appear."""
     store, kind = Store(folder), format_named(format)
     needed = [child for child in children(material) if child.men > MOST_MEN_UNASKED]
     appears(folder, lambda: all(kind.is_stored(store, child) for child in needed))
-    _build_table(store, kind, threads, no_progress, material)
+    with listening(None):  # An executor may run its tasks in the caller's own context.
+        _build_table(store, kind, threads, material)
 
 
 def _check_disk(plan: Plan, folder: str) -> None:
-    import shutil
-
     needed, free = plan.disk + plan.scratch, shutil.disk_usage(folder).free
     if needed > free:
         raise LimitError(

@@ -15,7 +15,7 @@ _USABLE = 0.9  # of a worker's limit; it is stopped at 0.95
 _UNLIMITED = 1e15  # Dask adds and subtracts amounts, so this cannot be infinite
 
 
-class Offer(NamedTuple):
+class Capacity(NamedTuple):
     """The resources that a task must ask for, and the most bytes that one worker has of all."""
 
     resources: list[str]
@@ -23,7 +23,7 @@ class Offer(NamedTuple):
 
 
 class _LimitAsResource(WorkerPlugin):
-    """A plugin also reaches the workers that join later."""
+    """Declares the resource on each worker. As a plugin, it also reaches those that join later."""
 
     async def setup(self, worker: Worker) -> None:
         await worker.set_resources(**{_LIMIT: _usable_bytes(worker)})
@@ -35,21 +35,21 @@ class _LimitAsResource(WorkerPlugin):
             worker.status = Status.running
 
 
-def install(name: str) -> Offer:
+def install(name: str) -> Capacity:
     get_client().register_plugin(_LimitAsResource(), name)
-    return largest_offer()
+    return largest_capacity()
 
 
 def uninstall(name: str) -> None:
     get_client().unregister_worker_plugin(name)  # type: ignore[no-untyped-call]
 
 
-def largest_offer() -> Offer:
-    """If some workers declare their memory, only they are used, and both of their limits count."""
+def largest_capacity() -> Capacity:
+    """Survey the workers. If some declare their memory, only they are used, under both limits."""
     limits = get_client().run(_limits, on_error="ignore").values()
     if declaring := [min(usable, declared) for usable, declared in limits if declared is not None]:
-        return Offer([_LIMIT, _DECLARED], max(declaring))
-    return Offer([_LIMIT], max((usable for usable, _ in limits), default=_UNLIMITED))
+        return Capacity([_LIMIT, _DECLARED], max(declaring))
+    return Capacity([_LIMIT], max((usable for usable, _ in limits), default=_UNLIMITED))
 
 
 def _limits(dask_worker: Worker) -> tuple[float, float | None]:

@@ -6,7 +6,6 @@ import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from gamecore.endgame._chess.material import (
     MOST_MEN,
@@ -16,28 +15,32 @@ from gamecore.endgame._chess.material import (
     build_order,
     select,
 )
+from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._store import costs
-from gamecore.endgame._store.store import Progress, Store
+from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy.header import DTZ, MOST_MEN_READ, WDL, file_name
+from gamecore.endgame._syzygy.writing import write_ending
 from gamecore.errors import InputError
-
-if TYPE_CHECKING:
-    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 
 
 class Format(ABC):
+    """What building, listing and checking need to know about one kind of stored table."""
+
     name: str
-    flags: str  # which the build command needs for it
-    most_men: int
+    flags: str  # what the build command needs to choose this format
+    most_men: int  # in the largest ending that can be built
+    solving_share: float  # of a table's time; writing takes the rest
 
     @abstractmethod
     def paths(self, store: Store, material: Material) -> list[str]: ...
 
     @abstractmethod
     def check_headers(self, store: Store, material: Material) -> None:
-        """Raises the error of a file that is there but not whole."""
+        """Raise TableFileError if a file is there but its header or length is wrong."""
 
     @abstractmethod
-    def make(self, store: Store, material: Material, threads: int, progress: Progress) -> None: ...
+    def make(self, store: Store, material: Material, threads: int) -> None:
+        """Solve a table whose children are stored, and write its files."""
 
     @abstractmethod
     def cost(self, material: Material, threads: int) -> costs.Cost: ...
@@ -47,7 +50,9 @@ class Format(ABC):
 
 
 class _Gct(Format):
-    name, flags, most_men = "gct", "", MOST_MEN
+    """Depth to mate, in one .gct file for each ending."""
+
+    name, flags, most_men, solving_share = "gct", "", MOST_MEN, 0.6
     cost = staticmethod(costs.of_mates)
 
     def paths(self, store: Store, material: Material) -> list[str]:
@@ -57,49 +62,38 @@ class _Gct(Format):
         if store.is_stored(material):
             store.open(material)
 
-    def make(self, store: Store, material: Material, threads: int, progress: Progress) -> None:
-        store = Store(store.folder)  # which lets go of the smaller tables afterwards
-        table = store.solve(material, threads, lambda name, share: progress(name, share * 0.6))
-        store.write(table, threads)
+    def make(self, store: Store, material: Material, threads: int) -> None:
+        store = Store(store.folder)  # A store of its own lets go of the children afterwards.
+        store.write(store.solve(material, threads), threads)
 
 
 class _Syzygy(Format):
-    name, flags, most_men = "syzygy", " --format syzygy", MOST_MEN_ZEROING
+    """WDL and DTZ under the fifty-move rule, in an .rtbw and an .rtbz file for each ending."""
+
+    name, flags, most_men, solving_share = "syzygy", " --format syzygy", MOST_MEN_ZEROING, 0.5
     cost = staticmethod(costs.of_zeroing)
 
     def paths(self, store: Store, material: Material) -> list[str]:
-        from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
-
         return [os.path.join(store.folder, file_name(material, suffix)) for suffix in (WDL, DTZ)]
 
     def check_headers(self, store: Store, material: Material) -> None:
         for path in filter(os.path.exists, self.paths(store, material)):
             store.syzygy.open(material, os.path.splitext(path)[1])
 
-    def make(self, store: Store, material: Material, threads: int, progress: Progress) -> None:
-        from gamecore.endgame._syzygy.writing import write_ending
-
-        shares = [0.0, 0.0]  # solving and writing take turns if there are sections
-
-        def report(step: int, share: float) -> None:
-            shares[step] = share
-            progress(material.name, sum(shares) / 2)
-
-        parts = self.parts(store, material, threads, lambda _, share: report(0, share))
+    def make(self, store: Store, material: Material, threads: int) -> None:
         try:
-            write_ending(store.folder, material, parts, threads, lambda share: report(1, share))
+            write_ending(store.folder, material, self.parts(store, material, threads), threads)
         except InputError:
             # Windows refuses to replace the file of a faster builder while someone reads it.
             if not self.is_stored(store, material):
                 raise
 
-    def parts(
-        self, store: Store, material: Material, threads: int, progress: Progress
-    ) -> Iterator[ZeroingScores]:
+    def parts(self, store: Store, material: Material, threads: int) -> Iterator[ZeroingScores]:
+        """Solve an ending, whole or, if it is too large for that, one section at a time."""
         if material.men <= MOST_MEN_UNASKED:
             return iter([store.zeroing(material, threads)])
         scratch = store.folder if costs.needs_scratch(material) else None
-        return store.solve_zeroing(material, threads, progress, scratch)
+        return store.solve_zeroing(material, threads, scratch)
 
 
 GCT, SYZYGY = _Gct(), _Syzygy()
@@ -115,9 +109,10 @@ def format_named(name: object) -> Format:
 def stored_tables(
     store: Store, format: str | None = None, endings: Sequence[str] = ()
 ) -> list[tuple[Material, Format]]:
-    """Those with a file in the folder, or else these endings, each in every format that it has."""
-    from gamecore.endgame._syzygy.header import MOST_MEN_READ
+    """Return each table of the folder, or of `endings`, once for each format that it has.
 
+    An ending that is named but has no file is listed all the same, so that it is reported missing.
+    """
     if os.path.isfile(store.folder):
         raise InputError(f"{store.folder}: a file, not a folder of tables")
     kinds = [FORMATS[format]] if format else list(FORMATS.values())

@@ -1,4 +1,9 @@
-"""Hands tables to an executor's workers, never more at once than their memory holds."""
+"""Hands tables to an executor's workers, never more at once than their memory holds.
+
+The loop in `share_out` submits a table once its children are finished. Threads and processes of
+this machine share its memory, so the loop also holds tables back until there is room. Dask's
+workers have their own, so each task names its need and Dask's scheduler places it (dask_memory.py).
+"""
 
 from __future__ import annotations
 
@@ -18,7 +23,7 @@ from graphlib import TopologicalSorter
 from math import inf
 from typing import TypeVar
 
-from gamecore._machine import free_memory
+from gamecore import _machine
 from gamecore.endgame._chess.material import Material, children
 from gamecore.errors import LimitError
 
@@ -30,13 +35,13 @@ _PAUSES = (0.0, 0.1, 0.4, 1.5, 3.0, *[5.0] * 13)
 
 
 def appears(folder: str, is_there: Callable[[], bool]) -> bool:
-    """Whether files that another machine has written can be seen here, now or soon."""
+    """Return whether files that another machine has written can be seen here, now or soon."""
     for pause in _PAUSES:
         if is_there():
             return True
         time.sleep(pause)
         with suppress(OSError):
-            os.listdir(folder)  # makes the client look again
+            os.listdir(folder)  # This makes the NFS client ask the server again.
     return is_there()
 
 
@@ -46,7 +51,10 @@ def share_out(
     task: Callable[[Material], None],
     finished: Callable[[Material], None],
 ) -> None:
-    """Run `task` for each table of `memory` once its children are finished."""
+    """Run `task` for each table of `memory` once its children are finished.
+
+    `memory` has the bytes that each table needs, and `finished` is called on this thread.
+    """
     order = TopologicalSorter(
         {m: [child for child in children(m) if child in memory] for m in memory}
     )
@@ -81,8 +89,8 @@ class _Pool:
     def __init__(self, executor: Executor, shared_bytes: float = inf) -> None:
         self._executor, self.shared_bytes = executor, shared_bytes
 
-    def largest_offer(self) -> float:
-        """The most bytes that one task can have."""
+    def largest_capacity(self) -> float:
+        """Return the most bytes that one task can have."""
         return self.shared_bytes
 
     def submit(self, task: Callable[[Material], None], table: Material, size: int) -> Future[None]:
@@ -106,20 +114,23 @@ class _DaskPool(_Pool):
         self._plugin = f"gamecore-{os.urandom(6).hex()}"  # two builds may share a cluster
         # This waits for a first worker, and makes an adaptive cluster start one.
         self._survey = self._run(dask_memory.install, self._plugin)
-        self._offer = self._survey.result()
+        self._capacity = self._survey.result()
         self._surveyed_at = time.monotonic()
 
-    def largest_offer(self) -> float:
-        """Workers come and go. A survey may wait behind long tasks, so the last answer stands."""
+    def largest_capacity(self) -> float:
+        """Return the last survey's answer, and start another, since workers come and go.
+
+        A survey is a task and may be queued behind long ones, so this never waits for it.
+        """
         if self._survey.done() and time.monotonic() - self._surveyed_at > _SECONDS_BETWEEN_SURVEYS:
             if not self._survey.exception():
-                self._offer = self._survey.result()
-            self._survey = self._run(self._dask.largest_offer)
+                self._capacity = self._survey.result()
+            self._survey = self._run(self._dask.largest_capacity)
             self._surveyed_at = time.monotonic()
-        return self._offer.size
+        return self._capacity.size
 
     def submit(self, task: Callable[[Material], None], table: Material, size: int) -> Future[None]:
-        return self._run(task, table, resources=dict.fromkeys(self._offer.resources, size))
+        return self._run(task, table, resources=dict.fromkeys(self._capacity.resources, size))
 
     def check(self, future: Future[None], table: Material) -> None:
         from distributed import KilledWorker
@@ -146,12 +157,12 @@ def _pool_of(executor: Executor) -> _Pool:
     if type(executor).__module__.startswith("distributed."):
         return _DaskPool(executor)
     if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
-        return _Pool(executor, free_memory())
+        return _Pool(executor, _machine.free_memory())
     return _Pool(executor)  # workers of which nothing is known each check their own memory
 
 
 def _require_room(pool: _Pool, table: Material, memory: dict[Material, int]) -> None:
-    if memory[table] > (largest := pool.largest_offer()):
+    if memory[table] > (largest := pool.largest_capacity()):
         raise LimitError(
             f"not enough memory: {table.name} needs about {memory[table] / 1e6:,.0f} MB "
             f"and the largest worker offers {largest / 1e6:,.0f} MB"

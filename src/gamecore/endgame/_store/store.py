@@ -1,4 +1,8 @@
-"""Finds an ending's table: in memory, in the folder, or by making it."""
+"""Finds an ending's table: in memory, in the folder, or by solving it.
+
+scripts/sah.py loads this module and only ever solves a small depth to mate. So the file formats
+and the other solver are imported where they are used, and not on that program's clock.
+"""
 
 from __future__ import annotations
 
@@ -9,6 +13,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
+from gamecore._progress import Meter, listening
 from gamecore._stored import BlockCache, FilePool
 from gamecore.endgame._chess.material import (
     MOST_MEN,
@@ -37,12 +42,20 @@ Folder = str | os.PathLike[str] | None
 Progress = Callable[[str, float], object]
 
 
-def no_progress(name: str, share: float) -> None:
-    """The progress function of callers who give none."""
+def reporting_to(progress: Progress | None) -> AbstractContextManager[None]:
+    """Send the reports of a block's meters to the `progress` argument of a public function."""
+    if progress is None:
+        return listening(None)
+    # Two bare kings are solved too, but users know of no such table.
+    return listening(lambda name, share, _: name == "KK" or progress(name, share))
 
 
 class Store:
-    """Tables of canonical endings. With `keep`, those that it makes are also written if it can."""
+    """The tables of one folder, by canonical ending, with their open files and cached blocks.
+
+    With `keep`, a small table that has to be solved is also written, if the folder allows it.
+    `syzygy` names more folders in which to look for Syzygy files.
+    """
 
     def __init__(
         self,
@@ -58,12 +71,13 @@ class Store:
         self._keep = keep
         self._tables: dict[Material, MemoryScores | StoredScores] = {}
         self._zeroing: dict[Material, ZeroingScores] = {}
-        self._syzygy_folders = list(syzygy)
+        self.syzygy_folders = list(syzygy)
         self._checked: set[object] = set()  # the files whose checksum was found right
         self._locks: dict[object, threading.RLock] = {}
 
     @property
     def folder(self) -> str:
+        """The folder in use. The default is not cached, since GAMECORE_TABLES may change."""
         return _table_folder(self.chosen_folder)
 
     def path(self, material: Material) -> str:
@@ -75,7 +89,10 @@ class Store:
         return False
 
     def missing(self, material: Material, flags: str = "") -> MissingTableError:
-        """The error for a lacking depth to mate, or with " --format syzygy" for Syzygy files."""
+        """Return the error for a missing table, with the commands that would build it.
+
+        `flags` are those of the format that is wanted: "" or " --format syzygy".
+        """
         from gamecore.endgame._syzygy.header import WDL
 
         name, has_results = material.name, self.syzygy.path(material, WDL)
@@ -97,39 +114,36 @@ class Store:
         return MissingTableError(message, name)
 
     def open(self, material: Material) -> StoredScores:
+        """Open a .gct file afresh, which reads and checks its header."""
         from gamecore.endgame._gct.table_file import StoredScores
 
         if not self.is_stored(material):
             raise self.missing(material)
         return StoredScores(self.path(material), material, self.files, self.cache)
 
-    def find(
-        self, material: Material, threads: int = 1, progress: Progress = no_progress
-    ) -> MemoryScores | StoredScores:
+    def find(self, material: Material, threads: int = 1) -> MemoryScores | StoredScores:
+        """Return the depths to mate: those held, else those stored, else a small table made now."""
         if table := self._tables.get(material):
             return table
-        with self._making(material, "mates", progress):
+        with self._making(material, "mates"):
             if table := self._tables.get(material):
                 return table
             if material.men > MOST_MEN_UNASKED or self.is_stored(material):
                 self._tables[material] = stored = self.open(material)
                 return stored
-            made = self.solve(material, threads, progress)
+            made = self.solve(material, threads)
             if self._keep and material.men > 2:
                 with suppress(InputError):
                     self.write(made, threads)
             return made
 
-    def solve(
-        self, material: Material, threads: int, progress: Progress, layout: Layout | None = None
-    ) -> MemoryScores:
+    def solve(self, material: Material, threads: int, layout: Layout | None = None) -> MemoryScores:
         """Make a table afresh from its children. A small one is then held for later use."""
-        needed = {child: self.find(child, threads, progress) for child in children(material)}
+        needed = {child: self.find(child, threads) for child in children(material)}
         table = depth_to_mate.solve(
             layout or layout_of(material.indexed),
             lambda child, side: (needed[child].layout, needed[child].whole(side, threads)),
             threads,
-            partial(progress, material.name) if material.men > 2 else lambda _: None,
         )
         if material.men <= MOST_MEN_UNASKED:
             self._tables[material] = table
@@ -137,39 +151,42 @@ class Store:
 
     @cached_property
     def syzygy(self) -> SyzygyFiles:
-        """Those in the table folder, and then in the other folders given."""
+        """The Syzygy files in the table folder, and then those in the other folders."""
         from gamecore.endgame._syzygy.files import SyzygyFiles
 
-        # Not a method, which would keep the files open until the collector runs.
-        folders = partial(_folders, self.chosen_folder, self._syzygy_folders)
+        # A bound method would make a cycle, which keeps files open until the collector runs.
+        folders = partial(_folders, self.chosen_folder, self.syzygy_folders)
         return SyzygyFiles(folders, self.files, self.cache)
 
-    def zeroing(
-        self, material: Material, threads: int = 1, progress: Progress = no_progress
-    ) -> ZeroingScores:
-        """Solved under the fifty-move rule. A small table is then held for later use."""
+    def zeroing(self, material: Material, threads: int = 1) -> ZeroingScores:
+        """Return the distances to zeroing, solved in memory. A small table is held for reuse."""
         if table := self._zeroing.get(material):
             return table
-        with self._making(material, "zeroing", progress):
+        with self._making(material, "zeroing"):
             if table := self._zeroing.get(material):
                 return table
-            (table,) = self.solve_zeroing(material, threads, progress)
+            (table,) = self.solve_zeroing(material, threads)
             if material.men <= MOST_MEN_UNASKED:
                 self._zeroing[material] = table
             return table
 
     def solve_zeroing(
-        self, material: Material, threads: int, progress: Progress, scratch: str | None = None
+        self, material: Material, threads: int, scratch: str | None = None
     ) -> Iterator[ZeroingScores]:
+        """Solve afresh under the fifty-move rule: whole, or with `scratch` section by section."""
         from gamecore.endgame._solve import to_zeroing
 
-        report = partial(progress, material.name) if material.men > 2 else lambda _: None
-        classes = partial(self.classes, threads)
-        return to_zeroing.solve(material, classes, threads, report, scratch=scratch)
+        load = partial(self.classes, threads)
+        return to_zeroing.solve(material, load, threads, scratch=scratch)
 
     def classes(
         self, threads: int, material: Material, side: int
     ) -> Iterator[tuple[Layout, memoryview]]:
+        """Yield scores with the right WDL values, for one side to move of an ending in any colours.
+
+        A large ending is unpacked from its Syzygy file, and six men with pawns come a section at a
+        time to save memory. Without a file, one that needs only small tables is solved instead.
+        """
         from gamecore.endgame._solve.to_zeroing import with_captures
         from gamecore.endgame._syzygy.header import WDL
 
@@ -230,20 +247,19 @@ class Store:
         megabytes = -(-_disk_from_nothing(material, bool(flags)) // 10**6)
         return f"{command} (up to {megabytes:,} MB of disk)"
 
-    def _making(
-        self, material: Material, metric: str, progress: Progress
-    ) -> AbstractContextManager[object]:
-        """A lock with which threads that need the same table wait for one of them to make it.
+    def _making(self, material: Material, metric: str) -> AbstractContextManager[object]:
+        """Return a lock that makes threads which need the same table wait for one to make it.
 
         Its holder waits only for smaller tables, so threads cannot wait in a circle. A progress
         function might probe any table, so none is called under a lock.
         """
-        if progress is not no_progress:
+        if Meter(material.name).has_listener:
             return nullcontext()
         # A fork copies a lock but not the thread that holds it, so each process has its own.
         return self._locks.setdefault((os.getpid(), material, metric), threading.RLock())
 
     def _forget_files(self) -> None:
+        """Drop the stored tables after a fault in a file, so that replacements are opened."""
         for material, table in self._tables.copy().items():
             if not isinstance(table, MemoryScores):
                 self._tables.pop(material, None)
@@ -251,6 +267,7 @@ class Store:
 
 @cache  # an engine meets a missing table on every move
 def _disk_from_nothing(material: Material, syzygy: bool) -> int:
+    """Return the bytes that an ending and all its descendants take in an empty folder."""
     from gamecore.endgame._store import costs
 
     format, cost = ("syzygy", costs.of_zeroing) if syzygy else ("gct", costs.of_mates)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from gamecore._stored import StoredFile
 from gamecore._workers import Workers
 from gamecore.endgame._index import score
 from gamecore.endgame._index.memory import allocate
+from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._syzygy import header
 from gamecore.endgame._syzygy.bulk.arrays import ScoreArray, fastest_man
 from gamecore.endgame._syzygy.bulk.checksum import checksum
@@ -23,9 +23,6 @@ from gamecore.endgame._syzygy.files import SyzygyFile
 from gamecore.endgame._syzygy.header import Subtable
 from gamecore.endgame._syzygy.loading import decode_subtable
 from gamecore.endgame._syzygy.writing import sections_of
-
-if TYPE_CHECKING:
-    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 
 _WINS, _LOSSES, _CURSED, _BLESSED = range(4)  # the maps
 _ANY = b"\1" * 256

@@ -8,14 +8,16 @@ describes the file, and the package `bulk` does the compression.
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
+from gamecore._progress import Meter
 from gamecore._workers import Workers
 from gamecore._writing import WholeFile
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.memory import allocate
+from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._syzygy import header
 from gamecore.endgame._syzygy.bulk import entries
 from gamecore.endgame._syzygy.bulk.arrays import ScoreArray, fastest_man
@@ -27,9 +29,7 @@ from gamecore.endgame._syzygy.bulk.orders import Order, orders_of, search
 from gamecore.endgame._syzygy.header import DTZ, WDL
 from gamecore.errors import InputError
 
-if TYPE_CHECKING:
-    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
-
+WRITING = "writing"
 _COPIED_AT_ONCE = 1 << 24
 # The DTZ maps are chosen from about this many runs. A prime number of them does not fall in step
 # with the digits of the index.
@@ -39,19 +39,15 @@ _IN_PLIES = header.WINS_IN_PLIES | header.LOSSES_IN_PLIES
 
 
 def write_ending(
-    folder: str,
-    material: Material,
-    parts: Iterable[ZeroingScores],
-    threads: int = 1,
-    report: Callable[[float], object] = lambda _: None,
+    folder: str, material: Material, parts: Iterable[ZeroingScores], threads: int = 1
 ) -> None:
     """Write an ending's .rtbw and .rtbz files into `folder`.
 
-    `parts` yields the solved ending whole, or its four sections in turn. `report` is called with
-    the share of the work that is done.
+    `parts` yields the solved ending whole, or its four sections in turn. Progress is reported
+    under the name WRITING.
     """
     with Workers(threads) as workers, spool(folder) as wdl, spool(folder) as dtz:
-        writer = _Writer(folder, material, {WDL: wdl, DTZ: dtz}, workers, report)
+        writer = _Writer(folder, material, {WDL: wdl, DTZ: dtz}, workers)
         for part in parts:
             try:
                 writer.add(part)
@@ -75,15 +71,10 @@ class _Writer:
     """Collects the compressed subtables of an ending's two files, and then writes the files."""
 
     def __init__(
-        self,
-        folder: str,
-        material: Material,
-        spools: dict[str, IO[bytes]],
-        workers: Workers,
-        report: Callable[[float], object],
+        self, folder: str, material: Material, spools: dict[str, IO[bytes]], workers: Workers
     ) -> None:
         self.folder, self.material, self.spools = folder, material, spools
-        self.workers, self.report = workers, report
+        self.workers, self.meter = workers, Meter(WRITING, 1)
         self.sides = [WHITE] if material.white == material.black else [WHITE, BLACK]
         self.sections = 4 if "P" in material.name else 1
         # For each suffix, and then each section and side, this has the subtable's order, its
@@ -146,17 +137,13 @@ class _Writer:
         flags = _IN_PLIES | header.BLACK_STORED * side if suffix == DTZ else 0
         flags |= header.MAPPED * bool(encoding.maps)
         array.make_last_axis(fastest_man(order.subtable(0)), self.workers)
-        blocks = self.spools[suffix]
+        blocks, subtables = self.spools[suffix], self.sections * (len(self.sides) + 1)
         for section in sections:
             source, start = _source(array, encoding, section, order), blocks.tell()
-            metadata = compress(
-                source, suffix, flags, blocks, self.folder, self.workers, self.progress
-            )
+            done = sum(map(len, self.done.values()))
+            meter = self.meter.part(done / subtables, (done + 1) / subtables)
+            metadata = compress(source, suffix, flags, blocks, self.folder, self.workers, meter)
             self.done[suffix][section, side] = order, metadata, range(start, blocks.tell())
-
-    def progress(self, share: float) -> None:
-        done = sum(map(len, self.done.values())) + share
-        self.report(done / (self.sections * (len(self.sides) + 1)))
 
     def write(self, suffix: str) -> None:
         """Put one file together from its compressed subtables, and end it with its checksum."""

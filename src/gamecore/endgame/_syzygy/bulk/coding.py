@@ -9,13 +9,14 @@ from __future__ import annotations
 
 import struct
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from heapq import heappop, heapreplace
 from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 
+from gamecore._progress import Meter
 from gamecore._workers import Workers
 from gamecore.endgame._syzygy import header
 from gamecore.endgame._syzygy.bulk.arrays import CHUNK
@@ -66,17 +67,17 @@ def compress(
     blocks: IO[bytes],
     folder: str,
     workers: Workers,
-    report: Callable[[float], object],
+    meter: Meter,
 ) -> Metadata:
     """Append a subtable's blocks to `blocks`, and return the rest of what the file needs.
 
     `suffix` says whether it is WDL or DTZ, and `flags` is the first byte of its descriptor. The
-    tokens may be spooled in `folder`, and `report` is called with the share that is parsed.
+    tokens may be spooled in `folder`, and `meter` is told the share that is parsed.
     """
     grammar = learn(source, FULL, workers)[0]
     with spool(folder) as tokens:
         ends = [0]
-        for parsed in _parse(source, grammar, workers, report):
+        for parsed in _parse(source, grammar, workers, meter):
             grammar.count(parsed)
             tokens.write(parsed)
             if tokens.tell() - ends[-1] >= _BATCH_BYTES:
@@ -120,7 +121,7 @@ def compress(
 
 
 def _parse(
-    source: EntrySource, grammar: Grammar, workers: Workers, report: Callable[[float], object]
+    source: EntrySource, grammar: Grammar, workers: Workers, meter: Meter
 ) -> Iterator[bytes]:
     """Yield the tokens of each chunk in order, with only a bounded number of chunks in memory."""
 
@@ -129,7 +130,7 @@ def _parse(
 
     starts = iter(range(0, source.entries, CHUNK))
     while some := list(islice(starts, _CHUNKS_AT_ONCE)):
-        report(some[0] / source.entries)
+        meter.update(some[0] / source.entries)
         yield from workers.map(parse, some)
 
 
