@@ -132,8 +132,8 @@ def test_a_child_is_checked_once_until_it_changes(tmp_path, monkeypatch):
     monkeypatch.setattr("gamecore.endgame._solve.to_zeroing.with_captures", lambda *_: [])
     path = uniform_file(tmp_path, "KQRRK", header.WDL, "KQkRR")
     for side in 0, 1:
-        list(store.classes(1, Material.parse("KQRRK"), side))
+        list(store.wdl_scores(1, Material.parse("KQRRK"), side))
     assert len(checked) == 1
     overwrite(path, path.read_bytes())
-    list(store.classes(1, Material.parse("KQRRK"), 0))
+    list(store.wdl_scores(1, Material.parse("KQRRK"), 0))
     assert len(checked) == 2

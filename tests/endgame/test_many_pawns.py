@@ -18,7 +18,7 @@ import pytest
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import Material, match_men
 from gamecore.endgame._index import memory, scans
-from gamecore.endgame._index.score import CLASS_SCORES, PLIES_ALLOWED, PLIES_TO_ZEROING, WDL
+from gamecore.endgame._index.score import PLIES_ALLOWED, PLIES_TO_ZEROING, WDL, WDL_SCORES
 from gamecore.endgame._solve import job, to_zeroing
 from tests.oracles.pawns import PawnEnding, legal
 
@@ -89,19 +89,19 @@ def test_every_position_that_a_few_pawn_moves_reach(section, starts, monkeypatch
     solve_only(oracle.solved, section, monkeypatch)
 
     @cache
-    def classes(child, side):
+    def wdl_scores(child, side):
         layout = memory.layout_of(child.indexed)
         scores = memory.allocate(layout.positions)
         for (placement, to_move), made_up in oracle.exits.items():
             if (material_of(placement), to_move) == (child, side):
                 offsets = offsets_of(layout, placement, side)
                 np.asarray(scores)[offsets[offsets >= 0]] = np.take(
-                    CLASS_SCORES, made_up[offsets >= 0] + 2
+                    WDL_SCORES, made_up[offsets >= 0] + 2
                 )
         return [(layout, scores)]
 
     material = material_of(placement_of(starts[0]))
-    (table,) = to_zeroing.solve(material, classes, threads=2, scratch=str(tmp_path))
+    (table,) = to_zeroing.solve(material, wdl_scores, threads=2, scratch=str(tmp_path))
     seen = Counter()
     for side in 0, 1:
         scores, late = np.asarray(table.whole(side)), np.asarray(table.late_plies(side))

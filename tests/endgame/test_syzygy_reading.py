@@ -146,7 +146,7 @@ def test_verify_checks_the_results_of_a_lone_file(tmp_path, monkeypatch, capsys)
 def test_no_table_is_solved_from_a_file_with_a_wrong_checksum(tmp_path):
     uniform_file(tmp_path, "KQRRK", header.WDL, "KQkRR")
     with pytest.raises(endgame.TableFileError, match=r"KQRRvK\.rtbw: its checksum is wrong"):
-        next(Store(tmp_path).classes(1, Material.parse("KQRRK"), 1))
+        next(Store(tmp_path).wdl_scores(1, Material.parse("KQRRK"), 1))
 
 
 def test_verify_does_not_blame_a_file_for_its_damaged_child(tmp_path, capsys):

@@ -113,8 +113,8 @@ def assert_loads(file, solved, material, side, section=None):
         starts = [slices[tuple(layout.squares(at))] for at in range(0, layout.positions, size)]
         scores = np.concatenate([scores[start : start + size] for start in starts])
     loaded = np.frombuffer(load_wdl(file, side, layout, 2), np.uint8)
-    classes = np.array(score.WDL, np.int8)
-    lacking = classes[scores] - classes[loaded]
+    wdl = np.array(score.WDL, np.int8)
+    lacking = wdl[scores] - wdl[loaded]
     capped = np.isin(SCORES, score.BY_CAPTURE)[scores] & (lacking > 0)
     assert np.all((lacking == 0) | capped | (scores == score.ILLEGAL_SCORE))
 

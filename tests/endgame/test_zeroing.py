@@ -7,7 +7,7 @@ from gamecore import InputError
 from gamecore.endgame._chess.material import Material, select
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.memory import layout_of
-from gamecore.endgame._index.score import CLASS_SCORES
+from gamecore.endgame._index.score import WDL_SCORES
 from gamecore.endgame._solve import to_zeroing
 from gamecore.endgame._store.store import Store
 from tests.verify.dtz_counts import Tally, counted, published
@@ -49,12 +49,12 @@ def test_a_full_scratch_disk_is_an_error(store, tmp_path, monkeypatch):
 def test_exits_past_the_rule_start_at_ply_101():
     """If KQK were a blessed loss and the other promotions draws, KPK could be no plain win."""
 
-    def classes(child, side):
+    def wdl_scores(child, side):
         layout = layout_of(child.indexed)
-        score = CLASS_SCORES[1 if child.name == "KQK" else 2]
+        score = WDL_SCORES[1 if child.name == "KQK" else 2]
         return [(layout, memoryview(bytes([score]) * layout.positions))]
 
-    (table,) = to_zeroing.solve(Material.parse("KPK"), classes)
+    (table,) = to_zeroing.solve(Material.parse("KPK"), wdl_scores)
     wins = {plies for outcome, plies in counted(table, 0, {}) if outcome == "win"}
     assert min(wins) == 101 and {103, 105} < wins
     for fen, side, plies in ("8/P7/8/8/8/8/8/K6k w", 0, 101), ("8/P7/8/8/8/8/8/K6k b", 1, 102):

@@ -31,10 +31,10 @@ def _mates(material, load, threads, instruction_set):
 
 
 def _zeroing(material, load, threads, instruction_set):
-    def classes(child, side):
+    def wdl_scores(child, side):
         return [load_either_colour(load, threads, child, side)]
 
-    (table,) = to_zeroing.solve(material, classes, threads, instruction_set=instruction_set)
+    (table,) = to_zeroing.solve(material, wdl_scores, threads, instruction_set=instruction_set)
     return table
 
 

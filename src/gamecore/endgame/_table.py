@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
-    from gamecore.endgame._bulk.ending import Ending
+    from gamecore.endgame._bulk.ending import LoadedEnding
     from gamecore.endgame._gct.table_file import StoredScores
 
 
@@ -146,10 +146,12 @@ class Table:
         return Store(self._folder)
 
     @cached_property
-    def _ending(self) -> Ending:
-        from gamecore.endgame._bulk.ending import Ending
+    def _ending(self) -> LoadedEnding:
+        from gamecore.endgame._bulk.ending import LoadedEnding
 
-        return Ending(self._store, Material.of(self._letters).canonical, mates=self._in_memory())
+        return LoadedEnding(
+            self._store, Material.of(self._letters).canonical, mates=self._in_memory()
+        )
 
     @contextmanager
     def _room_for(self, squares: ArrayLike = (), bytes_per_row: int = 0) -> Iterator[None]:

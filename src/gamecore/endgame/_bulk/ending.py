@@ -32,7 +32,7 @@ PLIES = [
 _LAST_WIN = len(WDL) - PLIES_ALLOWED  # the score of a win with no ply to spare
 
 
-class Ending:
+class LoadedEnding:
     """A canonical ending. Each table is made or read when it is first needed."""
 
     def __init__(
@@ -60,19 +60,19 @@ class Ending:
                 raise self._store.missing(self.material, " --format syzygy") from None
         return self._zeroing
 
-    def mate_view(self, side: int, worth: Sequence[int]) -> TableView:
-        return self.view(self._mate_scores(self.material, side), worth)
+    def mate_view(self, side: int, score_map: Sequence[int]) -> TableView:
+        return self.view(self._mate_scores(self.material, side), score_map)
 
-    def zeroing_view(self, side: int, worth: Sequence[int], exact: bool = False) -> TableView:
+    def zeroing_view(self, side: int, score_map: Sequence[int], exact: bool = False) -> TableView:
         table = self.zeroing
         late = table.late_plies(side) if exact and table.deepest > PLIES_ALLOWED else None
-        return self.view((table.layout, table.whole(side)), worth, late)
+        return self.view((table.layout, table.whole(side)), score_map, late)
 
     def view(
-        self, data: Data, worth: Sequence[int] | None = None, late: memoryview | None = None
+        self, data: Data, score_map: Sequence[int] | None = None, late: memoryview | None = None
     ) -> TableView:
         layout, content = data
-        return TableView(layout, match_men(layout.men, self.layout.men), content, worth, late)
+        return TableView(layout, match_men(layout.men, self.layout.men), content, score_map, late)
 
     def results(self, side: int, rule: bool, clock: int = 0) -> TableView:
         """The wins, draws and losses as sets. The clock is 0 or 1."""
@@ -87,7 +87,7 @@ class Ending:
             quiet = self.results(side ^ 1, rule, clock=1)
 
         def load(child: Material, side: int) -> Data:
-            return self._sets(self._classes(child, side), side, rule)
+            return self._sets(self._wdl_scores(child, side), side, rule)
 
         return self._link(MoveTables(self.layout), side, quiet, pushed, cache(load), None, None)
 
@@ -95,16 +95,16 @@ class Ending:
         """The moves of both sides, each worth more to the mover the better it is."""
         if dtz not in self._ranked:
             moves = MoveTables(self.layout)
-            load = cache(self._classes if dtz else self._mate_scores)
+            load = cache(self._wdl_scores if dtz else self._mate_scores)
             # The worth for the side that has just moved, and for the one whose turn it is again.
             if dtz:
                 exits, again = [-2 * FAR * wdl for wdl in WDL], [2 * FAR * wdl for wdl in WDL]
             else:
-                exits, again = (_mate_worth(sign, plies) for sign, plies in ((-1, 1), (1, 2)))
+                exits, again = (_mate_score_map(sign, plies) for sign, plies in ((-1, 1), (1, 2)))
             for side in (WHITE, BLACK):
                 if dtz:
                     pushed = self.zeroing_view(side ^ 1, exits)
-                    quiet = self.zeroing_view(side ^ 1, _quiet_worth(), exact=True)
+                    quiet = self.zeroing_view(side ^ 1, _quiet_score_map(), exact=True)
                 else:
                     pushed = quiet = self.view(load(self.material, side ^ 1), exits)
                 self._link(moves, side, quiet, pushed, load, exits, again)
@@ -118,8 +118,8 @@ class Ending:
         quiet: TableView,
         pushed: TableView,
         load: Callable[[Material, int], Data],
-        worth: Sequence[int] | None,
-        worth_again: Sequence[int] | None,
+        score_map: Sequence[int] | None,
+        map_again: Sequence[int] | None,
     ) -> MoveTables:
         men = self.layout.men
         for mover, letter in [*enumerate(men), (NO_MAN, "k")]:
@@ -131,11 +131,14 @@ class Ending:
                 layout, data = load(route.child, side ^ 1)
                 kind = "PNBRQ".index(route.after[mover].upper()) if route.promotes else 0
                 moves.add(
-                    mover, victim, kind, TableView(layout, route.sources(layout.men), data, worth)
+                    mover,
+                    victim,
+                    kind,
+                    TableView(layout, route.sources(layout.men), data, score_map),
                 )
             elif max(mover, victim) < men.index("K"):
                 layout, data = load(route.child, side)
-                view = TableView(layout, route.sources(layout.men), data, worth_again)
+                view = TableView(layout, route.sources(layout.men), data, map_again)
                 moves.add_en_passant(mover, victim, view)
         return moves
 
@@ -147,9 +150,9 @@ class Ending:
 
         return load_either_colour(load, self._threads, material, side)
 
-    def _classes(self, material: Material, side: int) -> Data:
+    def _wdl_scores(self, material: Material, side: int) -> Data:
         self._need(3 * positions(material))
-        (whole,) = self._store.classes(self._threads, material, side)
+        (whole,) = self._store.wdl_scores(self._threads, material, side)
         return whole
 
     def _sets(self, data: Data, side: int, rule: bool, clock: int = 0) -> Data:
@@ -167,17 +170,17 @@ class Ending:
         require_memory(self.material, size)
 
 
-def _mate_worth(sign: int, more_plies: int) -> list[int]:
+def _mate_score_map(sign: int, more_plies: int) -> list[int]:
     return [
         sign * value.outcome.value * (FAR - (value.plies or 0) - more_plies) for value in VALUES
     ]
 
 
-def _quiet_worth() -> list[int]:
+def _quiet_score_map() -> list[int]:
     """On the scale of the zeroing moves, which are worth 2 FAR a class and take no time."""
-    worth = []
+    score_map = []
     for wdl, plies in zip(WDL, PLIES, strict=True):
         if plies >= PLIES_ALLOWED:  # with this move the clock has run out
             wdl, plies = wdl // abs(wdl), plies - PLIES_ALLOWED
-        worth.append(-2 * FAR * wdl + (plies if wdl > 0 else -plies))
-    return worth
+        score_map.append(-2 * FAR * wdl + (plies if wdl > 0 else -plies))
+    return score_map

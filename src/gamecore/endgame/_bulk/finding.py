@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from gamecore._checks import whole_number
 from gamecore._workers import checked_threads
-from gamecore.endgame._bulk.ending import FAR, PLIES, Ending
+from gamecore.endgame._bulk.ending import FAR, PLIES, LoadedEnding
 from gamecore.endgame._bulk.filters import SCORE_SHIFT, FilterScan
 from gamecore.endgame._bulk.listing import FEN_BYTES, write_fens
 from gamecore.endgame._bulk.moves import TableView
@@ -50,7 +50,7 @@ class Finder:
         if material.men == 2:
             raise InputError("KK is always a draw")
         self._swapped = material != material.canonical
-        self._ending = Ending(store, material.canonical, checked_threads(threads))
+        self._ending = LoadedEnding(store, material.canonical, checked_threads(threads))
         self._filters = filters
         if filters.white_to_move not in (None, True, False):
             raise InputError(f"white_to_move is True or False, not {filters.white_to_move!r}")
@@ -91,31 +91,31 @@ class Finder:
     def _found(self) -> Iterator[memoryview]:
         if self._longest is None:
             for side in self._sides():
-                yield from self._scan(self._sieve(side))
+                yield from self._run(self._scan_of(side))
             return
         require_memory(self._ending.material, self._longest * _BYTES_PER_LONGEST)
         best: list[int] = []
         max_score = FAR
         for side in self._sides():
-            sieve = self._sieve(side)
-            sieve.max_score = min(sieve.max_score, max_score)
-            for found in self._scan(sieve):
+            scan = self._scan_of(side)
+            scan.max_score = min(scan.max_score, max_score)
+            for found in self._run(scan):
                 best += found
                 if len(best) > 2 * self._longest:
                     best = sorted(best)[: self._longest]
-                    sieve.max_score = max_score = (best[-1] >> SCORE_SHIFT) - 1
-            del sieve
+                    scan.max_score = max_score = (best[-1] >> SCORE_SHIFT) - 1
+            del scan
         ranked = memoryview(array("q", sorted(best)[: self._longest]))
         for first in range(0, len(ranked), _FOUND_AT_ONCE):
             yield ranked[first : first + _FOUND_AT_ONCE]
 
-    def _scan(self, sieve: FilterScan) -> Iterator[memoryview]:
+    def _run(self, scan: FilterScan) -> Iterator[memoryview]:
         found, blocks = (
             memoryview(array("q", bytes(8 * _FOUND_AT_ONCE))),
             self._ending.layout.blocks,
         )
         for first in range(0, blocks, _BLOCKS_AT_ONCE):
-            if count := sieve.scan(first, min(first + _BLOCKS_AT_ONCE, blocks), found):
+            if count := scan.scan(first, min(first + _BLOCKS_AT_ONCE, blocks), found):
                 yield found[:count]
 
     def _sides(self) -> list[int]:
@@ -128,7 +128,7 @@ class Finder:
         sides = [side ^ self._swapped for side in sides]
         return [side for side in sides if "P" in material[side] or not filters.underpromotion]
 
-    def _sieve(self, side: int) -> FilterScan:
+    def _scan_of(self, side: int) -> FilterScan:
         ending, filters, rule = self._ending, self._filters, self._rule
         outcomes = [filters.outcome is None or str(filters.outcome) == one for one in _OUTCOMES]
         by_moves = filters.only_move or filters.underpromotion
@@ -137,7 +137,7 @@ class Finder:
         if filters.cursed:
             flags = ending.zeroing_view(side, [abs(wdl) == 1 for wdl in WDL])
         by_results = filters.zugzwang or by_moves or (not all(outcomes) and not self._mates_decide)
-        sieve = FilterScan(
+        scan = FilterScan(
             ending.layout,
             side,
             ending.results(side, rule) if by_results else None,
@@ -151,8 +151,8 @@ class Finder:
             depths,
         )
         if depths:
-            sieve.min_score, sieve.max_score = FAR - self._depths[1], FAR - self._depths[0]
-        return sieve
+            scan.min_score, scan.max_score = FAR - self._depths[1], FAR - self._depths[0]
+        return scan
 
     @property
     def _mates_decide(self) -> bool:
@@ -161,10 +161,10 @@ class Finder:
 
     def _depth_view(self, side: int) -> TableView:
         if self._filters.dtz:
-            worth = [
+            score_map = [
                 (FAR - max(1, plies)) * bool(wdl) for wdl, plies in zip(WDL, PLIES, strict=True)
             ]
-            return self._ending.zeroing_view(side, worth, exact=True)
+            return self._ending.zeroing_view(side, score_map, exact=True)
         outcome = self._filters.outcome if self._mates_decide else None
         return self._ending.mate_view(
             side,

@@ -19,7 +19,7 @@ from gamecore.endgame._chess.geometry cimport (
 )
 from gamecore.endgame._chess.rules cimport MOST_MOVES, Board, Move, list_moves, put
 from gamecore.endgame._index.indexing cimport MOST_INDEXED, MOST_PAWNS, Shape, legal_squares, locate
-from gamecore.endgame._index.score cimport SCORES, Score, class_of
+from gamecore.endgame._index.score cimport SCORES, Score, wdl_index
 
 
 cdef enum:
@@ -98,7 +98,7 @@ cdef inline int mapped_score(const TargetTable* target, Py_ssize_t offset) noexc
     since its entry does not hold the distance.
     """
     cdef int score = target.score_map[target.entries[offset]]
-    if target.late == NULL or class_of(target.entries[offset]) % 2 == 0:  # not cursed or blessed
+    if target.late == NULL or wdl_index(target.entries[offset]) % 2 == 0:  # not cursed or blessed
         return score
     return score - target.late[offset] if score > 0 else score + target.late[offset]
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamecore._checks import whole_number
 from gamecore.endgame._bulk.boards import ROWS_PER_CALL, PositionArray, legal_rows
-from gamecore.endgame._bulk.ending import PLIES, Ending
+from gamecore.endgame._bulk.ending import PLIES, LoadedEnding
 from gamecore.endgame._bulk.ranking import MOST_BEST_MOVES, find_best
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.layout import Layout
@@ -25,7 +25,7 @@ _WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
 
 
 def dtz_labels(
-    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike
+    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
     positions, table = PositionArray(letters, squares, white_to_move), ending.zeroing
     wdl, plies = np.empty(len(positions.rows), np.int8), np.empty(len(positions.rows), np.int16)
@@ -43,7 +43,7 @@ def dtz_labels(
 
 
 def first_best(
-    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
+    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> NDArray[np.str_]:
     positions = PositionArray(letters, squares, white_to_move)
     codes = np.zeros(len(positions.rows), np.uint16)
@@ -53,7 +53,7 @@ def first_best(
 
 
 def all_best(
-    letters: str, ending: Ending, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
+    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
     parts, count = [np.empty(0, np.int64)], 0
     for part in _best(PositionArray(letters, squares, white_to_move), ending, dtz, every=True):
@@ -87,7 +87,7 @@ def sample(
 
 
 def _best(
-    positions: PositionArray, ending: Ending, dtz: bool, every: bool
+    positions: PositionArray, ending: LoadedEnding, dtz: bool, every: bool
 ) -> Iterator[NDArray[np.int64]]:
     room = min(len(positions.rows), ROWS_PER_CALL) * (MOST_BEST_MOVES if every else 1)
     found, columns = np.empty(room, np.int64), positions.columns(ending.layout)

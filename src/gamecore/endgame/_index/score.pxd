@@ -7,7 +7,7 @@
 #   128          a draw, or an illegal position
 #   129 to 255   won in 256 - score moves
 #
-# Distance to zeroing (DTZ) counts the plies to a capture, a pawn move or mate. Its five WDL classes
+# Distance to zeroing (DTZ) counts the plies to a capture, a pawn move or mate. Its five WDL values
 # are loss, blessed loss, draw, cursed win and win. A cursed win is one that the fifty-move rule
 # turns into a draw, and a blessed loss is the other side of it:
 #
@@ -47,20 +47,20 @@ cdef enum:
     WIN_BY_PUSH = 155  # 1 ply: a pawn move does so, and no capture
 
 cdef enum:
-    # The highest score of each class. Both metrics score a move with `scores_before` (vectors.pxd),
-    # which maps a score s below DRAW to 255 - s and any other to 256 - s. For DTZ that gives a
-    # score of the right class, but not a named one: BLESSED_LOSS, 112, becomes 143. Applied twice,
-    # as for en passant, it moves a score one point towards DRAW: 112 becomes 113. So each bound
-    # lies a few points clear of the scores in use. Without that gap, a move could fall into the
-    # wrong class.
+    # The highest score of each WDL value. Both metrics score a move with `scores_before`
+    # (vectors.pxd), which maps a score s below DRAW to 255 - s and any other to 256 - s. For DTZ
+    # that gives a score of the right WDL value, but not a named one: BLESSED_LOSS, 112, becomes
+    # 143. Applied twice, as for en passant, it moves a score one point towards DRAW: 112 becomes
+    # 113. So each bound lies a few points clear of the scores in use. Without that gap, a move
+    # could get the wrong WDL value.
     MOST_FOR_LOSS = 106
     MOST_FOR_BLESSED = 120
     MOST_FOR_DRAW = 136
     MOST_FOR_CURSED = 149
 
 
-cdef inline int class_of(Score score) noexcept nogil:
-    """Return the WDL class of a DTZ score, from 0 for a loss to 4 for a win."""
+cdef inline int wdl_index(Score score) noexcept nogil:
+    """Return the WDL value of a DTZ score, from 0 for a loss to 4 for a win."""
     cdef int worse = (score > MOST_FOR_LOSS) + (score > MOST_FOR_BLESSED)
     return worse + (score > MOST_FOR_DRAW) + (score > MOST_FOR_CURSED)
 

@@ -10,8 +10,8 @@ MOST_PLIES_LATE: int  # the most by which a distance may exceed PLIES_ALLOWED
 ILLEGAL_SCORE: int
 BY_CAPTURE: tuple[int, ...]  # a capture keeps the draw, cursed win or win
 BY_PUSH: tuple[int, ...]  # no capture keeps the cursed win or win, but a pawn move does
-CLASS_SCORES: tuple[int, ...]  # a score of each class, from loss to win
-WDL: tuple[int, ...]  # each score's class, from -2 for a loss to 2 for a win
+WDL_SCORES: tuple[int, ...]  # a score of each WDL value, from loss to win
+WDL: tuple[int, ...]  # each score's WDL value, from -2 for a loss to 2 for a win
 PLIES_TO_ZEROING: tuple[int | None, ...]  # None for a draw, and if only the journal has it
 
 def value_before(score: int) -> Value:

@@ -18,8 +18,8 @@ MOST_PLIES_LATE = LATE_PLIES
 ILLEGAL_SCORE = ILLEGAL
 BY_CAPTURE = DRAW_BY_CAPTURE, CURSED_BY_CAPTURE, WIN_BY_CAPTURE
 BY_PUSH = CURSED_BY_PUSH, WIN_BY_PUSH
-CLASS_SCORES = lost_in(0), BLESSED_LOSS, DRAW, CURSED_WIN, won_in(1)
-WDL = tuple([class_of(score) - 2 for score in range(SCORES)])
+WDL_SCORES = lost_in(0), BLESSED_LOSS, DRAW, CURSED_WIN, won_in(1)
+WDL = tuple([wdl_index(score) - 2 for score in range(SCORES)])
 
 
 cdef object plies_to_zeroing(Score score):

@@ -6,7 +6,7 @@ from gamecore.endgame._chess.position cimport Position
 from gamecore.endgame._chess.rules cimport (
     MOST_MOVES, Board, Move, is_zeroing, list_captures, list_moves, material_key, occupied, play,
 )
-from gamecore.endgame._index.score cimport FIFTY_MOVES, class_of
+from gamecore.endgame._index.score cimport FIFTY_MOVES, wdl_index
 from gamecore.endgame._syzygy.lookup cimport Lookup, Plies
 
 from gamecore.endgame._syzygy.header import DTZ, WDL
@@ -80,7 +80,7 @@ cdef class Search:
             best = (<Lookup>source[0]).wdl(board, source[1])
         else:
             score = source[0].score(side_in_table(board, source), offset_in_table(board, source))
-            best = class_of(score) - 2
+            best = wdl_index(score) - 2
             if board.en_passant < 0:
                 return best
         cdef Move[MOST_MOVES] moves

@@ -58,9 +58,9 @@ cdef struct Slice:
     # The index of the first of two identical outer pieces, or 0 for none: see predecessors.pxd.
     int identical_pair
     Score* table[2]  # the scores by side to move, or NULL if they do not fit in memory
-    # Without `table`, pushes read these instead: a set of positions for each side and WDL class.
+    # Without `table`, pushes read these instead: a set of positions for each side and WDL value.
     # The draws have no set.
-    uint64_t* classes[2][5]
+    uint64_t* wdl_sets[2][5]
     # The set of stalemates by side to move, kept only if en passant can occur.
     uint64_t* stalemates[2]
     ExitList en_passant  # the captures of a pawn by a pawn; pushes also use its `too_deep`
@@ -235,16 +235,16 @@ cdef inline void add_en_passant(
 
 
 cdef inline Scores class_row(const Slice* slice, int side, Py_ssize_t word) noexcept nogil:
-    """Return a row with a score of the right WDL class for each position of a solved word.
+    """Return a row with a score of the right WDL value for each position of a solved word.
 
     It stands in for the scores when they are not in memory. A push resets the halfmove clock, so
-    only the class matters.
+    only the WDL value matters.
     """
     cdef Scores row = scores_splat(DRAW)
-    row = scores_select(slice.classes[side][0][word], scores_splat(lost_in(0)), row)
-    row = scores_select(slice.classes[side][1][word], scores_splat(BLESSED_LOSS), row)
-    row = scores_select(slice.classes[side][3][word], scores_splat(CURSED_WIN), row)
-    return scores_select(slice.classes[side][4][word], scores_splat(won_in(1)), row)
+    row = scores_select(slice.wdl_sets[side][0][word], scores_splat(lost_in(0)), row)
+    row = scores_select(slice.wdl_sets[side][1][word], scores_splat(BLESSED_LOSS), row)
+    row = scores_select(slice.wdl_sets[side][3][word], scores_splat(CURSED_WIN), row)
+    return scores_select(slice.wdl_sets[side][4][word], scores_splat(won_in(1)), row)
 
 
 cdef inline void push_pawn(

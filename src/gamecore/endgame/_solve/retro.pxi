@@ -143,9 +143,9 @@ cdef class ZeroingSolver(SliceSolver):
             if promotions[colour]:
                 side.promoting = &(<Layout?>promotions[colour][0]).shape
                 side.promotions = table_of(side.promoting, promotions[colour][1])
-            # `planes` is cut into eight sets: for each side, one for each class but the draws.
+            # `planes` is cut into eight sets: by side, and by WDL value other than a draw.
             for value in (0, 1, 3, 4) if words else ():
-                self.slice.classes[colour][value] = <uint64_t*>&planes[8 * words * plane]
+                self.slice.wdl_sets[colour][value] = <uint64_t*>&planes[8 * words * plane]
                 plane += 1
             side.unwon, side.may_lose = <uint64_t*>self.reserve(512), <uint64_t*>self.reserve(512)
             side.loss_dirty = <uint8_t*>self.reserve(1)

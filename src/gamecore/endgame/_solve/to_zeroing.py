@@ -1,4 +1,4 @@
-"""Solves one ending's distances to zeroing, given the WDL classes of the endings it turns into."""
+"""Solves one ending's distances to zeroing, given the WDL values of the endings it turns into."""
 
 from __future__ import annotations
 
@@ -22,15 +22,15 @@ if TYPE_CHECKING:
     from gamecore.endgame._solve.simd.retro_portable import ZeroingSolver
 
 # Gives an ending's scores with one side to move, in that ending's own colours: the whole table, or
-# each of its sections in turn. Only the WDL class of each score needs to be right.
-Classes = Callable[[Material, int], Iterable[tuple[Layout, memoryview]]]
+# each of its sections in turn. Only the WDL value of each score needs to be right.
+WdlLoader = Callable[[Material, int], Iterable[tuple[Layout, memoryview]]]
 
 _PROMOTIONS_SHARE = 0.3  # of the time, for progress reports
 
 
 def solve(
     material: Material,
-    classes: Classes,
+    wdl_scores: WdlLoader,
     threads: int = 1,
     instruction_set: str | None = None,
     scratch: str | None = None,
@@ -60,12 +60,12 @@ def solve(
         for done, conversion in enumerate(promotions):
             meter.update(start * done / len(promotions))
             own = [spills[section, conversion.side] for section in parts]
-            _merge_promotion(conversion, classes, own, kernel, workers)
+            _merge_promotion(conversion, wdl_scores, own, kernel, workers)
         for done, section in enumerate(parts):
             layout = Layout(men, section) if section else layout_of(men)
             own_spills = [spills.pop((section, side), None) for side in (WHITE, BLACK)]
             table = ZeroingScores(material, layout, Journal(scratch), kernel)
-            for share in _solve_part(table, own_spills, classes, kernel, workers):
+            for share in _solve_part(table, own_spills, wdl_scores, kernel, workers):
                 meter.update(start + (1 - start) * (done + share) / len(parts))
             del own_spills
             yield table
@@ -84,14 +84,18 @@ def _order_of_men(material: Material) -> str:
 
 
 def with_captures(
-    men: str, pieces: Iterable[tuple[Layout, memoryview]], side: int, classes: Classes, threads: int
+    men: str,
+    pieces: Iterable[tuple[Layout, memoryview]],
+    side: int,
+    wdl_scores: WdlLoader,
+    threads: int,
 ) -> Iterator[tuple[Layout, memoryview]]:
-    """Recover the real WDL classes from those of a Syzygy file, in place, and yield each section.
+    """Recover the real WDL values from those of a Syzygy file, in place, and yield each section.
 
     Where a capture is at least as good as any other move, the file may store any value that is no
     better, since probers try captures first. So this takes the maximum with every capture.
     """
-    exits = _captures(men, [side], classes)
+    exits = _captures(men, [side], wdl_scores)
     with Workers(threads) as workers:
         for layout, scores in pieces:
             _merge(_native.kernel(KERNEL), layout, scores, exits, workers)
@@ -99,11 +103,11 @@ def with_captures(
             del scores
 
 
-def _captures(men: str, sides: list[int], classes: Classes) -> list[ExitTable]:
+def _captures(men: str, sides: list[int], wdl_scores: WdlLoader) -> list[ExitTable]:
     """Return the captures that `sides` can make, each with the table that it enters."""
 
     def load(child: Material, side: int) -> tuple[Layout, memoryview]:
-        (whole,) = classes(child, side)
+        (whole,) = wdl_scores(child, side)
         return whole
 
     captures = [move for move in conversions(men) if move.victim >= 0 and move.side in sides]
@@ -120,7 +124,7 @@ def _merge(
 
 def _merge_promotion(
     conversion: Conversion,
-    classes: Classes,
+    wdl_scores: WdlLoader,
     spills: list[SpillBuffer],
     kernel: ModuleType,
     workers: Workers,
@@ -129,7 +133,7 @@ def _merge_promotion(
 
     The child has as many men as the ending itself, so one section at a time is in memory.
     """
-    for layout, child in classes(conversion.child, conversion.side ^ 1):
+    for layout, child in wdl_scores(conversion.child, conversion.side ^ 1):
         for spill in spills:
             scores = spill.take()
             _merge(kernel, spill.layout, scores, [(conversion, layout, child)], workers)
@@ -141,18 +145,18 @@ def _merge_promotion(
 def _solve_part(
     table: ZeroingScores,
     spills: list[SpillBuffer | None],
-    classes: Classes,
+    wdl_scores: WdlLoader,
     kernel: ModuleType,
     workers: Workers,
 ) -> Iterator[float]:
     """Solve all slices of `table`, a whole ending or a section, and yield the share done."""
     layout, journal = table.layout, table.journal
-    captures = _captures(layout.men, [WHITE, BLACK], classes)
+    captures = _captures(layout.men, [WHITE, BLACK], wdl_scores)
     en_passant = en_passant_among(captures, layout.men)
     stalemates = [allocate(layout.positions // 8 if en_passant else 0) for _ in range(2)]
     promotions = [(spill.layout, spill.take()) if spill else None for spill in spills]
-    # A push needs the class of a position in a solved slice. If the scores are not in memory, the
-    # solver keeps a set for each side and class but the draws: eight bits for each offset.
+    # A push needs the WDL value of a position in a solved slice. If the scores are not in memory,
+    # the solver keeps a set for each side and value but the draws: eight bits for each offset.
     planes = allocate(layout.positions if not table.sides and "P" in layout.men.upper() else 0)
     solvers: list[ZeroingSolver] = []
 

@@ -1,7 +1,7 @@
 # Distance to zeroing within one slice: how a block is initialised, and advanced by a ply.
 # _index/indexing.pxd defines the terms, and _index/score.pxd the scores.
 #
-# Every exit resets the halfmove clock, so only its WDL class matters. An exit that wins or loses
+# Every exit resets the halfmove clock, so only its WDL value matters. An exit that wins or loses
 # counts as 1 ply, and one that is a cursed win or a blessed loss as 101. Exits therefore take
 # effect at just those two plies. All other plies work on sets alone, and scores are written but
 # never read, which is why they need not be in memory (see `record`).
@@ -32,7 +32,7 @@ from gamecore.endgame._index.indexing cimport (
 from gamecore.endgame._index.score cimport (
     BLESSED_LOSS, CURSED_BY_CAPTURE, CURSED_BY_PUSH, CURSED_WIN, DRAW, DRAW_BY_CAPTURE, FIFTY_MOVES,
     ILLEGAL, LATE_PLIES, MOST_FOR_BLESSED, MOST_FOR_CURSED, MOST_FOR_DRAW, MOST_FOR_LOSS,
-    WIN_BY_CAPTURE, WIN_BY_PUSH, Score, class_of, lost_in, won_in,
+    WIN_BY_CAPTURE, WIN_BY_PUSH, Score, wdl_index, lost_in, won_in,
 )
 from gamecore.endgame._solve.exits cimport ExitList, Slice, merge_exit, push_pawn
 from gamecore.endgame._solve.journal cimport JournalBuffer, write_record
@@ -85,8 +85,8 @@ cdef inline void record_once(
             place = lowest_bit(places)
             places &= places - 1
             scores_store_where(rows + 64 * place, found[place], scores_splat(score))
-    elif slice.shape.pawns and class_of(score) != class_of(DRAW):
-        plane = slice.classes[journal.side][class_of(score)] + 64 * block
+    elif slice.shape.pawns and wdl_index(score) != wdl_index(DRAW):
+        plane = slice.wdl_sets[journal.side][wdl_index(score)] + 64 * block
         while places:
             place = lowest_bit(places)
             places &= places - 1
@@ -100,7 +100,7 @@ cdef inline void record(
     """Give `score` to the positions `found` in a block, whose non-empty words are at `places`.
 
     With the scores in memory, it goes there, and also to the journal if the ply is late. Otherwise
-    it goes to the journal, and to the set of its class for later slices' pushes to read. The block
+    it goes to the journal, and to its WDL value's set for later slices' pushes to read. The block
     with the identical pair exchanged gets the same.
     """
     if places:
@@ -129,7 +129,7 @@ cdef inline void best_exits(
 ) noexcept nogil:
     """Fill in a block's `legal` words, and the scores of each position's best capture and exit.
 
-    Only the class of these scores has meaning, and 0 says that there is no such move. Without pawns
+    Only these scores' WDL values have meaning, and 0 says that there is no such move. Without pawns
     every exit is a capture, and `best` must be the same array as `captures`.
     """
     cdef const Shape* shape = slice.shape

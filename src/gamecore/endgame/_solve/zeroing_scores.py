@@ -13,12 +13,12 @@ from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate
 from gamecore.endgame._index.score import (
-    CLASS_SCORES,
     MOST_PLIES_LATE,
     PLIES_ALLOWED,
     PLIES_TO_ZEROING,
     VALUES,
     WDL,
+    WDL_SCORES,
 )
 from gamecore.endgame._solve.scratch import Journal
 
@@ -70,7 +70,7 @@ class ZeroingScores:
         """Return all scores of one side to move."""
         if self.sides:
             return self.sides[side]
-        _, blessed, _, cursed, _ = (bytes([score]) * MOST_PLIES_LATE for score in CLASS_SCORES)
+        _, blessed, _, cursed, _ = (bytes([score]) * MOST_PLIES_LATE for score in WDL_SCORES)
         return self._render(side, _IDENTITY, blessed, cursed, threads)
 
     def entries(self, side: int, plain: bytes, late: bytes, threads: int = 1) -> memoryview:

@@ -176,10 +176,10 @@ class Store:
         """Solve afresh under the fifty-move rule: whole, or with `scratch` section by section."""
         from gamecore.endgame._solve import to_zeroing
 
-        load = partial(self.classes, threads)
+        load = partial(self.wdl_scores, threads)
         return to_zeroing.solve(material, load, threads, scratch=scratch)
 
-    def classes(
+    def wdl_scores(
         self, threads: int, material: Material, side: int
     ) -> Iterator[tuple[Layout, memoryview]]:
         """Yield scores with the right WDL values, for one side to move of an ending in any colours.
@@ -207,7 +207,7 @@ class Store:
                 map(partial(Layout, men), material.sections(side)) if cut else [layout_of(men)]
             )
             pieces = ((layout, load_wdl(file, side, layout, threads)) for layout in layouts)
-            yield from with_captures(men, pieces, side, partial(self.classes, threads), threads)
+            yield from with_captures(men, pieces, side, partial(self.wdl_scores, threads), threads)
         elif material.men <= MOST_MEN_UNASKED or (
             material.men == MOST_MEN and "P" not in material.name
         ):

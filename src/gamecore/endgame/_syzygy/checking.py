@@ -63,7 +63,7 @@ def _compare_side(
     spare = allocate(part.layout.positions) if part.sides else None
     array = ScoreArray(part.layout, part.whole(side, workers.threads), spare)
     for section in sections_of(part):
-        _compare(wdl, wdl.sections[section][side], section, array, _allowed_classes(), workers)
+        _compare(wdl, wdl.sections[section][side], section, array, _allowed_wdl(), workers)
     if dtz is None:
         return
     stored = {section: dtz.sections[section][0] for section in sections_of(part)}
@@ -104,7 +104,7 @@ def _flags(entries: Iterable[int]) -> bytes:
     return bytes(flags)
 
 
-def _allowed_classes() -> bytes:
+def _allowed_wdl() -> bytes:
     def allowed(of: int) -> bytes:
         own = score.WDL[of] + 2
         return _flags(range(own + 1) if of in score.BY_CAPTURE else [own])

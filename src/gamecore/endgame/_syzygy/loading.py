@@ -9,7 +9,7 @@ from gamecore._workers import Workers
 from gamecore.endgame._chess.material import BLACK, WHITE, Material
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate
-from gamecore.endgame._index.score import CLASS_SCORES
+from gamecore.endgame._index.score import WDL_SCORES
 from gamecore.endgame._syzygy.bulk import gather_scatter
 from gamecore.endgame._syzygy.bulk.arrays import CHUNK, ScoreArray, fastest_man
 from gamecore.endgame._syzygy.bulk.packing import count_entries
@@ -18,7 +18,7 @@ from gamecore.endgame._syzygy.files import SyzygyFile
 from gamecore.endgame._syzygy.header import Subtable
 
 # This is the score for each WDL entry, as a translation table.
-_SCORES = bytes(CLASS_SCORES).ljust(256, b"\0")
+_SCORES = bytes(WDL_SCORES).ljust(256, b"\0")
 # A task decodes at most this many blocks, and so at most eight million entries.
 _MOST_BLOCKS = 128
 
@@ -89,7 +89,7 @@ def decode_subtable(
     """
     total = subtable.entries
     if subtable.constant is not None:
-        if subtable.constant >= len(CLASS_SCORES):
+        if subtable.constant >= len(WDL_SCORES):
             raise file.damaged("its header holds impossible values")
         same = bytes([subtable.constant]) * CHUNK
         workers.map(lambda start: use(start, same[: total - start]), range(0, total, CHUNK))

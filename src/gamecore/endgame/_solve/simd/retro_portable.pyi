@@ -68,7 +68,7 @@ class ZeroingSolver(RoundScheduler):
     """Solves slices for distance to zeroing. Every sequence of two is by side to move.
 
     `scores` is two arrays, or empty if they do not fit in memory. An ending with pawns then needs
-    `planes`, a zeroed byte for each position, to hold the WDL classes. `captures` has every capture
+    `planes`, a zeroed byte for each position, to hold the WDL values. `captures` has every capture
     with the table that it enters, and `en_passant` those of a pawn by a pawn. If there are such,
     `stalemates` needs a zeroed bit for each position. `promotions` has the best promotion without a
     capture, in a layout of the slices that allow one. `sink` receives the journal's records.

@@ -52,7 +52,7 @@ def _dtz_number(solved: int) -> int:
     return max(0, (score.PLIES_TO_ZEROING[solved] or 0) - 1)
 
 
-WDL_ENCODING = Encoding(bytes(map(_wdl_entry, IDENTITY)), len(score.CLASS_SCORES))
+WDL_ENCODING = Encoding(bytes(map(_wdl_entry, IDENTITY)), len(score.WDL_SCORES))
 DTZ_NUMBERS = bytes(map(_dtz_number, IDENTITY))
 
 
