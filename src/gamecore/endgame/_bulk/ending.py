@@ -1,10 +1,14 @@
-"""One ending and those that it turns into, held whole and shown to the kernels."""
+"""Loads the whole tables of an ending and of its children, for the kernels of this package.
+
+The kernels know nothing of either metric. They get each table as a TableView, with a score map
+that turns its bytes into 16-bit scores, and simply take the highest. So what counts as a better
+move, or a deeper position, is decided by the maps that are made here and in finding.py.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
 from gamecore._workers import Workers
 from gamecore.endgame._bulk.filters import WORD_BYTES, find_results
@@ -12,19 +16,18 @@ from gamecore.endgame._bulk.moves import NO_MAN, MoveTables, TableView
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, conversions, match_men
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._index.memory import BLOCKS_PER_CALL, allocate, layout_of
+from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores, allocate, layout_of
 from gamecore.endgame._index.score import PLIES_ALLOWED, PLIES_TO_ZEROING, VALUES, WDL
 from gamecore.endgame._solve.job import load_either_colour
+from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._store.costs import positions, require_memory
 from gamecore.endgame._store.store import Store
 
-if TYPE_CHECKING:
-    from gamecore.endgame._index.memory import MemoryScores
-    from gamecore.endgame._solve.zeroing_scores import ZeroingScores
-
+# One side of a table: its layout, and its scores or its WDL sets.
 Data = tuple[Layout, memoryview]
-FAR = 4096  # more than any distance, so that FAR - plies is worth more the sooner it is
-# What each score says of the distance. The journal adds the plies past the rule.
+FAR = 4096  # more than any distance, so that FAR - plies is positive and higher for fewer
+# The plies to zeroing of each DTZ score. A cursed win or blessed loss whose score does not give the
+# distance has 100 here, and `ZeroingScores.late_plies` has the rest.
 PLIES = [
     PLIES_ALLOWED * bool(wdl) if plies is None else plies
     for wdl, plies in zip(WDL, PLIES_TO_ZEROING, strict=True)
@@ -33,7 +36,10 @@ _LAST_WIN = len(WDL) - PLIES_ALLOWED  # the score of a win with no ply to spare
 
 
 class LoadedEnding:
-    """A canonical ending. Each table is made or read when it is first needed."""
+    """A canonical ending, whose tables are each solved or read when they are first needed.
+
+    `mates` is its table of depth to mate, if the caller already has that in memory.
+    """
 
     def __init__(
         self,
@@ -51,19 +57,22 @@ class LoadedEnding:
     # Not a cached_property: in Python 3.11 all instances wait on one lock while it computes.
     @property
     def zeroing(self) -> ZeroingScores:
+        """The distances to zeroing. They are solved, since a Syzygy file has only one side's."""
         if self._zeroing is None:
             self._need(5 * self.layout.positions)
             try:
                 self._zeroing = self._store.zeroing(self.material, self._threads)
             except MissingTableError:
-                # Building this one builds all that it lacks.
+                # Name this ending, not the child: building it also builds all that it lacks.
                 raise self._store.missing(self.material, " --format syzygy") from None
         return self._zeroing
 
     def mate_view(self, side: int, score_map: Sequence[int]) -> TableView:
+        """Return the depths to mate of one side to move, as `score_map` scores them."""
         return self.view(self._mate_scores(self.material, side), score_map)
 
     def zeroing_view(self, side: int, score_map: Sequence[int], exact: bool = False) -> TableView:
+        """Return the DTZ scores likewise. With `exact`, plies past the hundredth count too."""
         table = self.zeroing
         late = table.late_plies(side) if exact and table.deepest > PLIES_ALLOWED else None
         return self.view((table.layout, table.whole(side)), score_map, late)
@@ -71,18 +80,23 @@ class LoadedEnding:
     def view(
         self, data: Data, score_map: Sequence[int] | None = None, late: memoryview | None = None
     ) -> TableView:
+        """Return a view of a table of this same ending, whatever its order of men."""
         layout, content = data
         return TableView(layout, match_men(layout.men, self.layout.men), content, score_map, late)
 
     def results(self, side: int, rule: bool, clock: int = 0) -> TableView:
-        """The wins, draws and losses as sets. The clock is 0 or 1."""
+        """Return the WDL sets of one side to move, with the halfmove clock at 0 or 1.
+
+        With `rule`, cursed wins and blessed losses count as draws.
+        """
         return self.view(
             self._sets((self.zeroing.layout, self.zeroing.whole(side)), side, rule, clock)
         )
 
     def result_moves(self, side: int, rule: bool) -> MoveTables:
-        """The moves of one side, into sets of results."""
+        """Return the WDL sets that each kind of move by `side` leads into."""
         pushed = quiet = self.results(side ^ 1, rule)
+        # A quiet move starts the clock, which changes only the results that need all 100 plies.
         if rule and self.zeroing.deepest >= PLIES_ALLOWED:
             quiet = self.results(side ^ 1, rule, clock=1)
 
@@ -92,11 +106,12 @@ class LoadedEnding:
         return self._link(MoveTables(self.layout), side, quiet, pushed, cache(load), None, None)
 
     def ranked_moves(self, dtz: bool) -> MoveTables:
-        """The moves of both sides, each worth more to the mover the better it is."""
+        """Return the tables that the moves of both sides lead into, scored for the mover."""
         if dtz not in self._ranked:
             moves = MoveTables(self.layout)
             load = cache(self._wdl_scores if dtz else self._mate_scores)
-            # The worth for the side that has just moved, and for the one whose turn it is again.
+            # `exits` scores a table for the side that has just moved into it. `again` scores one
+            # after an en passant reply, where that side is to move again.
             if dtz:
                 exits, again = [-2 * FAR * wdl for wdl in WDL], [2 * FAR * wdl for wdl in WDL]
             else:
@@ -121,6 +136,12 @@ class LoadedEnding:
         score_map: Sequence[int] | None,
         map_again: Sequence[int] | None,
     ) -> MoveTables:
+        """Add to `moves` the table after each kind of move by `side`, and return it.
+
+        A piece's move stays in the ending and enters `quiet`, and a pawn's push enters `pushed`.
+        Captures and promotions enter a child, which `load` gives. So does the opponent's capture
+        of a pawn by a pawn, which is needed to score a double push.
+        """
         men = self.layout.men
         for mover, letter in [*enumerate(men), (NO_MAN, "k")]:
             if letter.islower() == side:
@@ -136,7 +157,7 @@ class LoadedEnding:
                     kind,
                     TableView(layout, route.sources(layout.men), data, score_map),
                 )
-            elif max(mover, victim) < men.index("K"):
+            elif max(mover, victim) < men.index("K"):  # The pawns are numbered before the king.
                 layout, data = load(route.child, side)
                 view = TableView(layout, route.sources(layout.men), data, map_again)
                 moves.add_en_passant(mover, victim, view)
@@ -156,6 +177,7 @@ class LoadedEnding:
         return whole
 
     def _sets(self, data: Data, side: int, rule: bool, clock: int = 0) -> Data:
+        """Turn DTZ scores into WDL sets. Scores rise with the result, so two bounds cut them."""
         layout, scores = data
         self._need(layout.positions // 64 * WORD_BYTES)
         sets = allocate(layout.positions // 64 * WORD_BYTES)
@@ -171,16 +193,25 @@ class LoadedEnding:
 
 
 def _mate_score_map(sign: int, more_plies: int) -> list[int]:
+    """Return a map of DTM scores in which a faster win, and a slower loss, scores higher.
+
+    The position lies `more_plies` ahead, and `sign` is -1 if the opponent is to move in it.
+    """
     return [
         sign * value.outcome.value * (FAR - (value.plies or 0) - more_plies) for value in VALUES
     ]
 
 
 def _quiet_score_map() -> list[int]:
-    """On the scale of the zeroing moves, which are worth 2 FAR a class and take no time."""
+    """Return a map of DTZ scores for the side that has just made a move that keeps the clock going.
+
+    A zeroing move scores 2 * FAR for each step of WDL. A quiet one scores the same, less the plies
+    that remain if it wins and plus them if it loses. So the result decides first, and then the
+    winner prefers zeroing soon and the loser late.
+    """
     score_map = []
     for wdl, plies in zip(WDL, PLIES, strict=True):
-        if plies >= PLIES_ALLOWED:  # with this move the clock has run out
+        if plies >= PLIES_ALLOWED:  # With this move's ply added, the clock runs out first.
             wdl, plies = wdl // abs(wdl), plies - PLIES_ALLOWED
         score_map.append(-2 * FAR * wdl + (plies if wdl > 0 else -plies))
     return score_map

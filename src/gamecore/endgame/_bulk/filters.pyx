@@ -54,6 +54,7 @@ def find_results(
     cdef uint64_t[64] legal
     cdef Py_ssize_t block, word
     cdef int place
+    # A WdlSets is three 64-bit words, in the order in which the loop writes them.
     check_size(shape, results.shape[0] // 3 * 64)
     check_blocks(shape, first, stop)
     with nogil:

@@ -1,4 +1,9 @@
-"""The positions of an ending that pass some filters, one for each symmetry class."""
+"""Finds the positions of an ending that pass some filters, one for each symmetry class.
+
+This module checks the filters and loads only the tables that they need. The kernel in filters.pyx
+then scans a few blocks at a time, so that positions stream out and are never all in memory.
+A depth is handed to it as the score FAR - plies, with 0 for a position that has none.
+"""
 
 from __future__ import annotations
 
@@ -43,6 +48,8 @@ class Filters:
 
 
 class Finder:
+    """One search. The filters are checked at once, and tables are loaded when results are read."""
+
     def __init__(self, store: Store, name: str, filters: Filters, threads: int = 1) -> None:
         if (men := len(letters_in(name))) > MOST_MEN:
             raise LimitError(f"too many men: {men}, and find searches at most {MOST_MEN}")
@@ -70,7 +77,7 @@ class Finder:
         return sum(map(len, self._found()))
 
     def texts(self) -> Iterator[tuple[int, str]]:
-        """Runs of whole lines, each a FEN, and how many they are."""
+        """Yield the positions in batches: a number of lines, and a text with a FEN on each."""
         text = memoryview(bytearray(_FOUND_AT_ONCE * FEN_BYTES))
         for found in self._found():
             size = write_fens(self._ending.layout, self._swapped, found, text)
@@ -82,18 +89,22 @@ class Finder:
 
     @property
     def _rule(self) -> bool:
+        """Whether the fifty-move rule counts, so that cursed wins are draws."""
         filters = self._filters
         if filters.rule is not None:
             return filters.rule
-        # These are notions of the game without the rule.
+        # Zugzwangs, cursed wins and depths to mate belong to the game without the rule.
         return not (filters.zugzwang or filters.cursed or (self._deep and not filters.dtz))
 
     def _found(self) -> Iterator[memoryview]:
+        """Yield batches of positions as the kernel packs them. The next overwrites each batch."""
         if self._longest is None:
             for side in self._sides():
                 yield from self._run(self._scan_of(side))
             return
         require_memory(self._ending.material, self._longest * _BYTES_PER_LONGEST)
+        # The score is in the top bits and is lower for more plies, so sorting puts the deepest
+        # first. Once there are enough, the scan is told to pass only deeper ones.
         best: list[int] = []
         max_score = FAR
         for side in self._sides():
@@ -104,7 +115,7 @@ class Finder:
                 if len(best) > 2 * self._longest:
                     best = sorted(best)[: self._longest]
                     scan.max_score = max_score = (best[-1] >> SCORE_SHIFT) - 1
-            del scan
+            del scan  # This frees its tables before those of the other side are loaded.
         ranked = memoryview(array("q", sorted(best)[: self._longest]))
         for first in range(0, len(ranked), _FOUND_AT_ONCE):
             yield ranked[first : first + _FOUND_AT_ONCE]
@@ -119,7 +130,10 @@ class Finder:
                 yield found[:count]
 
     def _sides(self) -> list[int]:
-        """To move, in the canonical colours."""
+        """Return the sides to move that must be scanned, in the canonical table's colours.
+
+        One is enough for a mutual zugzwang, which is the same with either, and for equal material.
+        """
         filters, material = self._filters, self._ending.material
         if filters.white_to_move is not None:
             sides = [WHITE if filters.white_to_move else BLACK]
@@ -129,6 +143,7 @@ class Finder:
         return [side for side in sides if "P" in material[side] or not filters.underpromotion]
 
     def _scan_of(self, side: int) -> FilterScan:
+        """Set up the kernel for one side to move. A table that no filter needs is left out."""
         ending, filters, rule = self._ending, self._filters, self._rule
         outcomes = [filters.outcome is None or str(filters.outcome) == one for one in _OUTCOMES]
         by_moves = filters.only_move or filters.underpromotion
@@ -160,6 +175,7 @@ class Finder:
         return self._deep and not self._filters.dtz and not self._rule
 
     def _depth_view(self, side: int) -> TableView:
+        """Return a table that scores FAR - plies, or 0 for a position that must not pass."""
         if self._filters.dtz:
             score_map = [
                 (FAR - max(1, plies)) * bool(wdl) for wdl, plies in zip(WDL, PLIES, strict=True)
@@ -178,6 +194,7 @@ class Finder:
 
 
 def _depth_range(depth: int | tuple[int, int | None] | None) -> tuple[int, int]:
+    """Return the least and the most plies that `depth` allows, both below FAR."""
     if depth is None:
         return 0, FAR - 1
     pair = isinstance(depth, tuple | list) and len(depth) == 2

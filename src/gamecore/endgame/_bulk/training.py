@@ -1,4 +1,9 @@
-"""Labels and best moves for arrays of positions, and random positions to label."""
+"""Labels and best moves for arrays of positions, and random positions to label.
+
+The methods of Table that call these describe the arguments. `letters` names the man in each column
+of `squares`. A move travels as one integer, with its row above a code of 15 bits (ranking.pyx), so
+sorting the integers sorts by row and then by UCI text.
+"""
 
 from __future__ import annotations
 
@@ -21,12 +26,14 @@ MOST_SAMPLES = 1_000_000_000
 _BYTES_PER_MOVE = 44  # its code, its row, an index, and five characters of four bytes
 _MOVE_BITS = 15
 _MOVE_MASK = (1 << _MOVE_BITS) - 1
+# A side that is mated has the distance -1, as in `probe_dtz`, so no distance is below 1.
 _WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
 
 
 def dtz_labels(
     letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+    """Return each position's WDL value and its signed distance to zeroing."""
     positions, table = PositionArray(letters, squares, white_to_move), ending.zeroing
     wdl, plies = np.empty(len(positions.rows), np.int8), np.empty(len(positions.rows), np.int16)
     for span, offsets in positions.legal_offsets(table.layout):
@@ -73,6 +80,8 @@ def sample(
     require_memory(Material.of(letters), count * (len(letters) + 1))
     # numpy promises to keep the raw stream of a seed, but not what its distributions make of it.
     source = np.random.PCG64(None if seed is None else whole_number(seed, "seed"))
+    # So this is rejection sampling on the raw words: a byte for each man's square, of which six
+    # bits are used, and the last byte for the side to move.
     squares, turns = np.empty((count, len(letters)), np.uint8), np.empty(count, np.bool_)
     done = 0
     while done < count:
@@ -89,6 +98,7 @@ def sample(
 def _best(
     positions: PositionArray, ending: LoadedEnding, dtz: bool, every: bool
 ) -> Iterator[NDArray[np.int64]]:
+    """Yield batches of best moves, each with the number of its row in the caller's array."""
     room = min(len(positions.rows), ROWS_PER_CALL) * (MOST_BEST_MOVES if every else 1)
     found, columns = np.empty(room, np.int64), positions.columns(ending.layout)
     order = _table_order(positions, ending.layout)
@@ -100,15 +110,20 @@ def _best(
 
 
 def _table_order(positions: PositionArray, layout: Layout) -> NDArray[np.intp]:
-    """Neighbours in a table move to the same pages, and finding a page is most of the time."""
+    """Return the rows' numbers, sorted roughly by their offsets. An illegal row raises InputError.
+
+    Most of the time goes into TLB and cache misses, and neighbours move to the same pages.
+    """
     keys = np.empty(len(positions.rows), np.uint16)  # numpy sorts these by radix
     for span, offsets in positions.legal_offsets(layout):
+        # The key says in which 32,768th of the table the row lies, and then who is to move.
         keys[span] = (offsets << 15) // layout.positions << 1 | positions.sides[span]
     return keys.argsort(kind="stable")
 
 
 @cache
 def _names() -> NDArray[np.str_]:
+    """Return the UCI text of every move's code."""
     squares = [file + rank for file in "abcdefgh" for rank in "12345678"]
     promotions = ["", *"bnqr", "", "", ""]
     names = [a + b + piece for a in squares for b in squares for piece in promotions]

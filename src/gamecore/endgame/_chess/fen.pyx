@@ -1,4 +1,10 @@
-"""Reads and writes FEN. It is compiled because reading is most of the cost of a probe."""
+"""Reads and writes FEN and EPD. It is compiled because reading is most of the cost of a probe.
+
+The text is split into fields, and each is read in one pass into a zeroed Board (rules.pxd). Every
+field after the placement may be missing. A Board that is accepted has one king a side, no pawn on
+an end rank, and no check on the side that has just moved. Its castling and en passant rights are
+only those that the men allow. All other kernels rely on this and check nothing again.
+"""
 
 from libc.stdint cimport uint64_t
 
@@ -30,6 +36,7 @@ cdef object illegal(str cause):
 
 
 cdef int piece_of(Py_UCS4 letter) noexcept:
+    """Return the piece of a FEN letter, or -1 if it is none."""
     cdef const char* letters = b"PNBRQKpnbrqk"
     cdef int piece
     for piece in range(2 * KINDS):
@@ -39,6 +46,7 @@ cdef int piece_of(Py_UCS4 letter) noexcept:
 
 
 cdef int read_placement(Board* board, str text) except -1:
+    """Put the men on the board. A FEN lists the ranks from the eighth down."""
     cdef int rank = 7, file = 0, piece
     cdef Py_UCS4 letter
     for letter in text:
@@ -54,7 +62,7 @@ cdef int read_placement(Board* board, str text) except -1:
             piece = piece_of(letter)
             if piece < 0:
                 raise malformed(f"{letter!r} in rank {rank + 1} is neither a piece nor 1 to 8")
-            if file < 8:
+            if file < 8:  # A rank that is too long is counted to its end, for the message.
                 put(board, rank * 8 + file, piece)
             file += 1
     if file != 8:
@@ -65,6 +73,7 @@ cdef int read_placement(Board* board, str text) except -1:
 
 
 cdef int check_men(const Board* board) except -1:
+    """Raise InputError if the position is illegal. One that no game can reach is accepted."""
     cdef uint64_t squares = occupied(board)
     cdef int square, side, men = 0
     cdef int[2] kings = [0, 0]
@@ -95,13 +104,14 @@ cdef int read_castling(Board* board, str text) except -1:
     if text == "-":
         return 0
     for letter in text:
-        side = letter >= "a"
+        side = letter >= "a"  # Lower case is Black's.
         home = 56 * side
         if letter in "KQkq":
             rook = home + (7 if letter in "Kk" else 0)
             if board.king[side] != home + 4:
                 continue
         elif letter in "ABCDEFGHabcdefgh":
+            # Chess960 names the rook's file. Setting bit 5 makes an ASCII letter lower case.
             rook = home + (<int>letter | 32) - ord("a")
             if not home < board.king[side] < home + 7:
                 continue
@@ -119,6 +129,7 @@ cdef int read_en_passant(Board* board, str text) except -1:
     if text not in SQUARE_NAMES:
         raise malformed(f"{text[:20]!r} is not an en passant square")
     cdef int target = SQUARE_NAMES.index(text), step = pawn_step(board.side)
+    # The pawn has left `target + step`, passed over `target`, and stands on `target - step`.
     if own_rank(board.side, target) != 5 or occupied(board) & (bit(target) | bit(target + step)):
         return 0
     if holds(board, target - step, PAWN + (board.side ^ 1) * KINDS):
@@ -127,6 +138,7 @@ cdef int read_en_passant(Board* board, str text) except -1:
 
 
 cdef int read_counter(str text, str meaning) except -1:
+    """Return a number of at most six digits, which cannot overflow."""
     cdef Py_UCS4 digit
     cdef int number = 0
     for digit in text:
@@ -137,7 +149,11 @@ cdef int read_counter(str text, str meaning) except -1:
 
 
 cdef int read_tail(Board* board, list fields, str operations) except -1:
-    """The two counters of a FEN, or EPD operations, of which hmvc and fmvn give the same."""
+    """Read what follows the fourth field: a FEN's two counters, or EPD's hmvc and fmvn.
+
+    Other operations are ignored, but not text whose neglect would mean answering for another
+    position, such as a list of moves.
+    """
     cdef Py_ssize_t at = 4
     cdef list words
     if at < len(fields) and not (<str>fields[at])[0].isalpha():
@@ -165,7 +181,11 @@ cdef bint names_counter(str text):
 
 
 cdef list split_operations(str text):
-    """The words of each EPD operation. A string is one word, which keeps its opening quote."""
+    """Return the words of each EPD operation. A string is one word, which keeps its opening quote.
+
+    Once escapes are blanked and the text is split at its quotes, the odd parts are the strings.
+    Their spaces and semicolons are blanked too, so that they part nothing.
+    """
     cdef list parts = text.replace("\\\\", "_").replace('\\"', "_").split('"')
     if len(parts) % 2 == 0 and names_counter(text):
         raise malformed("a quote is never closed, so its hmvc or fmvn is in doubt")
@@ -174,7 +194,7 @@ cdef list split_operations(str text):
 
 
 cdef int read_counter_operation(Board* board, list words) except -1:
-    """The clock can change the result, so a counter that cannot be read is never passed over."""
+    """Read hmvc or fmvn. The clock can change the result, so a doubtful one is refused."""
     opcode = words[0].lower()
     if len(words) != 2 or opcode not in ("hmvc", "fmvn"):
         raise malformed(f"{' '.join(words)[:30]!r} is not an operation such as 'hmvc 60;'")
@@ -187,6 +207,7 @@ cdef int read_counter_operation(Board* board, list words) except -1:
 
 
 cdef int read_fen(Board* board, str text) except -1:
+    """Fill a zeroed Board, or raise InputError with the cause."""
     if len(text) > LONGEST_TEXT:
         raise LimitError(f"malformed FEN: longer than {LONGEST_TEXT:,} characters")
     cdef str operations = ""
@@ -211,6 +232,7 @@ cdef int read_fen(Board* board, str text) except -1:
 
 
 cdef str write_castling(const Board* board):
+    """Return the rights as K and Q for a standard set-up, and else by the rooks' files."""
     cdef int side, file
     rights = ""
     for side in range(2):

@@ -5,7 +5,6 @@
 # are only read after that, so threads share them freely.
 from libc.stdint cimport uint64_t, uint8_t
 
-# A piece is its kind, plus KINDS if it is black.
 cdef enum:
     # A kind is a piece type without its colour. A piece is its kind, plus KINDS if it is black.
     PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING, KINDS
@@ -13,7 +12,6 @@ cdef enum:
 cdef enum:
     WHITE, BLACK
 
-# A symmetry is a sum of these, applied in this order.
 cdef enum:
     # A symmetry is a number from 0 to 7: a sum of these reflections, applied in this order.
     # FLIP_FILES exchanges a1 with h1, FLIP_RANKS a1 with a8, and TRANSPOSE h1 with a8.

@@ -40,6 +40,7 @@ cdef void fill_geometry() noexcept:
         for kind in range(KNIGHT, KINDS):
             ATTACKS[kind + KINDS][start] = ATTACKS[kind][start]
         for symmetry in range(8):
+            # XOR with 7 mirrors the file and with 56 the rank. TRANSPOSE exchanges the two.
             end = start ^ (7 if symmetry & FLIP_FILES else 0) ^ (56 if symmetry & FLIP_RANKS else 0)
             IMAGE[symmetry][start] = (end >> 3 | (end & 7) << 3) if symmetry & TRANSPOSE else end
     # A square of a long diagonal has two symmetries into the triangle. Counting down keeps the

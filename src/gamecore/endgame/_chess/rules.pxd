@@ -120,6 +120,7 @@ cdef inline void play(Board* board, Move move) noexcept nogil:
     move_men(board, move)
     board.castling &= ~(bit(move.start) | bit(move.end))
     if kind == KING:
+        # The mover loses both rights. After castling, one is on the square that the rook has left.
         board.castling &= ~board.men[board.side]
         board.castling &= occupied(board)
     board.halfmoves = 0 if resets_clock else board.halfmoves + 1
@@ -177,7 +178,7 @@ cdef inline int generate_moves(const Board* board, Move* moves, bint captures_on
             targets = ATTACKS[kind][start] & ~board.men[board.side]
         if kind == KING:
             targets |= castling_targets(board)
-        if captures_only:
+        if captures_only:  # A pawn captures on any diagonal move, so this keeps en passant.
             targets &= ATTACKS[board.piece[start]][start] if kind == PAWN else occupied(board)
         while targets:
             end = lowest_bit(targets)

@@ -113,6 +113,7 @@ cdef class Layout:
                 kept = 0
                 for pawn in range(shape.pawns):
                     kept = kept * 64 + order[mirror][pawn]
+                # `kept` is the representative. An entry is twice its slice, plus 1 to mirror.
                 if not numbering:
                     shape.slice_of[placement] = shape.slice_of[kept] | mirror
                 elif kept == placement and not is_wanted(shape, squares, lead, file, promoting):
