@@ -86,7 +86,9 @@ def test_a_file_of_many_blocks_is_read_whole(form):
 def test_matrix_market(sparse):
     file, matrix = io.BytesIO(), scipy.sparse.coo_array([[0, 2.5, 0], [0, 0, 0], [0, 1, 0]])
     scipy.io.mmwrite(file, matrix if sparse else matrix.toarray())
-    assert read(file.getvalue().decode()) == ({*"123"}, {("1", "2"), ("3", "2")}, [])
+    text = file.getvalue().decode()
+    for saved in text, "\x1b[1m" + text.replace(" ", "\u00a0"):
+        assert read(saved) == ({*"123"}, {("1", "2"), ("3", "2")}, [])
 
 
 def test_a_missing_library_is_named(monkeypatch):

@@ -71,7 +71,7 @@ def _tabs_are_spaces(sample: list[str]) -> bool:
         # Two words that no line with a tab mentions are rather one name, or a title.
         tabbed = {name for line in sample if "\t" in line.strip() for name in line.split()}
         rows = [line.split() for line in sample if " " in line.strip() and "\t" not in line]
-        spaced = rows or any("\t\t" in line or line[0] == "\t" for line in sample)
+        spaced = rows or any("\t\t" in line for line in sample)
         return bool(spaced) and all(tabbed.intersection(row) for row in rows)
     return any("\t\t" in line.strip() for line in sample) and all(
         len(row) <= 2 for row in _rows("\t", sample)

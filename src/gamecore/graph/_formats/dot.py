@@ -19,10 +19,10 @@ _LETTER = r"A-Za-z_\x80-\x9f\xa1-\U0010ffff"
 _WORD = rf"[{_LETTER}][{_LETTER}0-9]*+"
 _NUMERAL = r"-?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?+)"
 _TOKEN = re.compile(
-    rf"""(?:[ \t\n\f\v\xa0\ufeff]++ | (?:\#|//|^%|^```).*+ | /\*(?s:.*?)\*/)*+
+    rf"""(?:[ \t\n\f\v\xa0\ufeff]++ | (?:\#|//).*+ | /\*(?s:.*?)\*/)*+
     (?: (?P<word>{_WORD}) | (?P<numeral>{_NUMERAL}[{_LETTER}0-9.]*+)
       | "(?P<quoted>(?:[^"\\]++|\\(?s:.))*+)" | (?P<mark>->|--|.|\Z) )""",
-    re.VERBOSE | re.MULTILINE,
+    re.VERBOSE,
 )
 # Large files are made of "a -> b [label=x];" and "a;", which are read many at a time.
 _ID = rf'(?:"[^"\\]*+"|(?!(?i:{_KEYWORDS})\b){_WORD}|[0-9]++(?![{_LETTER}.]))'

@@ -11,7 +11,7 @@ from gamecore.errors import InputError, LimitError
 from gamecore.graph._formats import dot, json_forms, libraries, text
 from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at
 from gamecore.graph._formats.lines import DIALECTS
-from gamecore.graph._formats.spelling import lookalikes
+from gamecore.graph._formats.spelling import lookalikes, visible
 from gamecore.graph._nodes.digraph import OPEN, Digraph
 from gamecore.graph._nodes.index import ObjectNames
 from gamecore.graph._values.solution import Solution
@@ -69,7 +69,11 @@ def read_game(content: str, options: Options) -> ParsedGame:
         raise text.not_text(line_at(content, content.index("\0")))
     if content.startswith("```") and content.rstrip().endswith("\n```"):  # pasted from Markdown
         content = content[content.index("\n") : content.rindex("\n```")]
-    format = options.format or _format_of(content)
+    plain = visible(content)
+    format = options.format or _format_of(plain)
+    # The other formats can spell any name exactly, so their text is left as it is.
+    content = plain if format in (None, "mtx", *DIALECTS) else content
+    del plain
     game = _PARSERS[format](content, options) if format else text.read(content, options)
     if not game.pairs:
         raise LineError(1, "no moves; expected lines such as 'a b' or 'a,b'")

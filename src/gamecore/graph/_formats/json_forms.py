@@ -38,7 +38,9 @@ def read(text: str, options: Options) -> ParsedGame:
         if not reader.sees("") or reader.at < len(text):
             raise json.JSONDecodeError("Extra data", text, reader.at)
     except json.JSONDecodeError as error:
-        raise LineError(error.lineno, f"broken JSON: {error.msg}") from None
+        rest = text[error.pos : error.pos + 20].partition("\n")[0]
+        found = f" (found {brief(rest)})" if rest else ""
+        raise LineError(error.lineno, f"broken JSON: {error.msg}{found}") from None
     except RecursionError:
         raise reader.error("broken JSON: it is nested too deeply") from None
     if not options.literal:

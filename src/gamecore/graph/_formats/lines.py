@@ -93,7 +93,8 @@ def _cut(block: str, first: int, dialect: str, bracketed: bool) -> Block:
     elif dialect == "spaces":
         rows = list(map(str.split, lines))
         if any(mark in block for mark in ",;:-\u2192>"):
-            rows = [_spaced(row, number) for number, row in enumerate(rows, first)]
+            for number, row in enumerate(rows, first):
+                _check_spaced(row, number)
     else:
         reader = csv.reader(lines, delimiter=DELIMITERS[dialect], strict=True)
         try:
@@ -119,16 +120,15 @@ def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
     return rows if len(rows) == len(lines) else None
 
 
-def _spaced(row: list[str], line: int) -> list[str]:
-    if row and row[-1][-1] in ",;":
-        row = " ".join(row).rstrip(",;").split() or row
-    if len(row) == 3 and (row[1] == "-" or _ARROW.fullmatch(row[1])):
-        return row[::2]
-    if len(row) == 3 and row[1] == "--":
+def _check_spaced(row: list[str], line: int) -> None:
+    if len(row) == 3 and row[1] in ("-", "--"):
         raise undirected(line)
+    if len(row) == 3 and _ARROW.fullmatch(row[1]):
+        raise LineError(line, "this line separates names with an arrow, but most use spaces")
+    if row and row[-1][-1] in ",;":
+        raise LineError(line, f"this line ends in {row[-1][-1]!r}; leave it out, or quote the name")
     if row and row[0][-1] in ",;:":
         raise LineError(line, f"this line separates names with {row[0][-1]!r}, but most use spaces")
-    return row
 
 
 def _arrows(block: str, first: int) -> Block:

@@ -25,7 +25,7 @@ from gamecore.graph._formats.header import (
     words_above_numbers,
 )
 from gamecore.graph._formats.lines import DELIMITERS, LIST_DIALECTS, Block, blocks, names_on
-from gamecore.graph._formats.spelling import NUMBER, merge_whole_numbers, names_of, visible
+from gamecore.graph._formats.spelling import NUMBER, merge_whole_numbers, names_of
 
 _SAMPLE_ROWS = 2000
 _SAMPLE_FIELDS = 100_000
@@ -41,7 +41,6 @@ def not_text(line: int) -> LineError:
 
 
 def read(text: str, options: Options) -> ParsedGame:
-    text = visible(text)
     if found := [text.index(control) for control in _CONTROLS if control in text]:
         raise not_text(line_at(text, min(found)))
     dialect = options.format
@@ -236,6 +235,8 @@ class _EdgeListReader:
                     self.counted = self.counted or row
                 more = []
             targets = [target, *more] if target else more
+            if not targets and any(fields[max(columns) + 1 :]):
+                self.game.note(row.line, f"{shown(row)} has no move, and is read as a position")
             for target in targets or [source]:
                 names += source, target
             kind = MOVE if targets else END if len(fields) > 1 else BARE
