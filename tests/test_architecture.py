@@ -51,7 +51,7 @@ finally:
 """
     loaded = run_python("-c", program, ROOT / "scripts/sah.py").stdout
     assert "Won 1 of 1" in loaded and "gamecore.endgame._tablebase" in loaded
-    for part in "_store.building", "_syzygy", "_probe.judge", "_bulk", "_apps":
+    for part in "_store.building", "_syzygy", "_probe.choice", "_bulk", "_apps":
         assert f"gamecore.endgame.{part}" not in loaded
 
 

@@ -251,8 +251,7 @@ def test_moves_that_were_not_judged_are_counted(annotate, tmp_path, capsys, text
 
 def test_doubt_from_rounding_is_not_a_missing_table(annotate, monkeypatch):
     """Only downloaded files of five men or more leave such doubt, so it is put in here."""
-    for source in "referee.Referee", "judge.Judge":
-        monkeypatch.setattr(f"gamecore.endgame._probe.{source}.category", lambda *_: "maybe-win")
+    monkeypatch.setattr("gamecore.endgame._probe.prober.Prober.category", lambda *_: "maybe-win")
     (game,) = annotate(GOOD)
     assert (game.judged, game.unjudged, game.missing) == ([0, 0], {"rounding": 4}, [])
 

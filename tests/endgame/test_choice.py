@@ -12,7 +12,7 @@ from tests.oracles.fifty_moves import literal_results
 @pytest.fixture(scope="module")
 def engine():
     engine = Engine(None)
-    engine._tables = endgame._default  # which other tests have filled
+    engine._prober = endgame._default._prober  # which other tests have filled
     return engine
 
 

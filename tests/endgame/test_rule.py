@@ -6,6 +6,7 @@ import chess
 import pytest
 
 from gamecore import InputError, LimitError, Outcome, endgame
+from gamecore.endgame._store.store import Store
 from tests.oracles.chess_rules import random_board
 from tests.oracles.fifty_moves import literal_result, literal_results
 
@@ -72,6 +73,41 @@ def test_a_warning_comes_only_where_the_rule_changes_the_result():
         endgame.probe("k7/8/8/8/8/8/r6Q/7K w - - 99 80")
     with pytest.warns(endgame.FiftyMoveWarning, match="draws this game"):
         endgame.probe("8/8/8/4k3/8/4r3/QK6/8 w - - 50 1")
+
+
+@pytest.mark.parametrize(
+    ("fen", "warns"),
+    [
+        ("7k/8/6K1/8/8/8/8/R7 w - - 100 80", False),  # Ra8 mates
+        ("8/8/8/8/8/1k6/6P1/6K1 w - - 120 80", False),  # a pawn move keeps the win
+        ("7k/8/5K2/8/8/8/8/R7 w - - 100 80", True),  # Black claims before the mate in two
+        ("k7/8/1K6/8/8/8/8/7R b - - 100 80", True),
+    ],
+)
+def test_no_warning_if_the_player_to_move_wins_by_not_claiming(fen, warns):
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        endgame.probe(fen)
+    assert ["draws this game" in str(one.message) for one in caught] == [True] * warns
+
+
+def test_the_depth_to_mate_alone_rules_on_draws_and_mates(monkeypatch):
+    """As with five men, whose tables of the distance to zeroing are not made unasked."""
+
+    def missing(*_):
+        raise endgame.MissingTableError("not built")
+
+    rng = random.Random(1)
+    boards = [random_board(ending, rng) for ending in ["KRKP", "KPK"] * 40]
+    boards += map(chess.Board, ["k6R/8/1K6/8/8/8/8/8 b", "k7/2Q5/1K6/8/8/8/8/8 b"])
+    rulings = list(map(endgame.adjudicate, boards))
+    monkeypatch.setattr(Store, "zeroing", missing)
+    tables = endgame.Tablebase()
+    for board, ruling in zip(boards, rulings, strict=True):
+        if ruling.category == "draw" or board.is_checkmate():
+            assert tables.adjudicate(board) == ruling
+        else:
+            with pytest.raises(endgame.MissingTableError):
+                tables.adjudicate(board)
 
 
 @pytest.mark.parametrize("ask", [endgame.probe_wdl, endgame.probe_dtz, endgame.adjudicate])

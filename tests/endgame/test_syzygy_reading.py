@@ -111,7 +111,7 @@ def test_rounding(tmp_path, wdl, flags, entry, dtz, categories):
         assert (tables.probe_wdl(KRK.format(0)), tables.probe_dtz(KRK.format(0))) == (wdl, dtz)
         for clock, category in categories.items():
             position = endgame._position.Position.parse(KRK.format(clock))
-            assert tables._referee.category(position) == category
+            assert tables._prober.dtz.category(position) == category
 
 
 def test_five_men_are_mated_without_a_table_of_the_depth_to_mate(tmp_path, capsys):

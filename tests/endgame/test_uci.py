@@ -116,7 +116,7 @@ def test_hash_is_the_size_of_the_cache(engine):
     direct = Engine(None)
     assert not direct.respond("setoption name Hash value 16")
     assert not direct.respond("setoption name SyzygyPath value <empty>")
-    assert direct._tables.__reduce__()[0].keywords["cache_megabytes"] == 16
+    assert direct._store.cache.size == 16 << 20
     assert "no option" in direct.respond("setoption name Hash value -1")[0]
 
 

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     if os.path.exists(source) or not _LIKE_FEN.match(tidy(source)):
         return _probe_files([source], tables, arguments)
     entry = Entry(1, tidy(source))
-    analysis = Analysis(entry.position(), tables)
+    analysis = Analysis(entry.position(), tables._prober)
     if arguments.json:
         print_json({**_name(entry), **_fields(analysis)})
     else:
@@ -80,7 +80,7 @@ def _probe_files(paths: list[str], tables: Tablebase, arguments: argparse.Namesp
     for name, entry in chain(first_entries, entries):
         place = {"file": name, "line_number": entry.line_number, **_name(entry)}
         try:
-            analysis = Analysis(entry.position(), tables)
+            analysis = Analysis(entry.position(), tables._prober)
             answer = {**place, **_fields(analysis)} if arguments.json else _one_line(analysis)
         except InputError as error:
             status = BAD_INPUT

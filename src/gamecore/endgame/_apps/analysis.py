@@ -9,8 +9,8 @@ from typing import NamedTuple
 from gamecore.endgame._chess.notation import moves_to_mate, san
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError
-from gamecore.endgame._probe.ruling import MAYBE_WIN, OPPOSITE, OUTCOMES, RANK, plies_left
-from gamecore.endgame._tablebase import Tablebase
+from gamecore.endgame._probe.prober import Prober
+from gamecore.endgame._probe.ruling import OPPOSITE, OUTCOMES, RANK, plies_left
 from gamecore.value import Outcome, Value
 
 
@@ -36,24 +36,25 @@ class Finding(NamedTuple):
 
 
 class Analysis:
-    def __init__(self, position: Position, tables: Tablebase) -> None:
-        self.position, self._tables = position, tables
-        self._judge = judge = tables._judge()
-        outcome, value = judge.outcome(position), judge.value(position)
+    """A position and each of its moves, with and without the fifty-move rule."""
+
+    def __init__(self, position: Position, prober: Prober) -> None:
+        self.position, self._prober = position, prober
+        outcome, value = prober.outcome(position), prober.value(position)
         following = position.successors()
         tabled = value is not None and bool(following)  # a mate has its value without a table
-        values = tables.move_values(position) if tabled else {}
-        self.line = tables._line(position) if tabled else []
+        values = prober.dtm.move_values(position) if tabled else {}
+        self.line = prober.dtm.line(position) if tabled else []
         # Best first, by the depth to mate if that is known.
         self.moves = {
             move: Finding(
-                Outcome(-judge.outcome(following[move]).value),
+                Outcome(-prober.outcome(following[move]).value),
                 values.get(move),
-                OPPOSITE[judge.category(following[move])],
+                OPPOSITE[prober.category(following[move])],
             )
             for move in values or self.move_dtz or sorted(following)
         }
-        category = judge.category(position)
+        category = prober.category(position)
         if OUTCOMES[category] is None:
             category = self.moves[self.ranked[0]].category
         self.finding = Finding(outcome, value, category)
@@ -61,17 +62,18 @@ class Analysis:
     @cached_property
     def ranked(self) -> list[str]:
         """The moves, best first under the rule."""
+        # The sort is stable, so within a category the moves keep the order that `move_key` gave.
         return sorted(self.moves, key=lambda move: -RANK[self.moves[move].category])
 
     @property
     def dtz(self) -> int | None:
-        return self._judge.dtz(self.position)
+        return self._prober.signed_dtz(self.position)
 
     @cached_property
     def move_dtz(self) -> dict[str, int]:
         """Best first; empty if a table is missing."""
         with suppress(MissingTableError):
-            rulings = self._tables._move_rulings(self.position)
+            rulings = self._prober.dtz.moves(self.position)
             return {move: ruling.dtz for move, ruling in rulings.items()}
         return {}
 
@@ -98,16 +100,8 @@ class Analysis:
 
     @cached_property
     def ruled(self) -> Outcome | None:
-        """The result under the rule, or None if it is in doubt.
-
-        The category calls a clock of 100 a draw. But FIDE 9.3 gives the claim to the player to
-        move, who still wins with a mate, or with a capture or pawn move that keeps the win.
-        """
-        if self.moves and not plies_left(self.position):
-            best = self.moves[self.ranked[0]]
-            if RANK[best.category] >= RANK[MAYBE_WIN]:
-                return best.ruled
-        return self.finding.ruled
+        """The result under the rule, in which only the player to move can claim a draw."""
+        return self._prober.result(self.position, self.finding.category)
 
     @cached_property
     def line_stands(self) -> bool:
@@ -140,7 +134,8 @@ class Analysis:
     @property
     def warning(self) -> str | None:
         if self.ruled is None:
-            cause = self._judge.lack(self.position) or "the Syzygy files round its distance"
+            lack = self._prober.missing_table(self.position)
+            cause = lack or "the Syzygy files round its distance"
             return f"the fifty-move rule may come first; {cause}"
         if self.ruled is not self.finding.ruled:
             move = san(self.position, self.best_moves[0])

@@ -17,16 +17,15 @@ from gamecore.endgame._apps.pgn import (
     Word,
     read_games,
 )
-from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material
+from gamecore.endgame._chess.material import Material
 from gamecore.endgame._chess.notation import numbered, san, square_name
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._chess.tags import is_chess_960, variant_fault
 from gamecore.endgame._errors import MissingTableError
-from gamecore.endgame._probe.judge import Judge
-from gamecore.endgame._probe.referee import Referee, queen_first
+from gamecore.endgame._probe.prober import Prober
 from gamecore.endgame._probe.ruling import CURSED_WIN, OPPOSITE, OUTCOMES, WIN
-from gamecore.endgame._store.store import Store
-from gamecore.endgame._syzygy.header import MOST_MEN_READ, WDL
+from gamecore.endgame._probe.sources import Source
+from gamecore.endgame._syzygy.header import MOST_MEN_READ
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
@@ -107,15 +106,15 @@ def change_text(before: str, after: str) -> str:
 
 
 class Annotator:
-    def __init__(self, store: Store, referee: Referee, judge: Judge) -> None:
+    def __init__(self, prober: Prober) -> None:
         try:
             import chess
         except ImportError:
             raise InputError("reading PGN needs python-chess: pip install chess") from None
-        self._chess = chess
-        self._store, self._referee, self._judge = store, referee, judge
-        # By the men: the ending, and whether the referee and the judge have a table for it.
-        self._sources: dict[int, tuple[str, bool, bool]] = {}
+        self._chess, self._prober = chess, prober
+        # For each material key: the ending's name and its sources. Most endings of real games have
+        # none, and to look for their files at every move would take most of the time.
+        self._endings: dict[int, tuple[str, list[Source]]] = {}
 
     def games(self, path: str, encoding: str | None = None) -> Iterator[AnnotatedGame]:
         number = 0
@@ -164,7 +163,7 @@ class Annotator:
             if before in _REASONS or reply in _REASONS:
                 unjudged[before if before in _REASONS else reply] += 1
             elif self._lacks_better_move(position, before, OPPOSITE[reply]):
-                unjudged[_ROUNDED if self._judge.dtz(position) else _NO_TABLE] += 1
+                unjudged[_ROUNDED if self._prober.signed_dtz(position) else _NO_TABLE] += 1
             else:
                 game.judged[not position.white_to_move] += 1
                 if note := self._note(position, move, before, OPPOSITE[reply], following, game):
@@ -222,50 +221,33 @@ class Annotator:
 
     def _keepers(self, position: Position, result: int) -> Iterator[str]:
         """The moves that are known to keep the result, best first."""
-        try:
-            moves = list(self._referee.moves(position))
-        except MissingTableError:
-            moves = self._by_mate(position)
-        for move in moves:
+        for move in self._prober.ranked_moves(position):
             reply = self._category(position.after(move), {})
             if _RESULTS.get(reply) == -result:
                 yield move
 
-    def _by_mate(self, position: Position) -> list[str]:
-        values = {move: self._judge.value(after) for move, after in position.successors().items()}
-        known = {move: value for move, value in values.items() if value is not None}
-        return sorted(known, key=lambda move: (known[move], queen_first(move))) + [
-            move for move in values if move not in known
-        ]
-
     def _category(self, position: Position, missing: dict[str, None]) -> str:
-        """The category if the result is certain, or else the reason why it is not."""
-        name, ruled, judged = self._sources.get(position.material_key) or self._look_for(position)
-        if ruled:
+        """Return the category if it is certain, or else the reason why it is not.
+
+        An ending whose table would settle it is added to the keys of `missing`.
+        """
+        name, sources = self._endings.get(position.material_key) or self._look_for(position)
+        if sources:
             try:
-                category = self._referee.category(position)
-                if _RESULTS[category] is not None:
-                    return category
-                name = ""  # a rounded file leaves the doubt, and no table is missing
-            except MissingTableError as error:
-                name = error.ending or name
-        if judged:
-            try:
-                category = self._judge.category(position)
+                category = self._prober.category(position, True, sources)
                 if _RESULTS[category] is not None:
                     return category
             except MissingTableError:
                 pass
-        if name:
-            missing[name] = None
-        return _NO_TABLE if name else _ROUNDED
+            if (lack := self._prober.missing_table(position)) is None:
+                return _ROUNDED
+            name = lack.ending or name
+        missing[name] = None
+        return _NO_TABLE
 
-    def _look_for(self, position: Position) -> tuple[str, bool, bool]:
+    def _look_for(self, position: Position) -> tuple[str, list[Source]]:
         ending = Material.of(position.men().values(), MOST_MEN_READ).canonical
-        small = ending.men <= MOST_MEN_UNASKED
-        ruled = small or self._store.syzygy.path(ending, WDL) is not None
-        judged = small or (ending.men <= MOST_MEN and self._store.is_stored(ending))
-        found = self._sources[position.material_key] = ending.name, ruled, judged
+        found = self._endings[position.material_key] = ending.name, self._prober.sources_for(ending)
         return found
 
 

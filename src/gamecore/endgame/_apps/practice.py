@@ -13,7 +13,7 @@ from gamecore.endgame._chess.notation import fen_of, san
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.score import PLIES_ALLOWED
 from gamecore.endgame._probe.choice import Choice, Player
-from gamecore.endgame._probe.judge import Judge
+from gamecore.endgame._probe.prober import Prober
 from gamecore.endgame._probe.ruling import DRAW, LOSS, OPPOSITE, OUTCOMES, WIN, is_mated
 from gamecore.endgame._syzygy.header import MOST_MEN_READ
 from gamecore.errors import InputError
@@ -42,12 +42,12 @@ class Turn(NamedTuple):
 class Practice:
     """It is always your move, or the game is over. Made by `practise`."""
 
-    def __init__(self, judge: Judge, start: Position, white: bool | None = None) -> None:
+    def __init__(self, prober: Prober, start: Position, white: bool | None = None) -> None:
         if white not in (None, True, False):
             raise InputError(f"white is True or False, not {white!r}")
-        judge.outcome(start)  # refuses a position that no table has
+        prober.outcome(start)  # refuses a position that no table has
         self.white = start.white_to_move if white is None else bool(white)
-        self._judge, self._game, self._moves = judge, [start], list[str]()
+        self._prober, self._game, self._moves = prober, [start], list[str]()
         self._reply()
 
     def fen(self) -> str:
@@ -114,7 +114,7 @@ class Practice:
         return bool(yours)
 
     def _choices(self) -> list[Choice]:
-        return Player(self._judge, self._game).choices()
+        return Player(self._prober, self._game).choices()
 
     def _reply(self) -> Choice | None:
         if self.ending or self._game[-1].white_to_move == self.white:
@@ -130,7 +130,7 @@ class Practice:
         del self._moves[moves:], self._game[moves + 1 :]
 
 
-def random_start(judge: Judge, ending: str, white: bool, seed: int | None) -> Position:
+def random_start(prober: Prober, ending: str, white: bool, seed: int | None) -> Position:
     """A quiet position with you to move that is worth practising: a long win, or a narrow draw."""
     letters, chance = letters_in(ending), random.Random(seed)
     if Material.of(letters, MOST_MEN_READ).men == 2:
@@ -145,7 +145,7 @@ def random_start(judge: Judge, ending: str, white: bool, seed: int | None) -> Po
     quiet = [position for position in candidates if not _takes(position)] or candidates
     by_outcome = defaultdict(list)
     for position in quiet:
-        by_outcome[OUTCOMES[judge.category(position)]].append(position)
+        by_outcome[OUTCOMES[prober.category(position)]].append(position)
     # A rare result is an accident of the placement, such as a skewer.
     outcome = next(
         outcome
@@ -153,17 +153,17 @@ def random_start(judge: Judge, ending: str, white: bool, seed: int | None) -> Po
         if len(by_outcome[outcome]) >= _TYPICAL_SHARE * len(quiet)
     )
     interest = _narrowness if outcome is Outcome.DRAW else _length
-    return max(by_outcome[outcome], key=lambda position: interest(judge, position))
+    return max(by_outcome[outcome], key=lambda position: interest(prober, position))
 
 
-def _length(judge: Judge, position: Position) -> int:
-    value = judge.value(position)
-    return judge.distance(position) if value is None else value.plies or 0
+def _length(prober: Prober, position: Position) -> int:
+    value = prober.value(position)
+    return prober.distance(position) if value is None else value.plies or 0
 
 
-def _narrowness(judge: Judge, position: Position) -> tuple[bool, float]:
+def _narrowness(prober: Prober, position: Position) -> tuple[bool, float]:
     moves = position.successors().values()
-    safe = [after for after in moves if judge.outcome(after) is not Outcome.WIN]
+    safe = [after for after in moves if prober.outcome(after) is not Outcome.WIN]
     # Where every safe move gives up a man, the ending is over before it begins.
     return not all(map(_takes, safe)), -len(safe) / len(moves)
 

@@ -12,10 +12,9 @@ from gamecore.endgame._chess.notation import after_null_move, without_castling
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import TableFileError
 from gamecore.endgame._probe.choice import Choice, Player, is_outside_tables
-from gamecore.endgame._probe.judge import Judge
-from gamecore.endgame._probe.ruling import LOSS, OUTCOMES, RANK, WIN, plies_left
-from gamecore.endgame._store.store import CACHE_MEGABYTES
-from gamecore.endgame._tablebase import Tablebase
+from gamecore.endgame._probe.prober import Prober, syzygy_folders
+from gamecore.endgame._probe.ruling import LOSS, MATED_SCORE, OUTCOMES, RANK, WIN, plies_left
+from gamecore.endgame._store.store import CACHE_MEGABYTES, Store
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
@@ -48,7 +47,7 @@ class Engine:
 
     def store_tables(self) -> None:
         """Write those that answers have made. It may run on another thread."""
-        self._tables._store_made()
+        self._prober.dtm.store_tables()
 
     def _replies(self, line: str) -> list[str]:
         self._line = line
@@ -63,7 +62,8 @@ class Engine:
         return [f"info string unknown command {words[0][:20]!a}"] if words else []
 
     def _open_tables(self) -> None:
-        self._tables = Tablebase(self._folder, cache_megabytes=self._megabytes, syzygy=self._syzygy)
+        self._store = Store(self._folder, self._megabytes, syzygy=syzygy_folders(self._syzygy))
+        self._prober = Prober(self._store)
 
     def _on_uci(self, _: list[str]) -> list[str]:
         syzygy = os.pathsep.join(self._default_syzygy)
@@ -150,8 +150,7 @@ class Engine:
         legal = self._game[-1].legal_moves()
         allowed = [move for move in legal if move in words] or legal  # searchmoves
         try:
-            judge = self._tables._judge()
-            player = Player(judge, self._game, self._rule)
+            player = Player(self._prober, self._game, self._rule)
             choices = player.choices(allowed, self._variations)
         except InputError as error:
             # A legal move keeps the GUI's game going; the lack of a score shows it is a guess.
@@ -162,22 +161,20 @@ class Engine:
             return [message], allowed[0] if allowed else _NO_MOVE
         move = choices[0].move if choices else _NO_MOVE
         try:
-            return self._describe(judge, player, choices, allowed), move
+            return self._describe(player, choices, allowed), move
         except InputError as error:
             return [f"info string the move is sound, but its line is unknown: {error}"], move
 
-    def _describe(
-        self, judge: Judge, player: Player, choices: list[Choice], allowed: list[str]
-    ) -> list[str]:
+    def _describe(self, player: Player, choices: list[Choice], allowed: list[str]) -> list[str]:
         if not choices:
             return [f"info depth 0 score {'mate' if self._game[-1].in_check else 'cp'} 0"]
         lines = []
         position, best = self._game[-1], choices[0]
         if best.guessed:
             return ["info string the tables leave out castling rights, so the move is a guess"]
-        aimless = not self._rule and best.category == WIN and best.reply is None
+        aimless = not self._rule and best.category == WIN and best.score is None
         in_doubt = aimless or OUTCOMES[best.category] is None
-        if in_doubt and (lack := judge.lack(without_castling(position))):
+        if in_doubt and (lack := self._prober.missing_table(without_castling(position))):
             risk = "it may make no progress" if aimless else "the fifty-move rule may come first"
             lines.append(f"info string {risk}; {lack}")
         # A move that keeps a castling right may be better, and so may Chess960's castling.
@@ -192,14 +189,14 @@ class Engine:
         for number, choice in enumerate(choices, 1):
             outcome, sign = OUTCOMES[choice.category], 1 if RANK[choice.category] > 0 else -1
             # A mate on the board is known without any table of the depth to mate.
-            goes_on = choice.category in (WIN, LOSS) and choice.reply and choice.reply.plies
-            line = self._tables._line(choice.after) if goes_on else []
+            goes_on = choice.category in (WIN, LOSS) and choice.score not in (None, MATED_SCORE)
+            line = self._prober.dtm.line(choice.after) if goes_on else []
             if outcome is Outcome.DRAW or (claims and choice is best):
                 score, line = "cp 0", []
             elif player.mates(choice, line):
                 score = f"mate {sign * (len(line) // 2 + 1)}"
             else:
-                distance = choice.after.halfmoves and judge.distance(choice.after)
+                distance = choice.after.halfmoves and self._prober.distance(choice.after)
                 score, line = f"cp {sign * (_WON - distance if outcome else _IN_DOUBT)}", []
             if bounded and choice is best:
                 score += " lowerbound"

@@ -1,1 +1,1 @@
-"""Positions judged under the fifty-move rule."""
+"""What the tables say of a single position, and which move to play in it."""

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from math import inf
 from typing import NamedTuple
 
 from gamecore.endgame._chess.notation import without_castling
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError
 from gamecore.endgame._index.score import PLIES_ALLOWED
-from gamecore.endgame._probe.judge import Judge, mates_in_time
-from gamecore.endgame._probe.referee import queen_first
+from gamecore.endgame._probe.prober import Prober
 from gamecore.endgame._probe.repetition import Repetitions
 from gamecore.endgame._probe.ruling import (
     DRAW,
@@ -23,8 +21,10 @@ from gamecore.endgame._probe.ruling import (
     RANK,
     WIN,
     is_mated,
+    move_key,
+    plies_left,
 )
-from gamecore.value import Outcome, Value
+from gamecore.value import Outcome
 
 _WORTH = {"K": 0, "Q": 9, "R": 5, "B": 3, "N": 3, "P": 1}
 
@@ -33,23 +33,23 @@ class Choice(NamedTuple):
     move: str
     after: Position
     category: str  # for the mover, by the clock and by repetition
-    reply: Value | None  # the opponent's depth to mate, if a table has it
+    score: int | None  # the opponent's depth to mate, if a table has it
     guessed: bool = False  # a castling right outlasts the move, and `after` leaves it out
 
 
 class Player:
     """For the last position of `game`. Without `rule`, the clock and repetition are ignored."""
 
-    def __init__(self, judge: Judge, game: Sequence[Position], rule: bool = True) -> None:
-        self._judge, self._rule = judge, rule
+    def __init__(self, prober: Prober, game: Sequence[Position], rule: bool = True) -> None:
+        self._prober, self._rule = prober, rule
         self._position, self._following = without_castling(game[-1]), game[-1].successors()
-        self._repetitions = Repetitions(judge, game if rule else game[-1:])
+        self._repetitions = Repetitions(prober, game if rule else game[-1:])
 
     def choices(
         self, allowed: Collection[str] | None = None, most: int | None = None
     ) -> list[Choice]:
         """The legal moves, or the allowed ones among them, best first and `most` at most."""
-        self._judge.outcome(self._position)  # so that an error speaks of this position
+        self._prober.outcome(self._position)  # so that an error speaks of this position
         choices = [
             self._choice(move, after)
             for move, after in self._following.items()
@@ -65,23 +65,23 @@ class Player:
 
     def mates(self, choice: Choice, line: Sequence[str]) -> bool:
         """Whether neither rule can get in the way of the fastest mate, `line`, after this move."""
-        if choice.reply is None or choice.category not in (WIN, LOSS):
+        if choice.score is None or choice.category not in (WIN, LOSS):
             return False
         position = choice.after
         for move in line:
             position = position.after(move)
             if self._repetitions.draws(position):
                 return False
-        return not self._rule or mates_in_time(choice.after, choice.reply)
+        return not self._rule or len(line) <= plies_left(choice.after)
 
     def _choice(self, move: str, after: Position) -> Choice:
-        judge, plain = self._judge, without_castling(after)
-        category = OPPOSITE[judge.category(plain, self._rule)]
+        prober, plain = self._prober, without_castling(after)
+        category = OPPOSITE[prober.category(plain, self._rule)]
         if not is_outside_tables(after):
-            return Choice(move, plain, category, judge.value(plain))
+            return Choice(move, plain, category, prober.score(plain))
         # The position without the right is a good guess, unless castling at once refutes it.
         for castling in set(after.legal_moves()) - set(plain.legal_moves()):
-            castled = judge.category(without_castling(after.after(castling)), self._rule)
+            castled = prober.category(without_castling(after.after(castling)), self._rule)
             category = min(category, castled, key=RANK.__getitem__)
         category = {WIN: MAYBE_WIN, LOSS: MAYBE_LOSS}.get(category, category)
         return Choice(move, plain, category, None, guessed=True)
@@ -99,33 +99,27 @@ class Player:
         return choice
 
     def _ranked(self, choices: list[Choice]) -> list[Choice]:
-        ranked: list[Choice] = []
-        for category in sorted({choice.category for choice in choices}, key=RANK.__getitem__):
-            group = [choice for choice in choices if choice.category == category]
-            by_mate = category in (WIN, LOSS) and all(one.reply is not None for one in group)
-            ranked[:0] = sorted(group, key=lambda choice: self._order(choice, by_mate))
-        return ranked
+        # Within a category, all moves must be measured alike, or play might go round in circles.
+        by_mate = {WIN, LOSS} - {choice.category for choice in choices if choice.score is None}
+        return sorted(choices, key=lambda choice: self._key(choice, choice.category in by_mate))
 
-    def _order(self, choice: Choice, by_mate: bool) -> tuple[object, ...]:
-        """Among the moves of one category, the least is the best."""
-        if choice.category == DRAW:
-            ease = self._ease(choice.after, look_ahead=True)
-            return choice.guessed, *ease, *queen_first(choice.move)
-        sign = 1 if RANK[choice.category] > 0 else -1
-        to_mate = sign * (choice.reply.plies or 0) if choice.reply is not None else inf
-        if by_mate and (sign > 0 or not self._rule):
-            return to_mate, choice.move
-        to_zeroing = 0 if by_mate else sign * self._cost(choice.after)
-        if sign > 0:
-            return to_zeroing, to_mate, *queen_first(choice.move)
-        return to_zeroing, to_mate, *self._ease(choice.after), *queen_first(choice.move)
+    def _key(self, choice: Choice, by_mate: bool) -> tuple[object, ...]:
+        """Pick the criteria by which a move is compared with the others of its category."""
+        move, after, category, score, guessed = choice
+        if category == DRAW:
+            return move_key(move, DRAW, ease=(guessed, *self._ease(after, look_ahead=True)))
+        winning = RANK[category] > 0
+        if by_mate and (winning or not self._rule):
+            return move_key(move, category, score=score, by_uci=True)
+        dtz = 0 if by_mate else self._cost(after) * (1 if winning else -1)
+        return move_key(move, category, dtz, score, () if winning else self._ease(after))
 
     def _cost(self, after: Position) -> int:
         if is_mated(after):
             return 0
-        if after.halfmoves == 0 and self._judge.dtz(self._position) is not None:
-            return 1 if self._judge.category(after) in (WIN, LOSS) else PLIES_ALLOWED + 1
-        return 1 + self._judge.distance(after)
+        if after.halfmoves == 0 and self._prober.signed_dtz(self._position) is not None:
+            return 1 if self._prober.category(after) in (WIN, LOSS) else PLIES_ALLOWED + 1
+        return 1 + self._prober.distance(after)
 
     def _ease(self, after: Position, look_ahead: bool = False) -> tuple[int, ...]:
         """How easy a move makes it for the opponent: by what he can take, then by safe replies."""
@@ -155,7 +149,7 @@ class Player:
                 yield after
 
     def _result(self, position: Position) -> int:
-        return int(RANK[self._judge.category(position, self._rule)] / 2)  # a maybe counts in full
+        return int(RANK[self._prober.category(position, self._rule)] / 2)  # a maybe counts in full
 
 
 def is_outside_tables(position: Position) -> bool:

@@ -9,7 +9,7 @@ from functools import cached_property
 from math import inf
 
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._probe.judge import Judge
+from gamecore.endgame._probe.prober import Prober
 from gamecore.endgame._probe.ruling import OUTCOMES, RANK, plies_left
 from gamecore.value import Outcome
 
@@ -39,7 +39,7 @@ class Repetitions:
     """A winner who takes the shortest way never meets a position again, so those seen once are
     harmless. Those seen twice are draws, and a search has to find a way around them."""
 
-    def __init__(self, judge: Judge, game: Sequence[Position]) -> None:
+    def __init__(self, prober: Prober, game: Sequence[Position]) -> None:
         recent = game[-game[-1].halfmoves - 1 :]
         self.seen = Counter(position.repetition_key for position in recent)
         self._drawn = {
@@ -48,7 +48,7 @@ class Repetitions:
             # No table has a castling right, and a game in the tables cannot get one back.
             if self.seen[position.repetition_key] > 1 and not position.can_castle
         }
-        self._judge = judge
+        self._prober = prober
         self._nodes: dict[tuple[Hashable, bool], _Node] = {}
         self._most_nodes = _MOST_POSITIONS
 
@@ -69,7 +69,7 @@ class Repetitions:
 
     @cached_property
     def _nearest(self) -> float:
-        return min(filter(None, map(self._judge.distance, self._drawn.values())), default=inf)
+        return min(filter(None, map(self._prober.distance, self._drawn.values())), default=inf)
 
     def _arrives(self, node: _Node, winner_moves: bool, left: int) -> bool:
         """Whether the winner mates, or zeroes the clock and still wins, within `left` plies."""
@@ -94,7 +94,7 @@ class Repetitions:
 
     def _node(self, position: Position, winner_moves: bool) -> _Node:
         if position.halfmoves == 0:
-            category = self._judge.category(position)
+            category = self._prober.category(position)
             decided = OUTCOMES[category] is not Outcome.DRAW
             return _ARRIVED if decided and (RANK[category] > 0) == winner_moves else _NO_WIN
         key = position.repetition_key, winner_moves
@@ -104,10 +104,10 @@ class Repetitions:
 
     def _by_tables(self, position: Position, winner_moves: bool) -> _Node:
         won = Outcome.WIN if winner_moves else Outcome.LOSS
-        if self.draws(position) or self._judge.outcome(position) is not won:
+        if self.draws(position) or self._prober.outcome(position) is not won:
             return _NO_WIN
-        plies = self._judge.plies_to_zeroing(position) or 0
-        distance = plies or self._judge.distance(position)
+        plies = self._prober.plies_to_zeroing(position) or 0
+        distance = plies or self._prober.distance(position)
         # The shortest way on is below every drawn position. The extra ply allows for rounding.
         if distance + 1 < self._nearest or not position.legal_moves():
             return _Node(plies, plies)

@@ -1,14 +1,16 @@
-"""What the fifty-move rule makes of a position or a move."""
+"""The categories of the fifty-move rule, and the order in which moves are ranked."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.score import PLIES_ALLOWED
+from gamecore.endgame._index.score import PLIES_ALLOWED, VALUES
 from gamecore.value import Outcome
 
-# From worst to best for the side to move.
+# These are Lichess's names, from worst to best for the side to move. A cursed win is a win that the
+# rule turns into a draw, and a blessed loss is its other side. A "maybe-win" is a win or a draw,
+# and the tables at hand cannot tell which.
 CATEGORIES = ("loss", "maybe-loss", "blessed-loss", "draw", "cursed-win", "maybe-win", "win")
 LOSS, MAYBE_LOSS, BLESSED_LOSS, DRAW, CURSED_WIN, MAYBE_WIN, WIN = CATEGORIES
 RANK = {category: rank for rank, category in enumerate(CATEGORIES, -3)}
@@ -20,6 +22,8 @@ OUTCOMES: dict[str, Outcome | None] = {
     MAYBE_WIN: None,
     WIN: Outcome.WIN,
 }
+MATED_SCORE = 0
+_NO_SCORE = len(VALUES)  # which sorts after every real one
 
 
 class Ruling(NamedTuple):
@@ -38,10 +42,30 @@ class Ruling(NamedTuple):
 class MoveRuling(NamedTuple):
     """The game once a move is played, for the mover. `dtz` counts the move itself."""
 
-    outcome: Outcome | None
     category: str
     dtz: int
-    after: Position
+
+
+def move_key(
+    move: str,
+    category: str = DRAW,
+    dtz: int = 0,
+    score: int | None = None,
+    ease: tuple[int, ...] = (),
+    by_uci: bool = False,
+) -> tuple[object, ...]:
+    """Return the key that sorts moves best first. Every ranking of moves uses it.
+
+    The criteria count in the order of the arguments, and a caller leaves out those that it does
+    not know or want. `category` and `dtz` are the mover's. A lower `dtz` is better either way,
+    since it is the shorter win or, being negative, the longer loss. `score` is the opponent's
+    depth to mate, and `ease` says how easy the move makes the game for the opponent.
+
+    Equal moves go by their squares, and promotions from the queen down. With `by_uci` they go by
+    the alphabet instead, as `best_moves` lists them.
+    """
+    name = move if by_uci else (move[:4], " qrbn".find(move[4:]))
+    return -RANK[category], dtz, _NO_SCORE if score is None else score, ease, name
 
 
 def is_mated(position: Position) -> bool:
@@ -49,5 +73,8 @@ def is_mated(position: Position) -> bool:
 
 
 def plies_left(position: Position) -> int:
-    """Never negative, so that a mate on the board stands at any clock."""
+    """Return the plies until a draw can be claimed.
+
+    It is never negative, so a mate on the board, which needs 0 plies, stands at any clock.
+    """
     return max(0, PLIES_ALLOWED - position.halfmoves)
