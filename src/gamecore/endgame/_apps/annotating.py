@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,7 +17,7 @@ from gamecore.endgame._apps.pgn import (
     read_games,
 )
 from gamecore.endgame._chess.material import Material
-from gamecore.endgame._chess.notation import numbered, san, square_name
+from gamecore.endgame._chess.notation import moves_meant, numbered, san
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._chess.tags import is_chess_960, variant_fault
 from gamecore.endgame._errors import MissingTableError
@@ -34,8 +33,6 @@ if TYPE_CHECKING:
 
 _BLUNDER, _FORCED = "$4", "$7"
 _SUFFIXES = EVALUATIONS + "#"
-_PLAIN_MOVE = re.compile(r"([KQRBN]?)([a-h][1-8])\+?").fullmatch
-_SQUARES = {square_name(square): square for square in range(64)}
 _RESULTS = {word: None if one is None else one.value for word, one in OUTCOMES.items()}
 # Why a move is not judged: the keys of `AnnotatedGame.unjudged`, and their words.
 TOO_MANY_MEN, _CASTLING, _NO_TABLE, _ROUNDED = "men", "castling", "table", "rounding"
@@ -150,8 +147,11 @@ class Annotator:
                 position = _position_of(board, word.start)
                 before = self._category(position, missing)
             following = position.successors()
-            move = _plain_move(position, following, word.text)
-            if move is None:
+            # We read most moves of an ending in a fraction of python-chess's time. It is left the
+            # captures, null moves and odd forms, and to say what is wrong with a move.
+            if len(meant := moves_meant(position, following, word.text.removesuffix("+"))) == 1:
+                move = meant[0]
+            else:
                 board.set_fen(position.fen())
                 move = (parsed := _parsed(board, word)).uci()
                 if not parsed:  # a null move is nobody's choice
@@ -256,22 +256,6 @@ def _position_of(board: chess.Board, place: int) -> Position:
         return Position.parse(board.fen())
     except InputError as error:
         raise BrokenGameError(str(error), place) from None
-
-
-def _plain_move(position: Position, moves: Iterable[str], word: str) -> str | None:
-    """Most moves of an ending, in a fraction of python-chess's time. It is left the others."""
-    if not (plain := _PLAIN_MOVE(word)):
-        return None
-    letter, end = plain[1] or "P", plain[2]
-    men = position.men()
-    found = [
-        move
-        for move in moves
-        if move[2:] == end
-        and men[_SQUARES[move[:2]]].upper() == letter
-        and (letter != "P" or move[0] == end[0])
-    ]
-    return found[0] if len(found) == 1 else None
 
 
 def _parsed(board: chess.Board, word: Word) -> chess.Move:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import random
-import re
 from collections import defaultdict
 from contextlib import suppress
 from typing import NamedTuple
 
 from gamecore.endgame._chess.material import Material, letters_in
-from gamecore.endgame._chess.notation import fen_of, san
+from gamecore.endgame._chess.notation import fen_of, read_move, san
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.score import PLIES_ALLOWED
 from gamecore.endgame._probe.choice import Choice, Player
@@ -21,7 +20,6 @@ from gamecore.value import Outcome
 
 _CANDIDATES = 300
 _TYPICAL_SHARE = 0.2
-_WORDY = re.compile(r"e\.?p\.?$|[-x:=+#!?()\s]")
 
 
 class Turn(NamedTuple):
@@ -92,7 +90,7 @@ class Practice:
         """Play a move in SAN or UCI, and have it answered."""
         if self.ending:
             raise InputError(f"the game has ended by {self.ending}")
-        position, uci, choices = self._game[-1], _read_move(self._game[-1], move), self._choices()
+        position, uci, choices = self._game[-1], read_move(self._game[-1], move), self._choices()
         chosen = next(one for one in choices if one.move == uci)
         length = len(self._moves)
         self._make(chosen)
@@ -176,27 +174,3 @@ def _is_dead(position: Position) -> bool:
     men = {square: man.upper() for square, man in position.men().items() if man not in "Kk"}
     shades = {(square + square // 8) % 2 for square in men}
     return list(men.values()) in ([], ["N"]) or (set(men.values()) == {"B"} and len(shades) == 1)
-
-
-def _read_move(position: Position, text: str) -> str:
-    """The UCI of a move in UCI, or in SAN with or without its marks and with any case."""
-    if not isinstance(text, str):
-        raise InputError(f"a move is text such as 'Kb2' or 'a1b2', not {type(text).__name__}")
-    wanted, men = _WORDY.sub("", text.strip()), position.men()
-    spellings = {}
-    for move in position.legal_moves():
-        man = men[8 * (int(move[1]) - 1) + ord(move[0]) - ord("a")].upper()
-        end = move[2:4] + move[4:].upper()
-        starts = [man, man + move[0], man + move[1], man + move[:2]]
-        if man == "P":
-            starts = ["" if move[0] == move[2] else move[0]]
-        spellings[move] = [move, *(start + end for start in starts)]
-    for fold in (str, str.lower):
-        found = [move for move, ways in spellings.items() if fold(wanted) in map(fold, ways)]
-        if len(found) == 1:
-            return found[0]
-        if found:
-            raise InputError(f"{text!r} could be {' or '.join(san(position, m) for m in found)}")
-    if any(f"{wanted}q".lower() in map(str.lower, ways) for ways in spellings.values()):
-        raise InputError(f"{text!r} needs the piece that it promotes to, as in {wanted[-2:]}=Q")
-    raise InputError(f"{text[:20]!r} is not a legal move here")

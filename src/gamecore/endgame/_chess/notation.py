@@ -6,8 +6,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from gamecore.endgame._chess.position import Position
+from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
 
+_SQUARES = {"abcdefgh"[square % 8] + str(square // 8 + 1): square for square in range(64)}
+# PGN requires these tags and Result, in this order: its Seven Tag Roster.
 _ROSTER = {
     "Event": "?",
     "Site": "?",
@@ -18,13 +21,9 @@ _ROSTER = {
 }
 
 
-def square_name(square: int) -> str:
-    return "abcdefgh"[square % 8] + str(square // 8 + 1)
-
-
 def move_squares(move: str) -> tuple[int, int]:
-    start, end = ("abcdefgh".index(move[at]) + 8 * (int(move[at + 1]) - 1) for at in (0, 2))
-    return start, end
+    """Return where a move in UCI starts and ends; a1 is 0, b1 is 1 and h8 is 63."""
+    return _SQUARES[move[:2]], _SQUARES[move[2:4]]
 
 
 def fen_of(men: Mapping[int, str], white_to_move: bool) -> str:
@@ -69,10 +68,49 @@ def san(position: Position, move: str) -> str:
             for other in position.legal_moves()
             if other != move and other[2:] == move[2:] and men[move_squares(other)[0]] == men[start]
         ]
+        # SAN tells pieces apart by file if it can, else by rank, and else by both.
         marks = ("", move[0], move[1], move[:2])
         mark = next(mark for mark in marks if not any(mark in rival for rival in rivals))
         text = f"{men[start].upper()}{mark}{'x' if end in men else ''}{move[2:4]}"
     return text + ("" if not after.in_check else "+" if after.legal_moves() else "#")
+
+
+def moves_meant(
+    position: Position, moves: Iterable[str], text: str, any_case: bool = False
+) -> list[str]:
+    """Return those of the legal `moves` that `text` can mean.
+
+    The text is UCI, or SAN without its "x", "=", "+" and "#". It may name more of the start square
+    than it needs to. Castling is not read, since no position in the tables allows it.
+    """
+    found, men = [], position.men()
+    text = text.lower() if any_case else text
+    for move in moves:
+        if move[2:4] in text:
+            man, end = men[_SQUARES[move[:2]]].upper(), move[2:4] + move[4:].upper()
+            if man == "P":
+                ways = [move, end if move[0] == move[2] else move[0] + end]
+            else:
+                ways = [man + end, move, *[man + at + end for at in (move[0], move[1], move[:2])]]
+            if text in (map(str.lower, ways) if any_case else ways):
+                found.append(move)
+    return found
+
+
+def read_move(position: Position, text: str) -> str:
+    """Return the UCI of a move as a person types it: UCI or SAN, in any case and with any marks."""
+    if not isinstance(text, str):
+        raise InputError(f"a move is text such as 'Kb2' or 'a1b2', not {type(text).__name__}")
+    bare, legal = re.sub(r"e\.?p\.?$|[-x:=+#!?()\s]", "", text.strip()), position.legal_moves()
+    # The case as typed goes first, since it tells the pawn's bxc4 from the bishop's Bxc4.
+    found = moves_meant(position, legal, bare) or moves_meant(position, legal, bare, any_case=True)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(f"{text!r} could be {' or '.join(san(position, one) for one in found)}")
+    if moves_meant(position, legal, f"{bare}q", any_case=True):
+        raise InputError(f"{text!r} needs the piece that it promotes to, as in {bare[-2:]}=Q")
+    raise InputError(f"{text[:20]!r} is not a legal move here")
 
 
 def san_line(position: Position, moves: Iterable[str]) -> list[str]:
@@ -96,7 +134,7 @@ def numbered(position: Position, line: Iterable[str]) -> str:
 def game_pgn(
     position: Position, moves: Iterable[str], tags: Mapping[str, str], comment: str = ""
 ) -> str:
-    import textwrap
+    import textwrap  # here, since scripts/sah.py loads this module and seldom writes a game
 
     fields = {**_ROSTER, "Result": "*", **tags, "SetUp": "1", "FEN": position.fen()}
     head = "".join(f'[{name} "{_tag_text(text)}"]\n' for name, text in fields.items())
