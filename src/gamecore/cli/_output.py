@@ -1,4 +1,4 @@
-"""The JSON forms and the terminal prompt that the commands share."""
+"""The JSON forms that the commands share."""
 
 import json
 
@@ -12,15 +12,3 @@ def value_fields(value: Value) -> dict[str, object]:
 def print_json(document: object) -> None:
     """One document on one line, so that several answers form JSON Lines."""
     print(json.dumps(document))
-
-
-def ask(prompt: str) -> str | None:
-    """The player's next line, or None once they type "quit" or close the input."""
-    try:
-        line = input(prompt).strip()
-    except EOFError:
-        print()
-        return None
-    except UnicodeDecodeError:
-        return ""
-    return None if line.lower() in ("q", "quit", "exit") else line
