@@ -389,6 +389,18 @@ def test_a_mistake_is_named_at_once_and_taken_back():
     assert places == sorted(places)
 
 
+def test_a_player_who_starts_at_a_clock_of_100_need_not_claim_the_draw():
+    fen = "7k/8/6K1/8/8/8/8/R7 w - - 100 80"
+    game = endgame.practise(fen)
+    assert (game.ending, game.category, game.hint()) == (None, "win", ["Ra8#"])
+    assert game.play("Ra2").is_mistake and game.ending == "the fifty-move rule"
+    assert game.take_back() and game.play("Ra8").after == "win"
+    assert endgame.practise(fen, white=False).moves == ["Ra8#"]
+    assert endgame.practise(fen.replace("6K1", "5K2")).ending == "the fifty-move rule"
+    # Black claims with the move that brings the clock to 100, so White's mate comes too late.
+    assert endgame.practise("k7/8/1K6/8/8/8/8/7R b - - 99 80", white=True).category == "draw"
+
+
 def test_the_opponent_may_move_first():
     game = endgame.practise("8/8/8/4k3/8/8/4P3/4K3 b", white=True)
     assert (len(game.moves), game.take_back()) == (1, False)

@@ -10,10 +10,9 @@ from typing import NamedTuple
 from gamecore.endgame._chess.material import Material, letters_in
 from gamecore.endgame._chess.notation import fen_of, read_move, san
 from gamecore.endgame._chess.position import Position
-from gamecore.endgame._index.score import PLIES_ALLOWED
 from gamecore.endgame._probe.choice import Choice, Player
 from gamecore.endgame._probe.prober import Prober
-from gamecore.endgame._probe.ruling import DRAW, LOSS, OPPOSITE, OUTCOMES, WIN, is_mated
+from gamecore.endgame._probe.ruling import DRAW, LOSS, OPPOSITE, OUTCOMES, WIN, is_mated, plies_left
 from gamecore.endgame._syzygy.header import MOST_MEN_READ
 from gamecore.errors import InputError
 from gamecore.value import Outcome
@@ -44,6 +43,12 @@ class Practice:
         if white not in (None, True, False):
             raise InputError(f"white is True or False, not {white!r}")
         prober.outcome(start)  # refuses a position that no table has
+        # Once a move has brought the clock to 100, either side can claim the draw. But at the start
+        # only the player to move can (FIDE's Article 9.3), and one who wins by a move will not.
+        self._waives_claim = (
+            not plies_left(start)
+            and prober.result(start, prober.category(start)) is not Outcome.DRAW
+        )
         self.white = start.white_to_move if white is None else bool(white)
         self._prober, self._game, self._moves = prober, [start], list[str]()
         self._reply()
@@ -64,7 +69,7 @@ class Practice:
             return "checkmate" if position.in_check else "stalemate"
         if _is_dead(position):
             return "insufficient material"
-        if position.halfmoves >= PLIES_ALLOWED:
+        if not plies_left(position) and (self._moves or not self._waives_claim):
             return "the fifty-move rule"
         seen = sum(one.repetition_key == position.repetition_key for one in self._game)
         return "repetition" if seen >= 3 else None
