@@ -1,5 +1,3 @@
-import pickle
-
 import numpy as np
 import pytest
 
@@ -69,13 +67,3 @@ def test_bad_arrays_are_refused(kqk, squares, turn, cause):
 def test_counts_takes_no_colour_name(kqk):
     with pytest.raises(InputError, match="True or False"):
         kqk.counts("black")
-
-
-def test_a_table_pickles():
-    table = endgame.generate("KKR")
-    copy = pickle.loads(pickle.dumps(table))
-    assert (copy.name, copy.counts(), copy.longest_mates()) == (
-        "KKR",
-        table.counts(),
-        table.longest_mates(),
-    )

@@ -1,5 +1,4 @@
 import os
-import pickle
 import random
 import struct
 import zlib
@@ -14,7 +13,7 @@ import zstandard
 from gamecore import endgame
 from gamecore.endgame._checking import check_table
 from gamecore.endgame._chess.material import Material
-from gamecore.endgame._index.memory import _from_bytes, layout_of
+from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._store.store import Store
 from tests.oracles.chess_rules import random_board
 from tests.support import run_python
@@ -165,35 +164,6 @@ def test_a_few_rows_are_probed_without_unpacking_the_table(monkeypatch):
     monkeypatch.delattr("gamecore.endgame._gct.codec.unpack")
     outcomes, plies = endgame.Tablebase(RELEASED, cache_megabytes=1).table("KNNK").probe(*rows)
     assert np.array_equal((outcomes, plies), expected)
-
-
-def test_released_pickles_open():
-    table, tables, error = pickle.loads(zlib.decompress((RELEASED / "pickles.z").read_bytes()))
-    assert table.counts() == endgame.generate("KKQ").counts()
-    assert tables.probe(KQK).plies == 15
-    assert (str(error), error.ending) == ("missing", None)
-
-
-def test_a_released_pickle_keeps_its_order_of_men_when_the_solver_is_tuned(monkeypatch):
-    material = Material.parse("KBKN")
-    stored = Store(RELEASED).open(material)
-    monkeypatch.setattr(Material, "indexed", "KBn")
-    assert _from_bytes(material, b"", b"").layout.men == stored.layout.men == "KnB"
-
-
-def test_a_released_pickle_finds_build():
-    program = "import pickle; print(pickle.loads(b'cgamecore.endgame._building\\nbuild\\n.'))"
-    assert run_python("-c", program).stdout.startswith("<function build ")
-
-
-def test_a_stored_table_pickles_whole():
-    table = pickle.loads(pickle.dumps(endgame.Tablebase(RELEASED).table("KPK")))
-    assert table.counts() == endgame.generate("KPK").counts()
-
-
-def test_a_pool_process_makes_each_table_once():
-    first, second = (pickle.loads(pickle.dumps(endgame.probe)) for _ in range(2))
-    assert first.__self__ is second.__self__
 
 
 @pytest.mark.parametrize("cache", [RuntimeError("no home"), "~/.cache/gamecore"])

@@ -1,11 +1,22 @@
-"""Chess endings solved exactly, with or without the fifty-move rule (docs/endgame.md)."""
+"""Chess endings solved exactly, with or without the fifty-move rule.
 
-import sys as _sys
+`probe`, `best_moves` and `mating_line` go by the depth to mate and ignore the rule. `probe_wdl`,
+`probe_dtz` and `adjudicate` apply it. Endings of three and four men are solved on first use, and
+larger ones are stored once by `build`. The functions use the default folder of tables, and a
+`Tablebase` has them as methods for any other. A `Table` answers for a whole ending at once.
 
-from gamecore.endgame._chess import material as _material
-from gamecore.endgame._chess import position as _position
+Examples
+--------
+>>> from gamecore import endgame
+>>> fen = "8/5P1k/5K2/8/8/8/8/8 w"
+>>> print(endgame.probe(fen))
+win in 3 plies
+>>> endgame.mating_line(fen)
+['f8=R', 'Kh6', 'Rh8#']
+"""
+
+from gamecore.endgame import _moved
 from gamecore.endgame._errors import FiftyMoveWarning, MissingTableError, TableFileError
-from gamecore.endgame._index import memory as _memory
 from gamecore.endgame._probe.ruling import Ruling
 from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
@@ -32,11 +43,7 @@ __all__ = [
     "probe_wdl",
 ]
 
-# Released pickles name these modules.
-_sys.modules[f"{__name__}._material"] = _material
-_sys.modules[f"{__name__}._scores"] = _memory
-_sys.modules[f"{__name__}._board"] = _position
-_sys.modules[f"{__name__}._building"] = _sys.modules[__name__]  # for `build`
+_moved.register_old_names()
 
 _default = Tablebase()
 adjudicate = _default.adjudicate

@@ -49,12 +49,9 @@ class MemoryScores:
         """Return all scores of one side to move. Only stored tables need `threads`, to unpack."""
         return self._sides[side]
 
-    def __reduce__(self) -> tuple[object, ...]:
-        return _from_bytes, (self.material, *map(bytes, self._sides), self.layout.men)
-
 
 def _from_bytes(material: Material, white: bytes, black: bytes, men: str = "") -> MemoryScores:
-    """Rebuild a pickled table. Released pickles name this function, so it must keep its name."""
+    """Rebuild a table's scores for the released pickles that name this function, here."""
     layout = layout_of(men or _first_release_order(material))
     return MemoryScores(layout, (memoryview(white), memoryview(black)))
 
