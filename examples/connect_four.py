@@ -19,11 +19,13 @@ def rules(width, height):
         own, stones = position >> board_bits, position & board
         swapped = (own ^ stones) << board_bits
         for bottom in bottoms:
+            # Adding the bottom bit carries up through the stones into the lowest free cell.
             yield swapped | stones | (stones + bottom), stones & (bottom << (height - 1)) == 0
 
     def terminal(position):
         theirs = (position >> board_bits) ^ (position & board)
         fours = 0
+        # A step goes up a column, along a row or along a diagonal. Two pairs make four.
         for step in (1, column_bits - 1, column_bits, column_bits + 1):
             pairs = theirs & (theirs >> step)
             fours |= pairs & (pairs >> 2 * step)

@@ -21,6 +21,7 @@ def rules(width, height):
 
     @njit
     def stones(position):
+        # Smear each column's top 1 downwards. What lies below it is the column's stones.
         filled = position | position >> 1 & below[0]
         filled |= filled >> 2 & below[1]
         filled |= filled >> 4 & below[2]
@@ -29,9 +30,12 @@ def rules(width, height):
     @njit
     def moves(position, out):
         taken, count = stones(position), 0
+        # Adding a column's bottom bit carries into its lowest free cell.
         free = (taken + bottom) & board
         while free:
             cell = free & -free
+            # XOR swaps the colours. Adding the cell moves the column's top 1 up, and leaves a 0,
+            # which is now the opponent's stone.
             out[count] = (position ^ taken) + cell
             free, count = free ^ cell, count + 1
         return count
@@ -40,6 +44,7 @@ def rules(width, height):
     def terminal(position):
         taken, fours = stones(position), 0
         theirs = taken & ~position
+        # A step goes up a column, along a row or along a diagonal. Two pairs make four.
         for step in (1, bits - 1, bits, bits + 1):
             pairs = theirs & theirs >> step
             fours |= pairs & pairs >> 2 * step

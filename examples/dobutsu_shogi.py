@@ -36,6 +36,7 @@ def occupied(position):
 @njit
 def first_shift(cells):
     """Four times the number of the lowest cell in a set."""
+    # Take the cells below the lowest, and multiply to add them up in the top four bits.
     return 4 * (((cells & -cells) - 1 & CELLS) * CELLS >> 44 & 15)
 
 
@@ -65,6 +66,7 @@ def moves(position, out):
             taken = position >> target & 7
             following = position & ~(15 << source | 15 << target)
             following |= (HEN if kind == CHICK and target >= 36 else kind) << target
+            # A captured piece goes to the hand, and a hen goes back to being a chick.
             following += (taken > 0) << 46 + 2 * (CHICK if taken == HEN else taken)
             out[count], count = turned(following), count + 1
     for kind in range(CHICK, HEN):
@@ -77,6 +79,7 @@ def moves(position, out):
 
 @njit
 def terminal(position):
+    # The opponent's lion is 13, the only piece with bits 0, 2 and 3 all set.
     lion = position & position >> 2 & position >> 3 & CELLS
     attacked = 0
     for cell in range(12):

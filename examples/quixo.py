@@ -43,7 +43,9 @@ def rules(side):
             taken, end, pushed, step = table[i, 0], table[i, 1], table[i, 2], table[i, 3]
             moved = swapped & (pushed | pushed << cells)
             rest = (swapped ^ moved) & ~(taken << cells)
+            # The pushed cubes slide by -step cells. Two shifts do that for a step of either sign.
             out[count] = rest | moved << side >> side + step | end << cells
+            # The move counts only if the cube was not the opponent's; else it is overwritten.
             count += not swapped & taken
         return count
 

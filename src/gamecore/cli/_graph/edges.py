@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         entries = [_entry(solution, name, arguments.grundy) for name in starts or solution]
         print_json({"positions": entries})
     elif starts:
-        print("\n\n".join(_account(solution, name, arguments) for name in starts))
+        print("\n\n".join(_explanation(solution, name, arguments) for name in starts))
     else:
         print(chart)
     return OK
@@ -88,7 +88,7 @@ def _entry(solution: Solution[str], name: str, grundy: bool) -> dict[str, object
     return entry | {"best_moves": solution.best_moves(name)}
 
 
-def _account(solution: Solution[str], name: str, arguments: argparse.Namespace) -> str:
+def _explanation(solution: Solution[str], name: str, arguments: argparse.Namespace) -> str:
     words, value = words_for(arguments.lang), solution[name]
     lines = [words(f"winner_{value.outcome}"), solution.explain(name, lang=arguments.lang)]
     if value.plies:

@@ -82,8 +82,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _refuse(arguments: argparse.Namespace, options: tuple[str, ...], reason: str) -> None:
+    """Raise an error that gives `reason` if any of `options` was given."""
     for option in options:
         given = getattr(arguments, option)
+        # False means that a flag is absent, except that --no-header sets it.
         if given is not None and (given is not False or option == "header"):
             raise InputError(f"--{option} {reason}")
 
@@ -124,7 +126,7 @@ def _answer(arguments: argparse.Namespace, solution: Solution[Any], rules: Rules
     ):
         return OK
     if arguments.check is not None or arguments.formula:
-        return _lesson(arguments, solution)
+        return _check_or_formula(arguments, solution)
     if arguments.json:
         entries = [report.position_fields(solution, rules, each, grundy) for each in positions]
         print_json({"positions": entries, **report.totals(solution)})
@@ -134,7 +136,7 @@ def _answer(arguments: argparse.Namespace, solution: Solution[Any], rules: Rules
     return OK
 
 
-def _lesson(arguments: argparse.Namespace, solution: Solution[Any]) -> int:
+def _check_or_formula(arguments: argparse.Namespace, solution: Solution[Any]) -> int:
     result = (
         solution.formula(grundy=arguments.grundy)
         if arguments.formula
@@ -163,7 +165,7 @@ def _chart(arguments: argparse.Namespace, solution: Solution[Any], rules: RulesF
 
 
 def _position(text: str, solution: Solution[Any], rules: RulesFile) -> Any:
-    """A position as Python writes it, with or without its punctuation, or as `show` prints it."""
+    """Find the position that `text` names: as Python writes it, or as `show` prints it."""
     readings: list[Any] = [text] if isinstance(rules.start, str) else []
     for spelling in () if readings else (text.strip(), ",".join(words_of(text))):
         with suppress(ValueError, SyntaxError, TypeError, RecursionError):
@@ -187,6 +189,7 @@ def _position(text: str, solution: Solution[Any], rules: RulesFile) -> Any:
 
 
 def _names(solution: Solution[Any], rules: RulesFile) -> Iterator[tuple[str, Any]]:
+    """Yield the name of each position, and with `canonical` of each form that a move reaches."""
     if len(solution) > _MOST_NAMED:
         return
     positions = dict.fromkeys(solution)

@@ -22,6 +22,8 @@ _CACHE = "NUMBA_CACHE_DIR"
 
 @dataclass(frozen=True)
 class RulesFile:
+    """The names that a file of rules defines. A saved solution opened alone has no `moves`."""
+
     start: Any
     moves: Any
     terminal: Any = None
@@ -35,7 +37,7 @@ class RulesFile:
         return position_name(position) if self.show is None else str(self.show(position))
 
     def label(self, position: Any) -> str:
-        """The board on one line."""
+        """Return the board on one line."""
         return position_name(" / ".join(self.board(position).splitlines()))
 
     def move_name(self, position: Any, move: Any) -> str:
@@ -45,6 +47,7 @@ class RulesFile:
 
 
 def run_file(path: str, encoding: str | None) -> RulesFile:
+    """Run the file as a module, with whatever it prints sent to standard error."""
     source = read_text(path, _MOST_BYTES, encoding)
     module = sys.modules[_MODULE] = ModuleType(_MODULE)
     module.__file__ = path

@@ -1,4 +1,4 @@
-"""Says whether a solved game is fair."""
+"""Reports on a game solved from rules: the values of its moves, and whether it is fair."""
 
 from typing import Any
 
@@ -26,7 +26,7 @@ PHRASES: Phrases = {
 
 
 def value_lines(words: Words, named: list[tuple[str, Any, Value]]) -> list[str]:
-    """For (name, move, value), the best first."""
+    """Return a line for each (name, move, value), the best first."""
     width = max((len(name) for name, _, _ in named), default=0)
     return [
         f"  {name:{width}}  {words(f'value_{value.outcome}', value.plies)}"
@@ -89,7 +89,7 @@ def totals_text(words: Words, solution: Solution[Any]) -> str:
 
 
 def plain(thing: Any) -> object:
-    """As JSON can hold it."""
+    """Return `thing` in types that JSON can hold."""
     if isinstance(thing, tuple | list):
         return [plain(item) for item in thing]
     if thing is None or isinstance(thing, int | str):

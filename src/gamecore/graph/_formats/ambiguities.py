@@ -1,4 +1,9 @@
-"""Refuses edge lists that can be read as written, but that probably mean something else."""
+"""Refuses edge lists that can be read as written, but that probably mean something else.
+
+Nearly any text is a valid edge list, so a matrix, a line of counts or a remark beside a name would
+be solved as some other game, with no error. Nothing here changes the game: a check passes, adds a
+note, or raises an error that names the flag which overrides it.
+"""
 
 import re
 from collections import defaultdict
@@ -14,8 +19,9 @@ from gamecore.graph._formats.lines import Block
 from gamecore.graph._formats.spelling import NUMBER, names_of, pieces, unmasked
 from gamecore.graph._nodes.digraph import Nodes
 
-MOVE, END, BARE = range(3)  # "a,b", "a," and "a"
+MOVE, END, BARE = range(3)  # the kinds of row: "a,b", "a," and "a"
 
+# What people and programs write for "no move".
 _MISSING = {"na", "n/a", "nan", "null", "none", "#n/a", "<na>", "-", "\u2013", "\u2014", "\u2205"}
 _MISSING |= {"", "[]", "{}"}
 _BULLET = r"[-*+>\u2022\u2013]|[0-9]+[.)]"
@@ -24,6 +30,8 @@ _DECORATED = re.compile(
     rf"(?:{_BULLET}|\|[^|]*\||(?:\w+ )?[0-9]+:) +(.+)|(?:[\[{{(]|\*\*)(.+)(?:[\]}})]|\*\*)"
     r"|(.*?\S)(?: +[#%/;]| *: | +(?:[^\w\s]+|or|and) |(?<=\w) *[(\[{]).*"
 )
+# Quick tests that spare most names the slower ones: a name with no decoration, one word that is not
+# in _MISSING, and several words with the first as a group.
 _PLAIN = re.compile(r"\w++(?:[-. ](?!or |and )\w++)*+")
 _HARMLESS = re.compile(r"(?!(?i:na|nan|null|none)$)\w[\w.-]*+")
 _WORDS = re.compile(r"([^\W\d]\w*+)(?: (?!or |and )\w++)++")
@@ -33,7 +41,11 @@ _LITERAL = "or give --literal if every name is as written"
 
 
 def refuse_other_layouts(rows: list[Row], dialect: str) -> None:
-    """Rows of many fields for which neither --rows edges nor --rows lists would be right."""
+    """Refuse a matrix, a printed list of pairs, and lines such as "- a b" or "a to b".
+
+    For these neither --rows edges nor --rows lists would be right, so the usual advice for a wide
+    row would mislead.
+    """
     if rows and _is_matrix([row.names for row in rows]):
         raise LineError(
             rows[0].line,
@@ -57,7 +69,9 @@ def _are_printed_pairs(names: list[str], dialect: str) -> bool:
 
 
 def _is_matrix(rows: list[list[str]]) -> bool:
+    """Whether the rows are a square of numbers, with or without labels or a size above it."""
     size, first = len(rows[-1]), rows[0]
+    # Two columns are an edge list, unless they hold 0.0 and 1.0 as numpy saves them.
     small = size < 2 or (size == 2 and not all(map(_FLOAT_BIT.fullmatch, first)))
     if small or named_columns(first) or any(len(row) != size for row in rows[1:]):
         return False
@@ -66,17 +80,23 @@ def _is_matrix(rows: list[list[str]]) -> bool:
     labels = [row[0] for row in rows[1:]]
     if len(labels) >= whole - 1 and first[-(size - 1) :][: len(labels)] == labels:
         return all(NUMBER.fullmatch(cell or "0") for row in rows[1:] for cell in row[1:])
+    # The first row may be the size, or labels of the columns alone.
     if len(first) != size or not NUMBER.fullmatch(first[0]) or first == [*map(str, range(size))]:
         rows = rows[1:] if len(rows) != size else rows
     cells = [cell for row in rows for cell in row]
     if (len(rows) != size and size < 100) or not all(map(NUMBER.fullmatch, cells)):
         return False
     values = [float(cell.replace(",", ".")) for cell in cells]
+    # An adjacency matrix has only 0 and 1, or a zero diagonal, or mostly zeros.
     return set(values) <= {0, 1} or not any(values[:: size + 1]) or values.count(0) > len(cells) / 2
 
 
 def check_padding(block: Block, columns: tuple[int, int], game: ParsedGame) -> None:
-    """Spaces round an unquoted name are dropped, which must not join two positions unseen."""
+    """Refuse or note names that become one when the spaces round them are dropped.
+
+    In a board written as "X " or " X", the spaces are empty cells, and so part of the name.
+    """
+    # For each field as written: the first line where it is a source (0), and a target (1).
     uses: dict[str, dict[int, int]] = defaultdict(dict)
     for line, row in zip(*block, strict=True):
         for side, column in enumerate(columns if len(row) > max(columns) else ()):
@@ -104,7 +124,11 @@ def check_padding(block: Block, columns: tuple[int, int], game: ParsedGame) -> N
 
 
 class RowChecker:
-    """The game as it was written: a pair for each move, and a name twice for a row without one."""
+    """The checks that need the whole game, and the line of each move.
+
+    `pairs`, `lines` and `kinds` run in step. A row without a move has its one name twice in
+    `pairs`.
+    """
 
     def __init__(self, game: ParsedGame, lines: Nodes, kinds: NDArray[np.uint8]) -> None:
         self.game, self.lines, self.kinds = game, lines, kinds
@@ -112,12 +136,17 @@ class RowChecker:
         self.are_moves = kinds == MOVE
 
     def refuse_counts(self, sample: list[Row], header: Header, skipped: bool) -> None:
-        """Contest files put counts above the moves and queries below, and all read like moves."""
+        """Refuse the layout of a programming contest, whose counts and queries read like moves.
+
+        Such a file has perhaps the number of tests, then "n m" for n positions and m moves, then
+        the moves, and perhaps queries. `skipped` says that --header has removed the first row.
+        """
         if len(sample) < 2 or header.columns or not _counts(sample[0]):
             return
         first, second = (_counts(row) for row in sample[:2])
         tests = len(first) == 1 and first[0] > 0 and len(second) == 2
         row, counts = (sample[1], second) if tests else (sample[0], first)
+        # A row with several targets has several pairs, and counts once.
         opens_row = np.append(True, self.lines[1:] != self.lines[:-1])
         below = np.flatnonzero(opens_row & (self.lines > row.line))
         moves = int(self.are_moves[below].sum())
@@ -142,6 +171,7 @@ class RowChecker:
                         f"{shown(row)} may count positions and moves, with other counts or queries "
                         "round them; leave only the moves, or give --no-header if all are moves",
                     )
+        # A lone number that is in no move may count the rows or the positions.
         if len(first) == 1 and not skipped:
             used = self._mask_of(self.pairs[self.lines > sample[0].line])
             if first[0] in (len(below) + tests, used.sum()) and not used[0]:
@@ -170,7 +200,10 @@ class RowChecker:
         )
 
     def refuse_title(self, first: Row) -> None:
-        """Opening words that no other row mentions. Among other stray moves they get a note."""
+        """Refuse opening words that no other row mentions, since they may be a title.
+
+        If other moves are just as isolated from the rest, the words get only a note.
+        """
         if not re.search(r"[^\W\d]{2}", " ".join(first.names)):
             return  # numbers and single letters are usual names, and no title
         if any(map(NUMBER.fullmatch, first.names[2:])):
@@ -179,6 +212,7 @@ class RowChecker:
         uses = np.bincount(sources, minlength=len(self.names))
         uses += np.bincount(targets[targets != sources], minlength=len(self.names))
         apart = (uses <= 1)[sources] & (uses <= 1)[targets]
+        # `top` is the number of isolated pairs that open the file, or 0 if all are isolated.
         top = int(apart.argmin())
         doubt = (
             f"{shown(first)} may be a title or a header; "
@@ -190,7 +224,7 @@ class RowChecker:
             self.game.note(first.line, doubt)
 
     def refuse_stray_lines(self) -> None:
-        """Catches a line in another dialect, which would silently become a position."""
+        """Refuse a line in another dialect, which would silently become one position."""
         bare = self.kinds == BARE
         if not bare.any():
             return
@@ -206,11 +240,16 @@ class RowChecker:
                 )
 
     def refuse_false_terminals(self) -> None:
-        """A name that opens no row is an end of the game, so a misread one changes the answer."""
+        """Refuse a terminal position that seems to be a misspelling of something else.
+
+        A name that opens no row has no moves, and is lost. So "b (take 1)" for "b", or "NA" for no
+        move at all, would turn a value round.
+        """
         opens, reached = (
             self._mask_of(self.pairs[:, 0]),
             self._mask_of(self.pairs[:, 1][self.are_moves]),
         )
+        # The decoration may be on the source, as in "- b -> c". No move then reaches that name.
         odd = filterfalse(_PLAIN.fullmatch, compress(self.names, (opens & ~reached).tobytes()))
         starts = {core: name for name in odd if (core := _undecorated(name)) != name}
         ends = compress(self.names, (~opens).tobytes())
@@ -220,6 +259,7 @@ class RowChecker:
                 raise LineError(line, f"{brief(name)} may {doubt}, {_LITERAL}")
 
     def _doubt(self, name: str, starts: dict[str, str], opens: NDArray[np.bool_]) -> str | None:
+        """Return what else the terminal position `name` may mean, and how to mend it, or None."""
         if (words := _WORDS.fullmatch(name)) and words[1] not in self.game and name not in starts:
             return None  # a short cut for large files of names such as "room 12"
         if name.strip().lower() in _MISSING:
@@ -242,6 +282,7 @@ class RowChecker:
         return None
 
     def _mask_of(self, nodes: Nodes) -> NDArray[np.bool_]:
+        """Return for each position whether it is among `nodes`."""
         found = np.zeros(len(self.names), np.bool_)
         for part in parts_of(nodes):
             found[part] = True
@@ -252,12 +293,13 @@ class RowChecker:
 
 
 def _counts(row: Row) -> list[int]:
+    """Return the numbers in `row`, or none if it holds anything else."""
     names = list(filter(None, row.names))
     return list(map(int, names)) if all(re.fullmatch("[0-9]{1,10}", n) for n in names) else []
 
 
 def _undecorated(name: str) -> str:
-    """A name without its decoration."""
+    """Return `name` without a bullet before it, brackets round it or a remark after it."""
     for _ in "before", "after":
         if _PLAIN.fullmatch(name) or len(name) > 200 or not (match := _DECORATED.fullmatch(name)):
             break

@@ -1,9 +1,9 @@
-"""Chooses the dialect of an edge list from its opening lines."""
+"""Infers the dialect of an edge list, which is what separates its names, from its opening lines."""
 
 import re
 from itertools import islice
 
-from gamecore.graph._formats.comments import Comments
+from gamecore.graph._formats.comments import TRAILING, Comments
 from gamecore.graph._formats.game import LineError, ParsedGame
 from gamecore.graph._formats.lines import DELIMITERS, are_tuples, slices
 from gamecore.graph._formats.spelling import ARROW, masked
@@ -19,11 +19,17 @@ _SEPARATORS = {
 
 
 def sniff_dialect(text: str, comments: Comments, game: ParsedGame) -> str:
+    """Return the first dialect, in order of preference, whose separator splits most lines.
+
+    Another separator that splits as many lines, all into pairs, is a rival. The two are compared by
+    how many moves lead on to other moves. If the rival does better, or as well where that may
+    change a value, the file is refused.
+    """
     filled = (block for _, block in slices(text, comments) if block.strip())
     opening = "\n".join(islice(filled, _SAMPLE_BLOCKS))
     if are_tuples(opening) or are_tuples(text):
         return "tuples"
-    lines = re.sub(r"[ \t](?:#|//)(?!\S).*", "", masked(opening[:1_000_000])).split("\n")
+    lines = TRAILING.sub("", masked(opening[:1_000_000])).split("\n")
     sample = [line.strip(" ") for line in lines if line.strip()]
     cuts = {dialect: _rows(separator, sample) for dialect, separator in _SEPARATORS.items()}
     # Titles and lone names are in the minority; the separator of most other lines rules.
@@ -51,17 +57,18 @@ def sniff_dialect(text: str, comments: Comments, game: ParsedGame) -> str:
 
 
 def _rows(separator: str, sample: list[str]) -> list[list[str]]:
-    """The lines that fall into several names."""
+    """Split the lines at `separator`, and keep those that fall into several names."""
     rows = (list(filter(None, map(str.strip, re.split(separator, line)))) for line in sample)
     return [row for row in rows if len(row) > 1]
 
 
 def _are_pairs(rows: list[list[str]]) -> bool:
+    """Whether each row is two names, perhaps with networkx's {...} after them."""
     return all(len(row) == 2 or (len(row) == 3 and row[2][0] == "{") for row in rows)
 
 
 def _links(rows: list[list[str]]) -> int:
-    """How many names both start and end a move. A wrong cut leaves few."""
+    """Count the names that both start and end a move. The wrong separator leaves few."""
     return len({row[0] for row in rows} & {row[1] for row in rows})
 
 

@@ -1,4 +1,8 @@
-"""Graphviz's DOT language, by its grammar."""
+"""Reads Graphviz's DOT language by recursive descent over its grammar.
+
+An edge may join subgraphs, as in "{a b} -> {c d}", and is then a move from each node of one to each
+node of the other. Of the attributes, only `dir` changes the game.
+"""
 
 import re
 from array import array
@@ -24,7 +28,8 @@ _TOKEN = re.compile(
       | "(?P<quoted>(?:[^"\\]++|\\(?s:.))*+)" | (?P<mark>->|--|.|\Z) )""",
     re.VERBOSE,
 )
-# Large files are made of "a -> b [label=x];" and "a;", which are read many at a time.
+# Large files are made of "a -> b [label=x];" and "a;". _PLAIN matches such a statement whole, if
+# its attributes cannot change the game, which is much faster than reading it token by token.
 _ID = rf'(?:"[^"\\]*+"|(?!(?i:{_KEYWORDS})\b){_WORD}|[0-9]++(?![{_LETTER}.]))'
 _HARMLESS = rf'\[(?:\s*+(?!"?dir\b){_ID}\s*+=\s*+(?!"?invis)(?:{_ID}|{_NUMERAL})[,;]?+)*+\s*+\]'
 _PLAIN = re.compile(
@@ -35,9 +40,15 @@ _MOST_AT_ONCE = 1000
 
 @dataclass
 class _Subgraph:
+    """A subgraph, which may be opened again under the same name.
+
+    `spans` are its stretches of the parser's `mentions`. They are gathered into `members` only when
+    an edge needs its nodes, so nested subgraphs do not each copy them.
+    """
+
     edge_defaults: dict[str, str] = field(default_factory=dict)
     children: dict[str, "_Subgraph"] = field(default_factory=dict)
-    spans: list[slice] = field(default_factory=list)  # of the parser's mentions
+    spans: list[slice] = field(default_factory=list)
     members: dict[int, None] = field(default_factory=dict)
 
 
@@ -48,11 +59,15 @@ def read(text: str, options: Options) -> ParsedGame:
 
 
 class _DotParser:
-    """`kind` is "id", a keyword, a mark or "" at the end; `value` is the token's text."""
+    """A parser with one token of lookahead.
+
+    That token lies from `start` to `end`, and `value` is its text. Its `kind` is "id", a keyword, a
+    punctuation mark, or "" at the end of the file.
+    """
 
     def __init__(self, text: str) -> None:
         self.text, self.game = text, ParsedGame()
-        self.mentions = array("i")
+        self.mentions = array("i")  # every node, each time that it is named
         self.directions = bytearray()  # of each edge as written: 1 forward, 2 back, 3 both
         self.noted: set[str] = set()
         self.kind = self.value = ""
@@ -75,8 +90,10 @@ class _DotParser:
         return self.game
 
     def _turn_edges(self, strict: bool) -> None:
+        """Reverse the edges with dir=back, and double those that go both ways."""
         moves, directions = self.game.moves, np.frombuffer(self.directions, np.uint8)
         if strict:
+            # A strict graph merges repeated edges into one, whose direction would be in doubt.
             keys = moves.view(np.int64).ravel()
             if len(np.unique(keys)) != sum(
                 len(np.unique(keys[directions == d])) for d in (1, 2, 3)
@@ -84,7 +101,7 @@ class _DotParser:
                 raise LineError(
                     1, "a strict digraph repeats an edge with another dir; write it once"
                 )
-        self.game.make_room(int(np.count_nonzero(directions == 3)))
+        self.game.check_room(int(np.count_nonzero(directions == 3)))
         self.game.set_moves(np.concatenate([moves[directions != 2], moves[directions != 1, ::-1]]))
 
     def _body(self, graph: _Subgraph, inherited: dict[str, str], depth: int) -> None:
@@ -105,6 +122,7 @@ class _DotParser:
         graph.spans.append(slice(first, len(self.mentions)))
 
     def _plain_statements(self, defaults: dict[str, str]) -> bool:
+        """Read a run of statements that match _PLAIN, and return whether there were any."""
         if defaults.get("dir", "forward") != "forward" or "invis" in defaults.get("style", ""):
             return False
         found: list[tuple[str, ...]] = []
@@ -117,9 +135,10 @@ class _DotParser:
         numbers = self.game.numbers([name.strip('"') for name in chain(*found) if name])
         self.mentions += numbers
         if len(numbers) < 2 * len(found):
+            # A statement that only names a node adds no move.
             in_edge = (target for pair in found for name in pair if name for target in pair[1:])
             numbers = array("i", compress(numbers, in_edge))
-        self.game.make_room(len(numbers) // 2)
+        self.game.check_room(len(numbers) // 2)
         self.game.pairs += numbers
         self.directions += b"\1" * (len(numbers) // 2)
         self.end = end
@@ -143,7 +162,7 @@ class _DotParser:
             return
         direction = self._direction(attributes, start)
         for sources, targets in pairwise(map(self._members, ends)):
-            self.game.make_room(len(sources) * len(targets))
+            self.game.check_room(len(sources) * len(targets))
             for source in sources if targets else ():
                 self.game.pairs.extend(node for target in targets for node in (source, target))
             self.directions += bytes([direction]) * (len(sources) * len(targets))
@@ -163,6 +182,7 @@ class _DotParser:
     def _end(
         self, graph: _Subgraph, defaults: dict[str, str], depth: int
     ) -> "_Subgraph | array[int]":
+        """Read one end of an edge: a subgraph, or a list of nodes."""
         if self.kind not in ("subgraph", "{"):
             return self._nodes(self._id())
         self._count_part()
@@ -198,7 +218,7 @@ class _DotParser:
             name = self._id()
 
     def _attributes(self) -> dict[str, str]:
-        """Those that bear on the game."""
+        """Read any lists of attributes, and return those that bear on the game."""
         attributes = {}
         while self._accept("["):
             while not self._accept("]"):
@@ -211,6 +231,7 @@ class _DotParser:
         return attributes
 
     def _id(self, is_name: bool = True) -> str:
+        """Read an identifier, and join quoted strings that have "+" between them."""
         # Graphviz would cut 2a into the two nodes 2 and a, which nobody means.
         if self.kind != "id" and (is_name or self.kind != "broken numeral"):
             raise self._error("a name; quote one that is not a plain word or number")
@@ -262,6 +283,7 @@ class _DotParser:
             self._html()
 
     def _html(self) -> None:
+        """Finish a token in angle brackets, which may be nested."""
         depth = 0
         for bracket in re.compile("[<>]").finditer(self.text, self.start):
             depth += 1 if bracket[0] == "<" else -1

@@ -28,8 +28,11 @@ _PARSERS: dict[str, Callable[[str, Options], ParsedGame]] = {
 }
 FORMATS = tuple(_PARSERS)
 
+# Any run of blank space and comments. The quantifiers in this package are possessive (*+, ++)
+# wherever they can be, so that a long line cannot make a pattern backtrack for ever.
 _COMMENTS = r"(?:\s++|(?:#|%|//|```).*+|/\*(?s:.*?)\*/)*+"
-# How a file of each format opens. Those without a parser would pass for an edge list.
+# How a file of each format opens. Some have no parser, and are listed so that they are refused by
+# name and not misread as an edge list.
 _OPENINGS = {
     "mtx": r"\s*+%+MatrixMarket",
     "dot": _COMMENTS.join(
@@ -47,7 +50,7 @@ _OPENINGS = {
 
 
 def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str], list[str]]:
-    """The solved game, and notes on whatever was not taken at face value."""
+    """Return the solved game, and notes on whatever was not taken at face value."""
     name = display_name(path)
     content = read_text(path, MAX_FILE_BYTES, options.encoding)
     try:
@@ -56,7 +59,7 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
         raise InputError(f"{name}:{error}") from None
     except LimitError as error:
         raise LimitError(f"{name}: {error}") from None
-    del content
+    del content  # The solver needs its memory.
     notes = [f"{name}:{line}: note: {remark}" for line, remark in sorted(game.notes)]
     if not options.literal and (pair := lookalikes(game.names.positions)):
         notes.append(f"{name}: note: {' and '.join(map(brief, pair))} are taken as two positions")
@@ -65,6 +68,7 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
 
 
 def read_game(content: str, options: Options) -> ParsedGame:
+    """Parse `content` in the format that `options` gives, or that its opening shows."""
     if "\0" in content:
         raise text.not_text(line_at(content, content.index("\0")))
     if content.startswith("```") and content.rstrip().endswith("\n```"):  # pasted from Markdown
@@ -81,7 +85,7 @@ def read_game(content: str, options: Options) -> ParsedGame:
 
 
 def _format_of(content: str) -> str | None:
-    """None stands for lines of text, whose dialect the text reader chooses."""
+    """Return the format that the opening shows, or None for a plain edge list."""
     for format, opening in _OPENINGS.items():
         if re.match(opening, content, re.IGNORECASE):
             if format not in _PARSERS:

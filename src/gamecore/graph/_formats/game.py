@@ -1,4 +1,4 @@
-"""What every parser is given, and what it fills in."""
+"""The options that every parser is given, the game that it fills in, and its errors."""
 
 from array import array
 from collections.abc import Iterator
@@ -30,13 +30,14 @@ class Options:
 
 
 class LineError(InputError):
-    """A problem on one line. The reader adds the file's name."""
+    """A problem on one line of a file. `solve_file` adds the file's name."""
 
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"{line}: {cause}")
 
 
 def line_at(text: str, offset: int) -> int:
+    """Return the number of the line that holds `offset`, counting from 1."""
     return text.count("\n", 0, offset) + 1
 
 
@@ -45,7 +46,7 @@ def undirected(line: int) -> LineError:
 
 
 def parts_of(nodes: Nodes) -> Iterator[Nodes]:
-    """Slices small enough that numpy's copies of them do not count."""
+    """Yield `nodes` in slices, so that numpy's temporary copies stay small."""
     return (nodes[at : at + _PART] for at in range(0, len(nodes), _PART))
 
 
@@ -65,28 +66,34 @@ class ParsedGame:
         return np.frombuffer(self.pairs, np.int32).reshape(-1, 2)
 
     def numbers(self, names: list[str]) -> "array[int]":
-        """The numbers of `names`, which become positions if they are new."""
+        """Return the numbers of `names`, which become positions if they are new."""
         numbers = array("i", self.names.numbers(names))
         if len(self.names.positions) > DEFAULT_LIMIT:
             raise LimitError(f"more than the limit of {DEFAULT_LIMIT:,} positions")
         return numbers
 
-    def make_room(self, moves: int) -> None:
+    def check_room(self, moves: int) -> None:
+        """Raise LimitError if `moves` more moves would pass the limit."""
         if len(self.pairs) // 2 + moves > MAX_FILE_MOVES:
             raise LimitError(f"more than the limit of {MAX_FILE_MOVES:,} moves")
 
     def add(self, names: list[str]) -> None:
         """Add moves, given as a source and a target in turn."""
-        self.make_room(len(names) // 2)
+        self.check_room(len(names) // 2)
         self.pairs += self.numbers(names)
 
     def set_moves(self, moves: Nodes) -> None:
         self.pairs = array("i", moves.astype(np.int32, copy=False).tobytes())
 
     def take_moves(self) -> tuple[Nodes, Nodes]:
-        """The sources and the targets, without the bulk of any repeated moves."""
+        """Return the sources and the targets, and free `pairs`.
+
+        Repeated moves change no value, so they are dropped only to save memory, and only within
+        each slice.
+        """
         parts = []
         for part in parts_of(self.moves):
+            # Read as one 64-bit number, a source and its target identify the move.
             keys = part.view(np.int64).ravel()
             repeats = not np.diff(np.sort(keys)).all()
             parts.append(part[np.sort(np.unique(keys, return_index=True)[1])] if repeats else part)
@@ -95,6 +102,7 @@ class ParsedGame:
         return sources, targets
 
     def note(self, line: int, remark: str) -> None:
+        """Keep a remark for standard error. A file with very many gets only the first few."""
         if len(self.notes) < _MOST_NOTES:
             self.notes.append((line, remark))
         elif len(self.notes) == _MOST_NOTES:

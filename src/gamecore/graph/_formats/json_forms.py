@@ -1,7 +1,7 @@
-"""JSON: a list of pairs or records, an object of lists, or networkx's nodes and links.
+"""Reads JSON: a list of pairs or records, an object of lists, or networkx's nodes and links.
 
-The outer brackets are walked here and `json` decodes what lies in them, a part at a time: a whole
-document would take ten times the file's size.
+The outer brackets are walked here, and `json` decodes what lies in them a part at a time, because a
+whole decoded document would take ten times the file's size.
 """
 
 import json
@@ -21,6 +21,7 @@ _PART = 1 << 14
 _SPACE = re.compile(r"\s*")
 _LINKS = re.compile(r'"(?:links|edges)"\s*:\s*\[\s*[\[{]')
 _AFTER_ENTRY = re.compile(r"[\]}](?=\s*,)")
+# A name is text, so numbers keep their spelling.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str)
 
 
@@ -49,10 +50,13 @@ def read(text: str, options: Options) -> ParsedGame:
 
 
 class _JsonReader:
+    """A cursor, `at`, in the text, with a method for each of the three layouts."""
+
     def __init__(self, text: str) -> None:
         self.text, self.at, self.game = text, 0, ParsedGame()
 
     def moves(self, skip: bool = False) -> None:
+        """Read a list of [source, target] pairs or records. `skip` drops the first."""
         done = 0
         for start, entries in self._parts():
             pairs: list[Any] = [
@@ -65,6 +69,7 @@ class _JsonReader:
                 bad = next(
                     i for i, pair in enumerate(pairs) if not _is_names(pair) or len(pair) != 2
                 )
+                # Decode the entries before the bad one again, to find its line.
                 self.at = start
                 for _ in range(bad):
                     self._value()
@@ -77,6 +82,7 @@ class _JsonReader:
             done += len(entries)
 
     def lists(self, literal: bool) -> None:
+        """Read an object that maps each position to a list of next positions."""
         names: list[str] = []
         sizes: dict[str, int] = {}
         for source in self._keys():
@@ -92,6 +98,7 @@ class _JsonReader:
                 self.game.numbers([source])
                 names = []
         self.game.add(names)
+        # {"source": [...], "target": [...]} has the same shape, but means another game.
         keys = list(sizes)
         columns = [keys[column] for column in named_columns(keys) or ()]
         is_table = columns and len(set(sizes.values())) == 1
@@ -123,6 +130,7 @@ class _JsonReader:
             )
 
     def sees(self, mark: str) -> bool:
+        """Skip blank space, and return whether `mark` comes next."""
         self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
         return self.text.startswith(mark, self.at)
 
@@ -141,6 +149,7 @@ class _JsonReader:
         return value
 
     def _members(self, opening: str, closing: str) -> Iterator[None]:
+        """Step through a list or an object. At each yield the caller reads one member."""
         self._take(opening)
         if not self.sees(closing):
             yield
@@ -158,7 +167,11 @@ class _JsonReader:
             yield key
 
     def _parts(self) -> Iterator[tuple[int, list[Any]]]:
-        """A list's entries, many at once wherever a cut after a bracket decodes."""
+        """Yield the entries of a list, many at a time, with the offset of the first.
+
+        A part ends at a closing bracket before a comma. If that is inside a string or an entry, the
+        part does not decode, and entries are read singly for a while.
+        """
         singly_until = 0
         for _ in self._members("[", "]"):
             start, entries = self.at, None

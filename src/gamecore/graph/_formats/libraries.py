@@ -18,12 +18,13 @@ _MOST_NETWORKX_CHARACTERS = 10_000_000
 
 
 def read_matrix_market(text: str, options: Options) -> ParsedGame:
-    """Positions are named 1, 2, 3, as in the file."""
+    """Read a matrix whose nonzero entries are moves. Positions count from 1, as in the file."""
     with _library("scipy.io", "Matrix Market") as scipy_io:
         data = text.strip().encode() + b"\n"
         rows, columns, entries, _, _, symmetry = scipy_io.mminfo(io.BytesIO(data))
         if symmetry != "general":
             raise undirected(1)
+        # scipy allocates what the header promises, so that must not exceed what the file holds.
         if rows != columns or max(entries, rows * columns * (b"array" in data[:40])) > len(data):
             raise ValueError("the matrix is not square, or is cut short")
         if rows > DEFAULT_LIMIT:
@@ -31,7 +32,7 @@ def read_matrix_market(text: str, options: Options) -> ParsedGame:
         matrix = import_module("scipy.sparse").csr_array(scipy_io.mmread(io.BytesIO(data)))
     game = ParsedGame()
     game.numbers([str(number) for number in range(1, rows + 1)])
-    game.make_room(matrix.nnz)
+    game.check_room(matrix.nnz)
     game.set_moves(np.column_stack(matrix.nonzero()))
     return game
 
@@ -47,6 +48,7 @@ def read_gml(text: str, options: Options) -> ParsedGame:
     with _library("networkx", "GML") as networkx:
         graph = networkx.parse_gml(_small(text), label=None)
         labels = {node: str(label) for node, label in graph.nodes("label") if label is not None}
+        # Labels name the positions only if each node has its own; otherwise the ids do.
         if len(set(labels.values())) == len(graph):
             graph = networkx.relabel_nodes(graph, labels)
         return _game_of(graph)
@@ -54,6 +56,7 @@ def read_gml(text: str, options: Options) -> ParsedGame:
 
 @contextmanager
 def _library(module: str, format: str) -> Iterator[Any]:
+    """Import an optional library, and turn its parser's exceptions into our own error."""
     try:
         library = import_module(module)
     except ImportError:

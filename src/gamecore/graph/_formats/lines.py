@@ -1,4 +1,8 @@
-"""Cuts text into rows of fields, in one of the dialects of an edge list."""
+"""Splits the text of an edge list into rows of fields, in a known dialect.
+
+The work is done a block of lines at a time, so that only one block's strings are alive at once.
+Fields are masked, as `spelling` explains.
+"""
 
 import csv
 import re
@@ -15,11 +19,14 @@ DELIMITERS = {"tsv": "\t", "semicolons": ";", "bars": "|", "csv": ","}
 LIST_DIALECTS = ("arrows", "lists")  # in which every field after the first is a next position
 DIALECTS = (*DELIMITERS, "spaces", *LIST_DIALECTS, "tuples")
 
-_BLOCK = 1 << 14  # small, so that rows die before the garbage collector looks at all the names
+# Characters in a block. Many rows alive at once would set off full garbage collections, each of
+# which visits all the names.
+_BLOCK = 1 << 14
 _LONGEST_LINE = 10_000_000
 _ARROW, _COLON, _LIST_GAP = re.compile(ARROW), re.compile(r":(?!\S)"), re.compile(r"[\s,;]++")
 _LABELLED_ARROW = re.compile(r" --?+[^\s>-]++-> ")  # "a -1-> b"
 _STRING = r""""(?:[^"\\\n]++|\\.)*+"|(?<![\w\\])'(?:[^'\\\n]++|\\.)*+'"""
+# What a tuple holds. A pattern cannot recurse, so the loop allows brackets three deep.
 _INSIDE = r"[^()\[\]\n]*+"
 for _ in range(3):
     _INSIDE = rf"(?:[^()\[\]\n'\"]++|{_STRING}|'|[(\[]{_INSIDE}[)\]])*+"
@@ -34,7 +41,7 @@ class Block(NamedTuple):
 
 
 def slices(text: str, comments: Comments) -> Iterator[tuple[int, str]]:
-    """Runs of whole lines, with comment lines emptied, and the number of the first."""
+    """Yield each block's first line number and its text, with comment lines emptied."""
     start, first = 0, 1
     while start < len(text):
         end = text.find("\n", start + _BLOCK)
@@ -47,9 +54,11 @@ def slices(text: str, comments: Comments) -> Iterator[tuple[int, str]]:
 
 
 def blocks(text: str, dialect: str, comments: Comments) -> Iterator[Block]:
+    """Yield the rows of `text`, a block at a time."""
     if dialect == "tuples":
         yield from _tuples(text, comments)
         return
+    # In "a: [b, c]" the brackets mark a list, unless a line opens with a name in brackets.
     bracketed = dialect == "lists" and not re.search(r"(?m)^[ \t]*\[", text)
     for first, block in slices(text, comments):
         delimiter = DELIMITERS.get(dialect)
@@ -68,7 +77,7 @@ def blocks(text: str, dialect: str, comments: Comments) -> Iterator[Block]:
 
 
 def names_on(line: str, dialect: str) -> list[str]:
-    """The names that one line would have, or none if it does not fit the dialect."""
+    """Return the names that one line would have, or none if it does not fit the dialect."""
     try:
         rows = _cut(masked(line), 1, "csv" if dialect == "tuples" else dialect, False).rows
     except LineError:
@@ -85,6 +94,7 @@ def are_tuples(text: str) -> bool:
 
 
 def _cut(block: str, first: int, dialect: str, bracketed: bool) -> Block:
+    """Split a masked block that has no comments."""
     if dialect == "arrows":
         return _arrows(block, first)
     lines = block.split("\n")
@@ -105,7 +115,11 @@ def _cut(block: str, first: int, dialect: str, bracketed: bool) -> Block:
 
 
 def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
-    """The rows, unless the block has names that `csv` would cut, or spaces at a quote."""
+    """Return the rows if `csv` can read the unmasked block, which is faster, and else None.
+
+    It cannot if a name in brackets might be cut, a space stands beside a quote, or a quote runs
+    over the end of a line.
+    """
     if has_opener(block.replace('"', "")):
         field = rf"""(?:"(?:[^"\n]++|"")*+"|[^"'\u201c(\[{{{delimiter}\n]*+)"""
         if not re.fullmatch(rf"{field}(?:[{delimiter}\n]{field})*+", block):
@@ -121,6 +135,7 @@ def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
 
 
 def _check_spaced(row: list[str], line: int) -> None:
+    """Refuse a line that seems to be in another dialect than names between spaces."""
     if len(row) == 3 and row[1] in ("-", "--"):
         raise undirected(line)
     if len(row) == 3 and _ARROW.fullmatch(row[1]):
@@ -171,7 +186,7 @@ def _list(content: str, line: int, bracketed: bool) -> list[str]:
 
 
 def _list_span(text: str) -> tuple[int, int] | None:
-    """What lies inside the brackets, if all of `text` is one list of tuples."""
+    """Return the offsets of what lies inside the brackets, if `text` is one list of tuples."""
     opening = re.match(r"\s*+[\[({](?=\s*+[(\[])", text)
     if opening and text.rstrip()[-1] in "])}":
         start = at = opening.end()

@@ -1,4 +1,9 @@
-"""Reads an edge list a block of lines at a time, and keeps only numbers for each move."""
+"""Reads a plain edge list.
+
+The dialect and the header are inferred from a sample of the opening rows. The moves are then read a
+block of lines at a time, and only numbers are kept for each. Last come the checks of `ambiguities`
+that need the whole game.
+"""
 
 import re
 from array import array
@@ -33,6 +38,7 @@ _CONTROLS = [chr(code) for code in (*range(9), *range(14, 32))]
 # Weights and networkx's {...}, one on each line.
 _ATTRIBUTES = re.compile(rf"(?:(?:{NUMBER.pattern}|\{{\}}|\{{[^:\n]*+:.*+)\n)*+")
 _WHOLE_NUMBER = re.compile(r"\n[-+]?[0-9]++\n")
+# A cell of a line drawn under a header, as in Markdown or the tables that databases print.
 _HORIZONTAL_RULE = re.compile(r"[:|]?-{3,}[:|]?|={3,}|[-=+|]*[-=]{3}\+[-=]{3}[-=+|]*|")
 
 
@@ -41,10 +47,11 @@ def not_text(line: int) -> LineError:
 
 
 def read(text: str, options: Options) -> ParsedGame:
+    """Read an edge list, in the dialect that `options` gives or that the text shows."""
     if found := [text.index(control) for control in _CONTROLS if control in text]:
         raise not_text(line_at(text, min(found)))
     dialect = options.format
-    if note := re.match(r'"?sep=(.?)"?[,;]*(?=\n)', text):  # Excel's
+    if note := re.match(r'"?sep=(.?)"?[,;]*(?=\n)', text):  # Excel's hint of the delimiter
         dialect = dialect or {mark: name for name, mark in DELIMITERS.items()}.get(note[1])
         text = text[note.end() :]
     return _EdgeListReader(text, dialect, options).read()
@@ -61,9 +68,11 @@ class _EdgeListReader:
         self.header = Header([])
         # For each pair in the game: its line, and whether it is a move or one name, twice.
         self.lines, self.kinds = array("i"), bytearray()
-        self.rules: dict[tuple[str, ...], int] = {}
-        self.wide: Row | None = None  # the first row with a further field that may be a position
-        self.counted: Row | None = None  # the first with a further whole number
+        self.horizontal_rules: dict[tuple[str, ...], int] = {}
+        # The first row with a further field that may be a position, and the first whose further
+        # field is a whole number, which is a weight unless some position is a number too.
+        self.wide_row: Row | None = None
+        self.numbered_row: Row | None = None
 
     def read(self) -> ParsedGame:
         game, options = self.game, self.options
@@ -73,7 +82,7 @@ class _EdgeListReader:
         self._find_header(sample)
         for block in self._blocks():
             self._add(block)
-        self._settle_rules()
+        self._settle_horizontal_rules()
         self.comments.check(game, partial(names_on, dialect=self.dialect))
         if self.header.needs_numbers and not all(map(NUMBER.fullmatch, game.names.positions)):
             raise LineError(self.header.last_line, HEADER_OR_MOVE)
@@ -103,13 +112,14 @@ class _EdgeListReader:
         return blocks(self.text, self.dialect, self.comments)
 
     def _rows(self, block: Block) -> Iterator[Row]:
-        """Those that hold a name."""
+        """Yield the rows of `block` that hold a name, unmasked."""
         names = iter(names_of(list(chain.from_iterable(block.rows)), self.trim))
         for line, fields in zip(*block, strict=True):
             if any(row := list(islice(names, len(fields)))):
                 yield Row(line, row)
 
     def _sample(self) -> list[Row]:
+        """Return the opening rows, without horizontal rules."""
         sample, fields = [], 0
         for row in chain.from_iterable(map(self._rows, self._blocks())):
             fields += len(row.names)
@@ -133,7 +143,9 @@ class _EdgeListReader:
             self.game.note(line, remark)
 
     def _recurs(self, row: Row, name: str) -> bool:
+        """Whether `name` is also in a row that differs from `row`."""
         word = re.escape(name)
+        # Most words of a header occur once in the text, which one search shows without parsing.
         if not any(islice(re.finditer(rf"{word}(?!\w)(?<!\w{word})", self.text), 1, 2)):
             return False
         return any(
@@ -151,7 +163,10 @@ class _EdgeListReader:
             self._add_rows([row for row in self._rows(block) if not self._is_set_aside(row)])
 
     def _add_plain(self, block: Block) -> bool:
-        """Add all the rows at once, if each is one move and there is nothing to remark on."""
+        """Add all the rows at once and return True, if each is one move and needs no remark.
+
+        This is only a faster way to do what `_add_rows` does.
+        """
         width, *others = set(map(len, block.rows))
         columns = self.header.columns or (0, 1)
         if others or width <= max(columns) or block.lines[0] <= self.header.last_line:
@@ -177,25 +192,27 @@ class _EdgeListReader:
         return True
 
     def _are_weights(self, cells: list[str]) -> bool:
-        if self.options.rows == "edges" or self.wide:
+        """Whether a further column can be passed over, with no row in it to remember."""
+        if self.options.rows == "edges" or self.wide_row:
             return True
         fields = names_of(cells)
-        return _are_attributes(fields) and bool(self.counted or not _has_whole_number(fields))
+        return _are_attributes(fields) and bool(self.numbered_row or not _has_whole_number(fields))
 
     def _is_set_aside(self, row: Row) -> bool:
+        """Whether `row` is a title, a header or a horizontal rule. Rules are kept for later."""
         if row.line <= self.header.last_line:
             return True
         if self.header.row and self.header.columns and row.names == self.header.row.names:
             self.game.note(row.line, "the header is repeated, and skipped again")
             return True
         if _is_horizontal_rule(row.names):
-            self.rules.setdefault(tuple(row.names), row.line)
+            self.horizontal_rules.setdefault(tuple(row.names), row.line)
             return True
         return False
 
-    def _settle_rules(self) -> None:
-        """Rows of dashes are drawn lines, unless the game has positions like them."""
-        rows = [Row(line, list(names)) for names, line in self.rules.items()]
+    def _settle_horizontal_rules(self) -> None:
+        """Skip the rows of dashes, unless the game has positions like them, such as "----"."""
+        rows = [Row(line, list(names)) for names, line in self.horizontal_rules.items()]
         if self.options.literal or any(name in self.game for row in rows for name in row.names):
             self._add_rows(rows)
         elif self.dialect != "bars" or len(rows) > 1 or not self.header.row:
@@ -203,7 +220,7 @@ class _EdgeListReader:
                 self.game.note(row.line, f"{shown(row)} is skipped as a drawn line")
 
     def _further_columns(self, width: int) -> list[int]:
-        """Those that may hold more next positions, which must not be dropped unseen."""
+        """Return the columns that may hold more next positions, and so cannot just be dropped."""
         if not (self.header.row and self.header.columns):
             return list(range(2, width))
         (source, target), titles = self.header.columns, self.header.row.names
@@ -219,6 +236,7 @@ class _EdgeListReader:
         columns, further = self.header.columns or (0, 1), {}
         for row in rows:
             fields = row.names
+            # Gephi says in a column of its own whether each edge has a direction.
             if "Undirected" in fields[2:] and not self.are_lists:
                 raise undirected(row.line)
             if len(fields) not in further:
@@ -230,9 +248,9 @@ class _EdgeListReader:
                 raise LineError(row.line, "the position that the move starts from is missing")
             if more and not self.are_lists:
                 if not _are_attributes(more):
-                    self.wide = self.wide or row
+                    self.wide_row = self.wide_row or row
                 elif _has_whole_number(more):
-                    self.counted = self.counted or row
+                    self.numbered_row = self.numbered_row or row
                 more = []
             targets = [target, *more] if target else more
             if not targets and any(fields[max(columns) + 1 :]):
@@ -245,11 +263,12 @@ class _EdgeListReader:
         self.game.add(names)
 
     def _refuse_wide_rows(self) -> None:
+        """Refuse "1 2 3", which may be a move with a weight or a position with two moves."""
         if self.options.rows:
             return
-        row = self.wide
-        if not row and self.counted and any(map(NUMBER.fullmatch, self.game.names.positions)):
-            row = self.counted
+        row = self.wide_row
+        if not row and self.numbered_row and any(map(NUMBER.fullmatch, self.game.names.positions)):
+            row = self.numbered_row
         if row and self.dialect == "spaces" and row.names[-1].startswith("{"):
             raise LineError(
                 row.line, "a name seems to hold a space; quote it, or save the file as CSV"
