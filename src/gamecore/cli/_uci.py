@@ -12,7 +12,7 @@ from gamecore.cli._endgame import add_folder
 from gamecore.cli._endgame.probe import add_syzygy
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser
-from gamecore.endgame._internal.probing import Engine
+from gamecore.endgame._apps.uci import Engine
 from gamecore.errors import LimitError
 
 _LONGEST_LINE = 1 << 20

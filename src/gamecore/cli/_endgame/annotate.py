@@ -1,7 +1,5 @@
 """gamecore endgame annotate: the mistakes and only moves in files of games."""
 
-from __future__ import annotations
-
 import argparse
 import json
 import os
@@ -9,7 +7,8 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, redirect_stdout
-from typing import IO, TYPE_CHECKING
+from tempfile import TemporaryFile
+from typing import IO
 
 from gamecore._machine import usable_cores
 from gamecore._reading import display_name
@@ -20,10 +19,19 @@ from gamecore.cli._endgame.tables import run_build
 from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._options import Parser
 from gamecore.endgame import Tablebase
+from gamecore.endgame._apps.annotating import (
+    TOO_MANY_MEN,
+    AnnotatedGame,
+    Mark,
+    change_text,
+    unjudged_text,
+)
+from gamecore.endgame._apps.standings import Standings
+from gamecore.endgame._chess.material import select
+from gamecore.endgame._store.building import Plan
+from gamecore.endgame._store.formats import FORMATS
+from gamecore.endgame._store.store import Store
 from gamecore.errors import InputError
-
-if TYPE_CHECKING:
-    from gamecore.endgame._internal.studying import AnnotatedGame, Mark, Standings
 
 
 def add_command(parser: Parser) -> Parser:
@@ -49,10 +57,6 @@ def add_command(parser: Parser) -> Parser:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from tempfile import TemporaryFile
-
-    from gamecore.endgame._internal.studying import Standings
-
     notes = sys.stderr if arguments.json else sys.stdout
     if arguments.build:
         _build(arguments, notes)
@@ -72,7 +76,7 @@ def _tables(arguments: argparse.Namespace) -> Tablebase:
 
 
 def _games(tables: Tablebase, arguments: argparse.Namespace) -> Iterator[tuple[str, AnnotatedGame]]:
-    """Each game, with the name of its file."""
+    """Yield each game, with the name of its file."""
     for path in arguments.games:
         for game in tables.annotate(path, encoding=arguments.encoding):
             yield display_name(path), game
@@ -119,11 +123,9 @@ def _annotate(
 def _list_missing(
     missing: Counter[str], arguments: argparse.Namespace, notes: IO[str]
 ) -> list[str]:
-    """Returns those that --build makes."""
+    """Print the missing tables with their cost, and return those that --build makes."""
     wanted = [name for name, _ in missing.most_common() if len(name) <= arguments.men]
     if wanted:
-        from gamecore.endgame._internal.commands import FORMATS, Plan, Store, select
-
         store, kind = Store(arguments.dir), FORMATS["syzygy"]
         materials = select(wanted, kind.most_men)
         plan = Plan(store, materials, kind, usable_cores())
@@ -149,8 +151,6 @@ def _list_missing(
 
 
 def _game_text(game: AnnotatedGame, prefix: str) -> str:
-    from gamecore.endgame._apps.annotating import TOO_MANY_MEN, change_text, unjudged_text
-
     # Most games never reach an ending, and are only counted in the totals.
     if not any(game.judged) and set(game.unjudged) <= {TOO_MANY_MEN}:
         return ""
@@ -169,8 +169,6 @@ def _game_text(game: AnnotatedGame, prefix: str) -> str:
 
 
 def _sum_up(standings: Standings, unjudged: Counter[str], totals: Counter[str]) -> None:
-    from gamecore.endgame._apps.annotating import unjudged_text
-
     if totals["judged"]:
         print(f"\n{'Player':28} games   moves  mistakes  points lost  only moves")
     for name, games, moves, mistakes, points, found in standings:

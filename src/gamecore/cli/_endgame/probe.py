@@ -13,17 +13,10 @@ from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json
 from gamecore.endgame import Tablebase
-from gamecore.endgame._internal import board_svg, diagram, moves_to_mate
-from gamecore.endgame._internal.probing import (
-    Analysis,
-    Entry,
-    Finding,
-    numbered,
-    read_positions,
-    san,
-    san_line,
-    tidy,
-)
+from gamecore.endgame._apps.analysis import Analysis, Finding
+from gamecore.endgame._chess.notation import moves_to_mate, numbered, san, san_line
+from gamecore.endgame._chess.position_file import Entry, read_positions, tidy
+from gamecore.endgame._draw.picture import board_svg, diagram
 from gamecore.errors import InputError
 
 # Two ranks are enough to tell a FEN, even a broken one, from a mistyped file name.

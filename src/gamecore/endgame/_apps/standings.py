@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections.abc import Iterator
 
 from gamecore.endgame._apps.annotating import AnnotatedGame
@@ -12,6 +11,9 @@ class Standings:
     """Kept in a temporary file, since a server's month of games has a million players."""
 
     def __init__(self) -> None:
+        import sqlite3  # Some Pythons are built without it, and the other commands must still run.
+
+        # With an empty name, SQLite makes a temporary file and deletes it on closing.
         self._rows = sqlite3.connect("")
         self._rows.execute("CREATE TABLE played (name, moves, mistakes, half_points, only_moves)")
 
