@@ -9,7 +9,7 @@ from gamecore._teaching.words import plain_letters
 from gamecore.cli import main
 from gamecore.graph import solve
 from gamecore.heaps import grundys_game, kayles, subtraction
-from gamecore.heaps._internal import Question
+from gamecore.heaps._question import Question
 from tests.support import run_gamecore
 
 

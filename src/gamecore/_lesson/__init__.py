@@ -7,7 +7,7 @@ from gamecore import heaps
 from gamecore._lesson.words import PHRASES
 from gamecore._teaching.words import Words, words_for
 from gamecore.graph import Chart, Solution, solve
-from gamecore.heaps._internal import Question
+from gamecore.heaps._question import Question
 from gamecore.value import Outcome
 
 Counts = tuple[int, int]  # the odd and the even numbers on the board

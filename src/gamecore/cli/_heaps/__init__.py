@@ -26,7 +26,9 @@ from gamecore.cli._output import print_json
 from gamecore.cli._play import play
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps import Game, Position
-from gamecore.heaps._internal import Question, Race, SearchLimitError
+from gamecore.heaps._question import Question
+from gamecore.heaps._race import Race
+from gamecore.heaps._search import SearchLimitError
 
 _MOST_MOVES_IN_JSON = 1000
 _MOST_INPUT_BYTES = 20_000_000

@@ -4,7 +4,7 @@ from gamecore._teaching.words import Phrases
 from gamecore.cli._play import Match
 from gamecore.errors import InputError
 from gamecore.heaps import Position
-from gamecore.heaps._internal import Question
+from gamecore.heaps._question import Question
 from gamecore.value import Outcome
 
 _PHRASES: Phrases = {

@@ -13,7 +13,9 @@ from gamecore.cli._exit import report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps import Game, Position
-from gamecore.heaps._internal import DEFAULT_LIMIT, MAX_AMOUNTS, Question
+from gamecore.heaps._question import Question
+from gamecore.heaps._rules import MAX_AMOUNTS
+from gamecore.heaps._search import DEFAULT_LIMIT
 
 _NAMED = {
     "nim": heaps.nim,
