@@ -132,4 +132,4 @@ def test_a_term_s_text_means_what_the_search_computed():
     bank = TermBank(sample, 6, 10**6)
     for index in range(0, len(bank.values), 41):
         for a, b, value in zip(*sample.values(), bank.values[index], strict=True):
-            assert Formula(f"{terms.side(bank.term(index))} == {value}")((a, b))
+            assert Formula(f"{terms.comparand(bank.term(index))} == {value}")((a, b))

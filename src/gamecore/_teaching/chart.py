@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 from gamecore._checks import brief
 from gamecore._pickles import as_call
-from gamecore._teaching import pictures as _pictures
+from gamecore._teaching import pictures
 from gamecore._teaching.words import position_name, printable, words_for
 from gamecore.errors import InputError, LimitError
 from gamecore.value import Outcome
@@ -25,7 +25,7 @@ _WIDEST_COLUMN = 40
 _MOST_CHARACTERS = 300_000_000
 # Spreadsheets run a cell that starts like this, unless it is just a number. Where they split at
 # semicolons or tabs, our quotes mean nothing, and a cell can start in the middle of a name.
-_FORMULA = re.compile(
+_SPREADSHEET_FORMULA = re.compile(
     r"""(?: \A | (?<=[;\t\r\n]) )
         (?! [-+]?\d+(?:\.\d+)?(?:;|\Z) )
         (?= [\s"]*[-=+@\uff0d\uff1d\uff0b\uff20] | \A[\t\r\n] )""",
@@ -64,7 +64,7 @@ class Chart:
         positions: Sequence[Any],
         outcomes: Sequence[int],
         columns: dict[str, list[Any]],
-        arrows: Sequence[_pictures.Arrow],
+        arrows: Sequence[pictures.Arrow],
         layout: Layout | None,
         lang: str,
         *,
@@ -155,7 +155,9 @@ class Chart:
         writer = csv.writer(output, lineterminator="\r\n")
         for row in self._rows():
             cells = ("" if item is None else printable(item) for item in row)
-            writer.writerow(cell if cell.isalnum() else _FORMULA.sub("'", cell) for cell in cells)
+            writer.writerow(
+                cell if cell.isalnum() else _SPREADSHEET_FORMULA.sub("'", cell) for cell in cells
+            )
         return output.getvalue()
 
     def svg(self) -> str:
@@ -179,10 +181,10 @@ class Chart:
         >>> picture = heaps.nim().chart(5, 5).svg()
         >>> _ = Path("nim.svg").write_text(picture, encoding="utf-8")
         """
-        _pictures.require_drawable(self._layout, len(self._positions))
+        pictures.require_drawable(self._layout, len(self._positions))
         notes = self._grundy_shown()
         cells = [
-            _pictures.Cell(
+            pictures.Cell(
                 self._positions[i] if self._layout == "grid" else self._name(i),
                 Outcome(self._outcomes[i]),
                 notes[i] if notes else "",
@@ -193,10 +195,10 @@ class Chart:
             for i, move in enumerate(self._columns["best_move"] if self._draws_moves else ()):
                 if move is not None and cells[i].outcome is not Outcome.LOSS:
                     cells[i] = cells[i]._replace(note=f"{cells[i].note} {move}".strip())
-            return _pictures.draw_graph(cells, self._arrows, self._words)
+            return pictures.draw_graph(cells, self._arrows, self._words)
         if self._layout == "grid":
-            return _pictures.draw_grid(cells, self._axes, self._words)
-        return _pictures.draw_strip(cells, self._words)
+            return pictures.draw_grid(cells, self._axes, self._words)
+        return pictures.draw_strip(cells, self._words)
 
     def _rename(
         self,
@@ -208,7 +210,7 @@ class Chart:
         self._show, self._draws_moves = show, draw_moves
         self._columns["best_move"] = list(map(best_move, self._positions))
         # The cells of a grid have no room for names.
-        if self._layout == "grid" and len(self._positions) <= _pictures.MOST_NODES:
+        if self._layout == "grid" and len(self._positions) <= pictures.MOST_NODES:
             self._layout, self._order = "graph", range(len(self._positions))
 
     def _name(self, index: int) -> Any:
@@ -257,7 +259,7 @@ class Chart:
 
     def _grid_text(self) -> str:
         """The letters, and below them a second grid of any Grundy values."""
-        _, columns = _pictures.grid_axes(self._positions)
+        _, columns = pictures.grid_axes(self._positions)
 
         def rows(label: Callable[[int], str]) -> Iterator[list[str]]:
             yield ["", *map(printable, columns)]
@@ -279,7 +281,7 @@ def _choose_layout(positions: Sequence[Any], wanted: Layout | None) -> Layout:
     if positions and all(map(_is_number, positions)):
         fitting = "strip"
     elif positions and all(map(_is_pair, positions)):
-        rows, columns = _pictures.grid_axes(positions)
+        rows, columns = pictures.grid_axes(positions)
         # Scattered pairs would make a vast grid that is nearly empty.
         if len(rows) * len(columns) <= max(100, 10 * len(positions)):
             fitting = "grid"

@@ -11,19 +11,19 @@ _MOST_MOVES_SHOWN = 10
 def explain_end(words: Words, position: object, outcome: Outcome, declared: bool) -> str:
     """Rule 1, or an ending that the game's own rules declare."""
     stuck = "no_move" if outcome is Outcome.LOSS else "no_move_misere"
-    return _claim(words, position, outcome) + words("ending" if declared else stuck)
+    return _opening(words, position, outcome) + words("ending" if declared else stuck)
 
 
 def explain_move(words: Words, position: object, outcome: Outcome, move: object) -> str:
     """Rule 2, or its like for a draw."""
-    return _claim(words, position, outcome) + words(f"move_{outcome}", position_name(move))
+    return _opening(words, position, outcome) + words(f"move_{outcome}", position_name(move))
 
 
 def explain_loss(
     words: Words, position: object, replies: Iterable[tuple[object, Sequence[object]]]
 ) -> str:
     """Rule 3. `replies` pairs each move with the opponent's answer, if one is needed."""
-    lines = [_claim(words, position, Outcome.LOSS) + words("every_move")]
+    lines = [_opening(words, position, Outcome.LOSS) + words("every_move")]
     for move, reply in replies:
         if len(lines) > _MOST_MOVES_SHOWN:
             lines.append(words("more_moves"))
@@ -32,5 +32,5 @@ def explain_loss(
     return "\n".join(lines)
 
 
-def _claim(words: Words, position: object, outcome: Outcome) -> str:
+def _opening(words: Words, position: object, outcome: Outcome) -> str:
     return words("is", position_name(position), words(str(outcome)), words.letter(outcome))

@@ -9,6 +9,7 @@ from operator import xor
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore.heaps._base import BaseGame, Heap, Option
 from gamecore.heaps._period import Period, repeat_splits
 from gamecore.heaps._quotient import (
     FULL_WORK,
@@ -17,7 +18,6 @@ from gamecore.heaps._quotient import (
     quotient_cache,
     quotient_within_reach,
 )
-from gamecore.heaps._ruleset import Heap, Option, Ruleset
 from gamecore.heaps._search import SearchLimitError, SumSearch
 from gamecore.value import Outcome
 
@@ -37,7 +37,7 @@ class Evaluator(ABC):
                 if self.is_lost([*heaps[:index], *left, *heaps[index + 1 :]]):
                     yield index, option
 
-    def grid(self, game: Ruleset, lasts: list[int]) -> NDArray[np.bool_]:
+    def grid(self, game: BaseGame, lasts: list[int]) -> NDArray[np.bool_]:
         """Whether each of `all_sums(game, lasts)` is lost."""
         return np.array([self.is_lost(heaps) for heaps in all_sums(game, lasts)])
 
@@ -85,7 +85,7 @@ class ByQuotient(Evaluator):
 
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
         generators = list(map(self._generator, heaps))
-        without = self._monoid.products_less_one(generators)
+        without = self._monoid.leave_one_out(generators)
 
         # Heaps of one size have the same moves, and most have none that wins.
         @cache
@@ -97,7 +97,7 @@ class ByQuotient(Evaluator):
                 for option in self._winning_options(heap, without[generator]):
                     yield index, option
 
-    def grid(self, game: Ruleset, lasts: list[int]) -> NDArray[np.bool_]:
+    def grid(self, game: BaseGame, lasts: list[int]) -> NDArray[np.bool_]:
         elements = np.zeros(1, np.int32)
         for last in lasts:
             generators = np.fromiter((self._generator((game, n)) for n in range(last + 1)), np.intp)
@@ -110,7 +110,7 @@ class ByQuotient(Evaluator):
         if period is None or (rules := game._periodic_rules) is None:
             return heap
         settled = 2 * (period.start + period.length + 1) + rules.largest
-        return game, Period(settled, period.length)._least_equal(size)
+        return game, Period(settled, period.length)._reduce_heap(size)
 
     def _winning_options(self, heap: Heap, rest: int) -> Iterator[Option]:
         (game, size), period = heap, self._period
@@ -122,7 +122,7 @@ class ByQuotient(Evaluator):
         if period is None or (rules := game._periodic_rules) is None:
             yield from filter(wins, game._options(size))
             return
-        yield from filter(wins, rules.whole_options(size))
+        yield from filter(wins, rules.unsplit_options(size))
         for stones, most in rules.split_ranges(size):
             cycle = range(1, min(most, period.start + period.length) + 1)
             found = [small for small in cycle if wins((stones - small, small))]
@@ -141,7 +141,7 @@ def nim_sum(heaps: Sequence[Heap]) -> int:
     return reduce(xor, [game._grundy(size) for game, size in heaps], 0)
 
 
-def all_sums(game: Ruleset, lasts: list[int]) -> Iterator[list[Heap]]:
+def all_sums(game: BaseGame, lasts: list[int]) -> Iterator[list[Heap]]:
     every = product(*(range(last + 1) for last in lasts))
     return ([(game, size) for size in sizes] for sizes in every)
 
@@ -174,7 +174,7 @@ def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
     return by_own_quotient(game, max(size for _, size in live), work)
 
 
-def by_own_quotient(game: Ruleset, last: int, work: int) -> ByQuotient | None:
+def by_own_quotient(game: BaseGame, last: int, work: int) -> ByQuotient | None:
     """For heaps of one game up to `last`, beside any heaps that have no move."""
     quotient = quotient_cache(game).covering(game, last, work)
     if quotient is None:

@@ -15,6 +15,7 @@ from gamecore._teaching.formula import Formula, common_cycle
 from gamecore._teaching.pattern import Pattern, exact_pattern, suggest_pattern
 from gamecore._teaching.words import words_for
 from gamecore.errors import InputError, LimitError
+from gamecore.heaps._base import BaseGame
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position
 from gamecore.heaps._quotient import (
@@ -23,8 +24,7 @@ from gamecore.heaps._quotient import (
     MisereQuotient,
     quotient_cache,
 )
-from gamecore.heaps._ruleset import Ruleset
-from gamecore.heaps._search import DEFAULT_LIMIT
+from gamecore.heaps._search import SEARCH_LIMIT
 from gamecore.heaps._table import MAX_TABLE_HEAP
 from gamecore.heaps._teaching import (
     MAX_CHECKED,
@@ -36,7 +36,7 @@ from gamecore.heaps._teaching import (
 )
 
 
-class Game(Ruleset):
+class Game(BaseGame):
     """The rules for one heap. The player who has no move loses, unless play is misère.
 
     Do not call this class: `subtraction`, `octal`, `custom` and the named games each return one.
@@ -150,7 +150,7 @@ class Game(Ruleset):
             None if up_to is None else whole_number(up_to, "up_to", 0, MAX_TABLE_HEAP)
         )
 
-    def position(self, *sizes: int, misere: bool = False, limit: int = DEFAULT_LIMIT) -> Position:
+    def position(self, *sizes: int, misere: bool = False, limit: int = SEARCH_LIMIT) -> Position:
         """Return the position that has heaps of this game. Add positions to mix games.
 
         Parameters

@@ -16,10 +16,10 @@ from gamecore._checks import (
 from gamecore._pickles import as_call
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._solvers.splitting import SplittingRule
+from gamecore.heaps._base import Option
 from gamecore.heaps._game import Game
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Removals, octal_rules, subtraction_rules
-from gamecore.heaps._ruleset import Option
 from gamecore.heaps._table import GrundyTable
 
 Rule = Callable[[int], Iterable[int | tuple[int, ...] | list[int]]]
@@ -242,19 +242,19 @@ class _TakeAndBreak(Game):
         return None if self._misere_table is None else self._misere_table.values(last) == 0
 
     def _options(self, heap: int) -> Iterator[Option]:
-        yield from self._rules.whole_options(heap)
+        yield from self._rules.unsplit_options(heap)
         for stones, most in self._rules.split_ranges(heap):
             yield from ((stones - small, small) for small in range(1, most + 1))
 
     def _allows(self, heap: int, option: Option) -> bool:
         if len(option) != 2:
-            return option in self._rules.whole_options(heap)
+            return option in self._rules.unsplit_options(heap)
         ranges = self._rules.split_ranges(heap)
         return any(sum(option) == stones and option[1] <= most for stones, most in ranges)
 
     def _options_with_value(self, heap: int, value: int) -> Iterator[Option]:
         yield from (
-            left for left in self._rules.whole_options(heap) if self._option_value(left) == value
+            left for left in self._rules.unsplit_options(heap) if self._option_value(left) == value
         )
         for stones, most in self._rules.split_ranges(heap):
             for small in self._table.splits_with_value(stones, most, value):
@@ -319,7 +319,7 @@ class _Custom(Game):
         """Return the known Grundy values, which then include those of `heaps`."""
         known, was_used = self._known, len(self._known) > 1
         try:
-            self._reader().solve(known, heaps)
+            self._splitting_rule().solve(known, heaps)
         except LimitError:
             if not was_used:
                 raise
@@ -330,10 +330,10 @@ class _Custom(Game):
 
     def _options(self, heap: int) -> Iterator[Option]:
         # Not a generator, which would turn the rule's own StopIteration into another error.
-        options = self._reader().options(heap) if heap else []
+        options = self._splitting_rule().options(heap) if heap else []
         return iter(dict.fromkeys(tuple(sorted(filter(None, o), reverse=True)) for o in options))
 
-    def _reader(self) -> SplittingRule:
+    def _splitting_rule(self) -> SplittingRule:
         return SplittingRule(self._rule, None, self._limit, _checked_option, _too_many_heaps)
 
 

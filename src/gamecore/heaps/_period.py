@@ -39,7 +39,7 @@ class Period:
     def __reduce__(self) -> tuple[Any, ...]:
         return as_fields("heaps.Period", self)
 
-    def _least_equal(self, heap: int) -> int:
+    def _reduce_heap(self, heap: int) -> int:
         """The least heap that the period makes equal to this one."""
         return heap if heap < self.start else self.start + (heap - self.start) % self.length
 

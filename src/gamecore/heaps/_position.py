@@ -12,6 +12,7 @@ from gamecore._pickles import as_call, as_fields
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.words import Words, printable, words_for
 from gamecore.errors import InputError
+from gamecore.heaps._base import BaseGame, Heap, Option
 from gamecore.heaps._evaluators import (
     ByGrundyValues,
     BySearch,
@@ -19,8 +20,7 @@ from gamecore.heaps._evaluators import (
     misere_evaluator,
     nim_sum,
 )
-from gamecore.heaps._ruleset import Heap, Option, Ruleset
-from gamecore.heaps._search import DEFAULT_LIMIT, SumSearch
+from gamecore.heaps._search import SEARCH_LIMIT, SumSearch
 from gamecore.value import Outcome, Value
 
 
@@ -87,7 +87,7 @@ class Position:
     """
 
     def __init__(
-        self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = DEFAULT_LIMIT
+        self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = SEARCH_LIMIT
     ) -> None:
         self._heaps = tuple(map(_checked_heap, heaps))
         self._misere = bool(misere)
@@ -353,7 +353,7 @@ class Position:
 
 
 def _checked_heap(heap: Heap) -> Heap:
-    if not (isinstance(heap, tuple | list) and len(heap) == 2 and isinstance(heap[0], Ruleset)):
+    if not (isinstance(heap, tuple | list) and len(heap) == 2 and isinstance(heap[0], BaseGame)):
         raise InputError(f"a heap is a pair (game, size), not {brief(heap)}")
     return heap[0], whole_number(heap[1], "a heap")
 

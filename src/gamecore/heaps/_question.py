@@ -9,7 +9,7 @@ from gamecore.errors import InputError
 from gamecore.heaps._game import Game
 from gamecore.heaps._position import Move, Position
 from gamecore.heaps._race import Race
-from gamecore.heaps._search import DEFAULT_LIMIT
+from gamecore.heaps._search import SEARCH_LIMIT
 
 _MOST_MOVES_LISTED = 10
 _MOST_HEAPS_EXPLAINED = 100
@@ -57,7 +57,7 @@ class Question:
         return self.rules
 
     def position(
-        self, heaps: Iterable[tuple[Game | None, int]], limit: int = DEFAULT_LIMIT
+        self, heaps: Iterable[tuple[Game | None, int]], limit: int = SEARCH_LIMIT
     ) -> Position:
         """A heap may have rules of its own. A race takes the total so far, or nothing for 0."""
         if self.target is not None:
@@ -93,10 +93,10 @@ class Question:
     def read_move(self, position: Position, line: str) -> Move | None:
         """Return the legal move that a player typed, or None."""
         text = " ".join(plain_letters(line).split()).rstrip(".;")
-        moves = (move for move in self._readings(position.sizes, text) if min(move.leaves) >= 0)
+        moves = (move for move in self._meanings(position.sizes, text) if min(move.leaves) >= 0)
         return next(filter(position._is_legal, moves), None)
 
-    def _readings(self, sizes: tuple[int, ...], text: str) -> Iterator[Move]:
+    def _meanings(self, sizes: tuple[int, ...], text: str) -> Iterator[Move]:
         """Yield the moves, legal or not, that the text can mean."""
         if found := re.fullmatch(_TARGET_FORM, text):
             after = tuple(map(int, re.findall(_NUMBER, found[1])))

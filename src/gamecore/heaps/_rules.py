@@ -27,7 +27,7 @@ class Removals:
         """The most stones that one move removes."""
         return max((*self.clears[-1:], *self.takes[-1:], *self.splits[-1:]), default=0)
 
-    def whole_options(self, heap: int) -> Iterator[tuple[int, ...]]:
+    def unsplit_options(self, heap: int) -> Iterator[tuple[int, ...]]:
         """What is left by each move that does not split."""
         for amount in self.takes:
             if amount >= heap:

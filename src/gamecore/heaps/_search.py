@@ -7,10 +7,10 @@ from gamecore._checks import too_many_positions
 from gamecore._progress import Meter
 from gamecore.errors import LimitError
 from gamecore.graph import Solution, solve
-from gamecore.heaps._ruleset import Heap, Ruleset
+from gamecore.heaps._base import BaseGame, Heap
 from gamecore.value import Value
 
-DEFAULT_LIMIT = 1_000_000
+SEARCH_LIMIT = 1_000_000
 # A large Nim heap has few positions but enough moves to fill the memory, so those count too.
 _MOVES_PER_POSITION = 100
 _OPTIONS_PER_POSITION = 3
@@ -32,14 +32,14 @@ class SumSearch:
     """The values of some sums of heaps and of all that can follow from them."""
 
     def __init__(
-        self, starts: Iterable[Iterable[Heap]], games: Iterable[Ruleset], misere: bool, limit: int
+        self, starts: Iterable[Iterable[Heap]], games: Iterable[BaseGame], misere: bool, limit: int
     ) -> None:
         self._numbers = {game: number for number, game in enumerate(dict.fromkeys(games))}
         self._games = list(self._numbers)
         self._limit = limit
         self._options: dict[int, tuple[list[_Key], int]] = {}
         self._playable: dict[int, bool] = {}
-        self._long: set[_Key] = set()
+        self._long_keys: set[_Key] = set()
         self._moves_made = self._options_kept = self._heaps_kept = 0
         try:
             with Meter("moves") as meter:
@@ -56,7 +56,7 @@ class SumSearch:
             raise
         finally:
             self._options.clear()
-            self._long.clear()
+            self._long_keys.clear()
 
     def __getitem__(self, heaps: Iterable[Heap]) -> Value:
         return self._solution[self._key(heaps)]
@@ -81,17 +81,19 @@ class SumSearch:
                 if len(others) + longest <= _HEAPS_PER_POSITION:
                     moves += [tuple(sorted(others + option)) for option in options]
                 else:
-                    moves += [self._counted(tuple(sorted(others + option))) for option in options]
+                    moves += [
+                        self._count_heaps(tuple(sorted(others + option))) for option in options
+                    ]
         self._moves_made += len(moves)
-        self._require(self._moves_made, _MOVES_PER_POSITION)
+        self._require_within_limit(self._moves_made, _MOVES_PER_POSITION)
         meter.update(self._moves_made)
         return moves
 
-    def _counted(self, key: _Key) -> _Key:
-        if key not in self._long:
-            self._long.add(key)
+    def _count_heaps(self, key: _Key) -> _Key:
+        if key not in self._long_keys:
+            self._long_keys.add(key)
             self._heaps_kept += len(key)
-            self._require(self._heaps_kept, _HEAPS_PER_POSITION)
+            self._require_within_limit(self._heaps_kept, _HEAPS_PER_POSITION)
         return key
 
     def _options_of(self, code: int) -> tuple[list[_Key], int]:
@@ -101,13 +103,13 @@ class SumSearch:
             game = self._games[number]
             options = list(islice(game._options(size), self._limit + 1))
             self._options_kept += len(options)
-            self._require(len(options), 1)
-            self._require(self._options_kept, _OPTIONS_PER_POSITION)
+            self._require_within_limit(len(options), 1)
+            self._require_within_limit(self._options_kept, _OPTIONS_PER_POSITION)
             keys = [self._key((game, part) for part in left) for left in options]
             self._options[code] = keys, max(map(len, keys), default=0)
         return self._options[code]
 
-    def _require(self, count: int, per_position: int) -> None:
+    def _require_within_limit(self, count: int, per_position: int) -> None:
         if count > per_position * self._limit:
             raise self._past_limit()
 

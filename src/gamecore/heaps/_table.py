@@ -50,7 +50,7 @@ class GrundyTable:
         if heap >= self._size:
             self._cover(heap)
             if self._period is not None:
-                heap = self._period._least_equal(heap)
+                heap = self._period._reduce_heap(heap)
         return int(self._values[heap])
 
     def values(self, last: int) -> NDArray[np.uint16]:

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from gamecore._checks import whole_number
 from gamecore._teaching.formula import Cycle
 from gamecore.errors import InputError, LimitError
+from gamecore.heaps._base import BaseGame
 from gamecore.heaps._evaluators import all_sums, by_own_quotient, misere_evaluator
 from gamecore.heaps._period import Period
 from gamecore.heaps._quotient import QUICK_WORK, MisereQuotient, quotient_cache
-from gamecore.heaps._ruleset import Ruleset
-from gamecore.heaps._search import DEFAULT_LIMIT, SumSearch
+from gamecore.heaps._search import SEARCH_LIMIT, SumSearch
 from gamecore.value import Outcome
 
 MAX_CHECKED = 5_000_000
@@ -29,7 +29,7 @@ _PERIOD_SOUGHT = 20_000
 _BATCH = 4096
 
 
-def bounds(game: Ruleset, up_to: int | None, heaps: int, misere: bool) -> list[int]:
+def bounds(game: BaseGame, up_to: int | None, heaps: int, misere: bool) -> list[int]:
     """Return the largest size to look at for each heap, which is `up_to` or else a default."""
     heaps = whole_number(heaps, "the number of heaps", 1, MAX_CLAIM_HEAPS)
     has_table = game._is_nim or (heaps == 1 and not game._can_split)
@@ -46,7 +46,7 @@ def bounds(game: Ruleset, up_to: int | None, heaps: int, misere: bool) -> list[i
     return [last] * heaps
 
 
-def proved_cycle(game: Ruleset, last: int, misere: bool, grundy: bool) -> Cycle | None:
+def proved_cycle(game: BaseGame, last: int, misere: bool, grundy: bool) -> Cycle | None:
     """Return how a single heap's outcome, or its Grundy value, is proved to repeat."""
     if game._is_nim and not grundy:
         return Cycle(2, 1)  # Every heap of two stones or more is won, in misere play too.
@@ -57,13 +57,13 @@ def proved_cycle(game: Ruleset, last: int, misere: bool, grundy: bool) -> Cycle 
     return None if period is None else Cycle(period.start, period.length)
 
 
-def _quotient_period(game: Ruleset) -> Period | None:
+def _quotient_period(game: BaseGame) -> Period | None:
     """Return the period of the misere quotient, if little work finds it."""
     found = game._periodic_rules and quotient_cache(game).exactly(game, None, QUICK_WORK)
     return found.period if isinstance(found, MisereQuotient) else None
 
 
-def labels(game: Ruleset, lasts: list[int], misere: bool, grundy: bool) -> NDArray[Any]:
+def labels(game: BaseGame, lasts: list[int], misere: bool, grundy: bool) -> NDArray[Any]:
     """Return the Grundy value, or else the `Outcome.value`, of each of `all_sums(game, lasts)`."""
     if not grundy:
         return np.where(losses(game, lasts, misere), Outcome.LOSS.value, Outcome.WIN.value)
@@ -72,7 +72,7 @@ def labels(game: Ruleset, lasts: list[int], misere: bool, grundy: bool) -> NDArr
     return reduce(np.bitwise_xor.outer, [game._values(last) for last in lasts]).ravel()
 
 
-def losses(game: Ruleset, lasts: list[int], misere: bool) -> NDArray[np.bool_]:
+def losses(game: BaseGame, lasts: list[int], misere: bool) -> NDArray[np.bool_]:
     """Return whether each of `all_sums(game, lasts)` is lost."""
     if not misere:
         return ~labels(game, lasts, misere, grundy=True).astype(np.bool_)
@@ -82,7 +82,7 @@ def losses(game: Ruleset, lasts: list[int], misere: bool) -> NDArray[np.bool_]:
     evaluator = own or misere_evaluator(
         [(game, size) for last in lasts for size in range(last + 1)],
         lambda limit: SumSearch(all_sums(game, lasts), [game], True, limit),
-        max(DEFAULT_LIMIT, prod(last + 1 for last in lasts)),
+        max(SEARCH_LIMIT, prod(last + 1 for last in lasts)),
     )
     return evaluator.grid(game, lasts)
 

@@ -1,6 +1,6 @@
 """Guesses at a condition that tells the lost positions.
 
-A test is *necessary* if every lost position passes it. The answer is one such test that no other
+A predicate is *necessary* if every lost position passes it. The answer is one such predicate that no other
 position passes, or two joined by "and". The same search on the other positions gives != and "or".
 """
 
@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 
 from gamecore._teaching.fit.bank import TermBank, fingerprints
 from gamecore._teaching.fit.shapes import MULTIPLE_COST, irrational_multiples, membership, multiple
-from gamecore._teaching.fit.terms import Guess, Term, Variables, constant_cost, evaluate, side
+from gamecore._teaching.fit.terms import Guess, Term, Variables, comparand, constant_cost, evaluate
 
 Truths = NDArray[np.bool_]
 
 _MOST_ALONE = 300
 _MOST_JOINED = 250
 _MOST_PAIRS = 30
-_PLAIN_COST = 4
+_MOST_COST_IN_BOUND = 4
 _LARGEST_BOUND = 16
 _MOST_MEMBERS = 4
 _NEGATIONS = {"==": "!=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -35,34 +35,40 @@ class _Predicate(NamedTuple):
 
     def text(self, negated: bool) -> str:
         if self.relation == "in":
-            return membership(side(self.left), self.right, negated)
+            return membership(comparand(self.left), self.right, negated)
         relation = _NEGATIONS[self.relation] if negated else self.relation
-        return f"{side(self.left)} {relation} {side(self.right)}"
+        return f"{comparand(self.left)} {relation} {comparand(self.right)}"
 
 
 def guess_conditions(
-    bank: TermBank, sample: NDArray[Any], variables: Variables, lost: Truths, head: int
+    bank: TermBank, sample: NDArray[Any], variables: Variables, lost: Truths, prefix: int
 ) -> Iterator[Guess]:
-    """`sample` holds the position of each of the bank's columns; the first `head` may differ."""
-    trusted = np.arange(len(lost)) >= head
+    """`sample` holds the position of each of the bank's columns; the first `prefix` may differ."""
+    trusted = np.arange(len(lost)) >= prefix
     for negated in False, True:
-        inside, outside = (lost != negated) & trusted, (lost == negated) & trusted
-        if not inside.any():
+        positive, negative = (lost != negated) & trusted, (lost == negated) & trusted
+        if not positive.any():
             yield Guess(1, str(negated), np.full(len(lost), negated))
             continue
-        tests = chain(
-            _equalities(bank, inside[sample], outside[sample], variables),
-            _memberships(bank, inside, outside, sample, variables),
-            _on_plain_terms(bank, inside, variables),
+        predicates = chain(
+            _equalities(bank, positive[sample], negative[sample], variables),
+            _memberships(bank, positive, negative, sample, variables),
+            _bounds_and_multiples(bank, positive, variables),
         )
-        # For each set of wrong positions, as bits, the cheapest test that lets just those through.
+        # For each set of wrong positions, as bits, the cheapest predicate that lets just those through.
         inexact: dict[int, _Predicate] = {}
-        for test in sorted(tests, key=lambda test: test.cost):
-            if test.passed[inside].all():
-                if false_positives := int.from_bytes(np.packbits(test.passed & outside).tobytes()):
-                    inexact.setdefault(false_positives, test)
+        for predicate in sorted(predicates, key=lambda predicate: predicate.cost):
+            if predicate.passed[positive].all():
+                if false_positives := int.from_bytes(
+                    np.packbits(predicate.passed & negative).tobytes()
+                ):
+                    inexact.setdefault(false_positives, predicate)
                 else:
-                    yield Guess(test.cost + negated, test.text(negated), test.passed != negated)
+                    yield Guess(
+                        predicate.cost + negated,
+                        predicate.text(negated),
+                        predicate.passed != negated,
+                    )
         pairs = [(inexact[x], inexact[y]) for x, y in combinations(inexact, 2) if not x & y]
         pairs.sort(key=lambda pair: pair[0].cost + pair[1].cost)
         for x, y in pairs[:_MOST_PAIRS]:
@@ -71,15 +77,15 @@ def guess_conditions(
 
 
 def _equalities(
-    bank: TermBank, inside: Truths, outside: Truths, variables: Variables
+    bank: TermBank, positive: Truths, negative: Truths, variables: Variables
 ) -> Iterator[_Predicate]:
-    """Each term beside the cheapest one that equals it on the sample's inside."""
-    hashes = fingerprints(bank.values[:, inside])
+    """Each term beside the cheapest one that equals it on the sample's positive."""
+    hashes = fingerprints(bank.values[:, positive])
     _, cheapest, group = np.unique(hashes, return_index=True, return_inverse=True)
     rights = np.flatnonzero(cheapest[group] != np.arange(len(group)))
     lefts = cheapest[group[rights]]
     costs = bank.costs[lefts] + bank.costs[rights] + 1
-    others = bank.values[:, outside]
+    others = bank.values[:, negative]
     false_positives = others[lefts] == others[rights]
     order = costs.argsort(kind="stable")
     alone, useful = (
@@ -102,31 +108,35 @@ def _equality(cost: int, left: Term, right: Term, variables: Variables) -> _Pred
 
 
 def _memberships(
-    bank: TermBank, inside: Truths, outside: Truths, sample: NDArray[Any], variables: Variables
+    bank: TermBank, positive: Truths, negative: Truths, sample: NDArray[Any], variables: Variables
 ) -> Iterator[_Predicate]:
-    """Terms with small values, of which a few occur inside and the rest outside."""
+    """Terms with small values, of which a few occur positive and the rest negative."""
     small = np.flatnonzero((bank.values.view(np.uint64) <= _LARGEST_BOUND).all(axis=1))
     bits = 1 << bank.values[small]
-    ins, outs = (np.bitwise_or.reduce(bits[:, part[sample]], axis=1) for part in (inside, outside))
-    for index in islice(small[ins & outs == 0], _MOST_PAIRS):
+    in_positive, in_negative = (
+        np.bitwise_or.reduce(bits[:, part[sample]], axis=1) for part in (positive, negative)
+    )
+    for index in islice(small[in_positive & in_negative == 0], _MOST_PAIRS):
         term = bank.term(index)
         values = evaluate(term, variables)
-        members = np.unique(values[inside]).tolist()
+        members = np.unique(values[positive]).tolist()
         if len(members) <= _MOST_MEMBERS:
             cost = int(bank.costs[index]) + 2 * len(members)
             yield _Predicate(cost, term, "in", members, np.isin(values, members))
 
 
-def _on_plain_terms(bank: TermBank, inside: Truths, variables: Variables) -> Iterator[_Predicate]:
+def _bounds_and_multiples(
+    bank: TermBank, positive: Truths, variables: Variables
+) -> Iterator[_Predicate]:
     """Bounds on the cheapest terms, and a part that is an irrational multiple of one of them."""
     parts: list[tuple[int, Term]] = [(1, name) for name in variables]
     if len(variables) == 2:
         parts.append((3, ("min", *variables)))
-    part_values = [evaluate(part, variables)[inside] for _, part in parts]
-    for index in bank.up_to(_PLAIN_COST):
+    part_values = [evaluate(part, variables)[positive] for _, part in parts]
+    for index in bank.up_to(_MOST_COST_IN_BOUND):
         term, cost = bank.term(index), int(bank.costs[index])
         values = evaluate(term, variables)
-        within = values[inside]
+        within = values[positive]
         for relation, bound in (">=", int(within.min())), ("<=", int(within.max())):
             passed = values >= bound if relation == ">=" else values <= bound
             if abs(bound) <= _LARGEST_BOUND and not passed.all():

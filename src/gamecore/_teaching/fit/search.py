@@ -24,7 +24,7 @@ _MOST_WORK = 700_000
 _BITS_FOR_A_SYMBOL = 3
 _SAMPLE = 40
 # Games are often irregular at first, so some of the first positions may be exceptions.
-_LONGEST_HEAD = 32
+_LONGEST_PREFIX = 32
 _MOST_EXCEPTIONS = 8
 _EXCEPTION_COST = 3
 # If every guess were tried on the other part, it would no longer be a test.
@@ -36,7 +36,7 @@ def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[tuple[str, 
     if len(target) < _FEWEST_POSITIONS:
         return
     cut = 2 * len(target) // 3
-    yield from _round(positions[:cut], target[:cut], _SHORT, _SHORT)
+    yield from _fitting_claims(positions[:cut], target[:cut], _SHORT, _SHORT)
     values, counts = np.unique(target, return_counts=True)
     unusual = np.flatnonzero(target != values[counts.argmax()])
     if len(unusual) >= _FEWEST_POSITIONS:
@@ -45,8 +45,8 @@ def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[tuple[str, 
         # With enough symbols anything fits, so a formula must be shorter than the data.
         most = _information(counts.tolist()) / _BITS_FOR_A_SYMBOL
         # Guesses reach two symbols past the bank, so a small one often saves building the large.
-        yield from _round(positions[:cut], target[:cut], _SHORT, min(most, _SHORT + 2))
-        yield from _round(positions[:cut], target[:cut], _MOST_COST, most)
+        yield from _fitting_claims(positions[:cut], target[:cut], _SHORT, min(most, _SHORT + 2))
+        yield from _fitting_claims(positions[:cut], target[:cut], _MOST_COST, most)
 
 
 def _information(counts: list[int]) -> float:
@@ -55,7 +55,7 @@ def _information(counts: list[int]) -> float:
     return nats / math.log(2)
 
 
-def _round(
+def _fitting_claims(
     positions: Numbers, target: NDArray[Any], depth: int, most: float
 ) -> list[tuple[str, int]]:
     variables = dict(zip(letters(positions.shape[1]), positions.T.copy(), strict=True))
@@ -64,10 +64,10 @@ def _round(
     with np.errstate(all="ignore"):
         bank = TermBank({name: part[sample] for name, part in variables.items()}, depth, _MOST_WORK)
         guess: Any = guess_conditions if target.dtype == bool else guess_values
-        heads = {0} if depth == _SHORT else {0, _head(target)}
-        guesses = [guess(bank, sample, variables, target, head) for head in sorted(heads)]
+        prefixes = {0} if depth == _SHORT else {0, _prefix_length(target)}
+        guesses = [guess(bank, sample, variables, target, prefix) for prefix in sorted(prefixes)]
         for each in chain(*guesses, periodic(variables, target)):
-            if written := _write(each, positions, variables, target):
+            if written := _claim_with_exceptions(each, positions, variables, target):
                 cost, claim = written
                 if cost <= most and len(claim) <= MAX_FORMULA_LENGTH:
                     found[claim] = min(cost, found.get(claim, cost))
@@ -83,22 +83,22 @@ def _sample(target: NDArray[Any]) -> NDArray[Any]:
     return np.unique(np.concatenate([[0, len(target) - 1], *chosen]))
 
 
-def _head(target: NDArray[Any]) -> int:
+def _prefix_length(target: NDArray[Any]) -> int:
     """How many of the first positions may be exceptions; most of the evidence lies past them."""
-    head = min(_LONGEST_HEAD, len(target) // 6)
+    prefix = min(_LONGEST_PREFIX, len(target) // 6)
     if target.dtype == bool and len(rare := np.flatnonzero(target != (target.mean() > 0.5))):
-        head = min(head, int(rare[len(rare) // 3]))
-    return head
+        prefix = min(prefix, int(rare[len(rare) // 3]))
+    return prefix
 
 
-def _write(
+def _claim_with_exceptions(
     guess: Guess, positions: Numbers, variables: Variables, target: NDArray[Any]
 ) -> tuple[int, str] | None:
     """The cost and text of the claim, with its exceptions; None if they are too many or late."""
     wrong = np.flatnonzero(guess.values != target)
-    is_tail = len(wrong) > 2 and "n" in variables and target.dtype != bool
+    skips_prefix = len(wrong) > 2 and "n" in variables and target.dtype != bool
     if len(wrong) and (
-        wrong[-1] >= len(target) // 2 or (len(wrong) > _MOST_EXCEPTIONS and not is_tail)
+        wrong[-1] >= len(target) // 2 or (len(wrong) > _MOST_EXCEPTIONS and not skips_prefix)
     ):
         return None
     cost = guess.cost + _EXCEPTION_COST * len(wrong)
@@ -112,7 +112,7 @@ def _write(
 
     if target.dtype != bool:
         claim = f"grundy == {guess.text}"
-        if is_tail:
+        if skips_prefix:
             return cost, f"n <= {variables['n'][wrong[-1]]} or {claim}"
         return cost, f"{among(wrong)} or {claim}" if len(wrong) else claim
     condition = guess.text

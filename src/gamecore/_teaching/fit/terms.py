@@ -102,7 +102,7 @@ def _in_usual_order(term: tuple[Any, ...]) -> list[Term]:
     return sorted(operands, key=place)
 
 
-def side(term: Term) -> str:
+def comparand(term: Term) -> str:
     """Text to stand beside a comparison, which binds tighter than & in C but not in Python."""
     inner = _infix(term)
     return text(term) if inner is None or inner in _ARITHMETIC else f"({text(term)})"

@@ -15,8 +15,8 @@ from gamecore._teaching.fit.terms import (
     Numbers,
     Term,
     Variables,
+    comparand,
     evaluate,
-    side,
     text,
     tuple_text,
 )
@@ -25,20 +25,20 @@ _MOST_OF_A_KIND = 30
 
 
 def guess_values(
-    bank: TermBank, sample: NDArray[Any], variables: Variables, target: Numbers, head: int
+    bank: TermBank, sample: NDArray[Any], variables: Variables, target: Numbers, prefix: int
 ) -> Iterator[Guess]:
-    """`sample` holds the position of each of the bank's columns; the first `head` may differ."""
-    columns = sample >= head
+    """`sample` holds the position of each of the bank's columns; the first `prefix` may differ."""
+    columns = sample >= prefix
     values, wanted = bank.values[:, columns], target[sample[columns]]
     for kind in _single_terms, _pairs_of_terms, _leaves_with_terms:
         for cost, term in islice(kind(bank, values, wanted), 3 * _MOST_OF_A_KIND):
-            yield Guess(cost, side(term), evaluate(term, variables))
+            yield Guess(cost, comparand(term), evaluate(term, variables))
     for index in bank.up_to(3):
         x = bank.term(index)
-        for surd in irrational_multiples(evaluate(x, variables)[head:], target[head:]):
+        for surd in irrational_multiples(evaluate(x, variables)[prefix:], target[prefix:]):
             term = multiple(x, *surd)
             cost = int(bank.costs[index]) + MULTIPLE_COST + 2
-            yield Guess(cost, side(term), evaluate(term, variables))
+            yield Guess(cost, comparand(term), evaluate(term, variables))
     if "n" in variables:
         for modulus in 2, 3, 4:
             remainders = variables["n"] % modulus

@@ -15,7 +15,7 @@ from gamecore.errors import InputError, LimitError
 from gamecore.heaps import Game, Position
 from gamecore.heaps._question import Question
 from gamecore.heaps._rules import MAX_AMOUNTS
-from gamecore.heaps._search import DEFAULT_LIMIT
+from gamecore.heaps._search import SEARCH_LIMIT
 
 _NAMED = {
     "nim": heaps.nim,
@@ -70,7 +70,7 @@ def add_position(parser: Parser) -> None:
     parser.add_argument(
         "--limit",
         type=whole_number(1),
-        default=DEFAULT_LIMIT,
+        default=SEARCH_LIMIT,
         metavar="N",
         help="the most positions to search when the last move loses (default %(default)s)",
     )

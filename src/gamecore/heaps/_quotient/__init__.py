@@ -14,9 +14,9 @@ from gamecore._checks import brief, whole_number
 from gamecore._pickles import as_call
 from gamecore._progress import Meter
 from gamecore.errors import LimitError
+from gamecore.heaps._base import BaseGame, Heap, Option
 from gamecore.heaps._period import Period, prove_period
 from gamecore.heaps._quotient.diagrams import Diagrams, Exhausted
-from gamecore.heaps._ruleset import Heap, Option, Ruleset
 
 MAX_HEAPS = 2000
 # Counts of steps rather than times, so that every machine gives the same answer.
@@ -36,7 +36,7 @@ class Monoid(NamedTuple):
             element = self.times.item(element, generator)
         return element
 
-    def products_less_one(self, generators: Iterable[int]) -> dict[int, int]:
+    def leave_one_out(self, generators: Iterable[int]) -> dict[int, int]:
         """For each generator, the product that lacks one copy of it."""
         counts = Counter(generators)
         repeats = self.product((counts - Counter(counts.keys())).elements())
@@ -130,7 +130,7 @@ class MisereQuotient:
         if size > self.up_to:
             if self.period is None:
                 raise LimitError(f"this quotient ends at heap {self.up_to:,}, not {brief(size)}")
-            size = self.period._least_equal(size)
+            size = self.period._reduce_heap(size)
         return self._generators[size]
 
 
@@ -142,7 +142,7 @@ class QuotientCache:
         self._stuck_at: dict[int, int] = {}
         self._of_all_heaps: dict[int, MisereQuotient | int] = {}
 
-    def covering(self, game: Ruleset, last: int, work: int) -> MisereQuotient | None:
+    def covering(self, game: BaseGame, last: int, work: int) -> MisereQuotient | None:
         """Return any quotient that covers heap `last`. All of them give the same outcomes."""
         known = self._largest
         if known is not None and (known.period is not None or known.up_to >= last):
@@ -152,7 +152,7 @@ class QuotientCache:
         found = self.exactly(game, last, work)
         return found if isinstance(found, MisereQuotient) else None
 
-    def exactly(self, game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
+    def exactly(self, game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
         """Return what `_build` would, whatever was asked before."""
         known = self._largest
         if last is None and work in self._of_all_heaps:
@@ -172,14 +172,14 @@ class QuotientCache:
         return found
 
 
-_QUOTIENTS: WeakKeyDictionary[Ruleset, QuotientCache] = WeakKeyDictionary()
+_QUOTIENTS: WeakKeyDictionary[BaseGame, QuotientCache] = WeakKeyDictionary()
 
 
-def quotient_cache(game: Ruleset) -> QuotientCache:
+def quotient_cache(game: BaseGame) -> QuotientCache:
     return _QUOTIENTS.setdefault(game, QuotientCache())
 
 
-def _build(game: Ruleset, last: int | None, work: int) -> MisereQuotient | int:
+def _build(game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
     """Up to heap `last`, or less if a period is proved sooner; or the heap that was too much."""
     builder, period, size = _QuotientBuilder(work), None, 0
     rules = game._periodic_rules

@@ -13,7 +13,7 @@ from gamecore.heaps._rules import Removals
 Option = tuple[int, ...]  # the nonempty heaps that a move leaves, largest first
 
 
-class Ruleset(ABC):
+class BaseGame(ABC):
     _is_nim = False
     _can_split = True
 
@@ -59,4 +59,4 @@ class Ruleset(ABC):
         return None
 
 
-Heap = tuple[Ruleset, int]
+Heap = tuple[BaseGame, int]
