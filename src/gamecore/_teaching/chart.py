@@ -74,8 +74,6 @@ class Chart:
         self._axes, self._grundy_in_grid = axes, grundy_in_grid
         self._positions, self._outcomes, self._columns = positions, outcomes, columns
         self._arrows, self._words = arrows, words_for(lang)
-        self._show: Callable[[Any], str] | None = None
-        self._draws_moves = False
         self._layout = _choose_layout(positions, layout)
         self._order: Sequence[int] = range(len(positions))
         if self._layout != "graph":

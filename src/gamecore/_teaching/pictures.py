@@ -14,7 +14,7 @@ Point = complex
 
 MOST_NODES = 200
 _MOST_ARROWS = 5000
-MOST_CELLS = 10_201  # two heaps of 0 to 100
+_MOST_CELLS = 10_201  # two heaps of 0 to 100
 
 # Blue and orange stay apart for colour-blind readers; each cell has its letter as well.
 _FILLS = {Outcome.WIN: "#cfe3f7", Outcome.LOSS: "#f7b267", Outcome.DRAW: "#e3e3e3"}
@@ -37,7 +37,7 @@ class Cell(NamedTuple):
 
 
 def require_drawable(layout: str, count: int) -> None:
-    most = MOST_NODES if layout == "graph" else MOST_CELLS
+    most = MOST_NODES if layout == "graph" else _MOST_CELLS
     if count > most:
         raise LimitError(f"a picture of a {layout} is limited to {most:,} positions, not {count:,}")
 

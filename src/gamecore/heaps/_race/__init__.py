@@ -15,7 +15,7 @@ from gamecore._teaching.solved import Solved
 from gamecore.errors import InputError, LimitError
 from gamecore.heaps._game import Game
 from gamecore.heaps._race.plies import fill
-from gamecore.heaps._teaching import losses
+from gamecore.heaps._teaching import labels
 
 MAX_TARGET = 1_000_000
 _SLICE_MOVES = 30_000_000
@@ -48,14 +48,11 @@ class Race(Solved[int]):
 
     @property
     def outcomes(self) -> NDArray[np.int8]:
-        lost = losses(self._game, [self._target], self._misere)
-        return np.where(lost[::-1][: len(self)], -1, 1).astype(np.int8)
+        return self._by_total(grundy=False).astype(np.int8)
 
     @property
-    def grundy_values(self) -> NDArray[np.int32]:
-        if self._misere:
-            raise InputError("Grundy values do not decide misere play")
-        return self._game.table(self._target)[::-1][: len(self)]
+    def grundy_values(self) -> NDArray[Any]:
+        return self._by_total(grundy=True)
 
     def chart(self, *, grundy: bool = False, lang: str = "en") -> Chart:
         plies, best = self._best_play()
@@ -74,6 +71,10 @@ class Race(Solved[int]):
         if pattern is None or self._last < self._target:
             return pattern
         return replace(pattern, proved=True, bound=None)
+
+    def _by_total(self, grundy: bool) -> NDArray[Any]:
+        """Return the labels of the heaps in reverse, since total t leaves `target - t` to add."""
+        return labels(self._game, [self._target], self._misere, grundy)[::-1][: len(self)]
 
     def _best_play(self) -> tuple[list[int], list[int]]:
         if (len(self) - self._amounts).sum(dtype=np.int64) > MAX_MOVES:
