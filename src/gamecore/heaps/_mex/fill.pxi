@@ -1,4 +1,27 @@
-# The heap kernel. Each fill_*.pyx compiles it for one instruction set.
+# Fills a table of Grundy values for a take-and-break game by the sparse space method. Each
+# fill_*.pyx compiles this file for one instruction set.
+#
+# Layout. `values[n]` is the Grundy value of a heap of n stones, and `backwards` holds the same
+# values in reverse, with heap 0 in its last entry. As the small part of a split grows, the large
+# part shrinks, so with the second copy both are read at rising addresses, as vector loads need.
+# `marks` has a byte for each value below `width`, a power of two, and one more that is never marked
+# and stops the search for an unmarked value.
+#
+# The caller (see _sparse_space.py) divides the values into rare and common ones, with a row of
+# `is_rare` for even heaps and one for odd heaps. A heap is rare or common as its value is. The
+# division is such that a split into two common heaps always has a rare value.
+#
+# Invariant. When `heap` is taken up, every smaller heap has its final value in both arrays, and
+# those values are below `width`, so that the XOR of any two is too. In sparse mode, `rare_heaps`
+# lists all the rare ones among them but heap 0, in ascending order.
+#
+# Loop. A heap's value is the mex of its options: the least value that no move gives. The plain way
+# marks the value of every split, which costs half the heap's size. Sparse mode takes two steps:
+#   1. Only a split with a rare part can have a common value. So marking those few splits, and the
+#      moves that do not split, shows the least common value that no move gives.
+#   2. That is the mex, unless some rare value below it is missing too. The unmarked ones are the
+#      "wanted" values, and the splits are scanned until each has turned up. As a rule that happens
+#      early, and only a heap that is itself rare needs the whole scan.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memchr, memcpy, memset
 
@@ -12,7 +35,8 @@ cdef extern from "gamecore/heaps/_mex/sieve.h" nogil:
 
 
 cdef enum:
-    # What is known of a value while one heap is worked out.
+    # The entries of `marks`. The first two mean "not reached yet", and equal those of `is_rare`,
+    # so that copying one of its rows clears the marks.
     COMMON = 0
     RARE = 1
     REACHED = 2
@@ -31,14 +55,14 @@ cdef struct Amounts:
 
 cdef struct FillState:
     uint16_t *values
-    uint16_t *backwards_end  # backwards_end[-n] is values[n]: both parts of a split then run upwards
-    Amounts splits
-    bint unequal
+    uint16_t *backwards_end  # backwards_end[-n] is values[n]
+    Amounts splits  # the stones that a move may remove when it leaves two heaps
+    bint unequal  # whether those two heaps must differ
     int32_t *rare_heaps
-    uint16_t *rare_heap_values
+    uint16_t *rare_heap_values  # values[rare_heaps[i]], kept side by side to save a lookup
     Py_ssize_t rare_count
     uint8_t *marks
-    uint16_t *wanted
+    uint16_t *wanted  # the rare values that are still sought, ascending
     int64_t work
 
 
@@ -50,12 +74,14 @@ cdef Amounts amounts_of(const int64_t[::1] items) noexcept:
 
 
 cdef inline Py_ssize_t count_splits(const FillState *state, int64_t stones) noexcept nogil:
+    """Return the number of ways to split `stones`, which is also the largest smaller part."""
     return (stones - state.unequal) // 2 if stones > 1 else 0
 
 
 cdef inline void mark_splits(
     FillState *state, Py_ssize_t stones, Py_ssize_t first, Py_ssize_t count
 ) noexcept nogil:
+    """Mark the values of `count` splits of `stones`, whose smaller parts run up from `first`."""
     cdef const uint16_t *small = state.values + first
     cdef const uint16_t *large = state.backwards_end - (stones - first)
     cdef uint8_t *marks = state.marks
@@ -74,6 +100,7 @@ cdef inline void mark_all_splits(FillState *state, Py_ssize_t heap) noexcept nog
 
 
 cdef inline void mark_rare_splits(FillState *state, Py_ssize_t heap) noexcept nogil:
+    """Mark the value of every split that has a rare part, whether it is the smaller or not."""
     cdef const int32_t *parts = state.rare_heaps
     cdef const uint16_t *part_values = state.rare_heap_values
     cdef const uint16_t *rest
@@ -83,9 +110,13 @@ cdef inline void mark_rare_splits(FillState *state, Py_ssize_t heap) noexcept no
         stones = heap - state.splits.items[i]
         if stones < 2:
             break
+        # A part must leave at least one stone for the other. The amounts ascend, so a rare heap
+        # that is too large for this amount is too large for the later ones.
         while count and parts[count - 1] >= stones:
             count -= 1
+        # rest[part] is values[stones - part], the value of the other part.
         rest = state.backwards_end - stones
+        # The loop is unrolled by four. `count & ~3` rounds down to a multiple of four.
         for j in range(0, count - 3, 4):
             marks[part_values[j] ^ rest[parts[j]]] = REACHED
             marks[part_values[j + 1] ^ rest[parts[j + 1]]] = REACHED
@@ -95,17 +126,20 @@ cdef inline void mark_rare_splits(FillState *state, Py_ssize_t heap) noexcept no
             marks[part_values[j] ^ rest[parts[j]]] = REACHED
         state.work += count
     if state.unequal and (heap - state.splits.items[0]) % 2 == 0:
-        # The forbidden even split may have marked 0. A legal one will be found again.
+        # The loop above did not skip the forbidden split into equal halves, whose value is 0. So
+        # 0, a rare value here, is unmarked, and `find_mex` seeks it among the legal splits.
         marks[0] = RARE
 
 
 cdef inline int keep_unmarked(FillState *state, int count) noexcept nogil:
+    """Drop the wanted values that are marked, and return how many are left."""
     cdef uint16_t *wanted = state.wanted
     cdef const uint8_t *marks = state.marks
     cdef int i, kept = 0
     cdef uint16_t value
     for i in range(count):
         value = wanted[i]
+        # Always storing, and advancing only for a value that stays, avoids a branch.
         wanted[kept] = value
         kept += marks[value] != REACHED
     return kept
@@ -114,13 +148,17 @@ cdef inline int keep_unmarked(FillState *state, int count) noexcept nogil:
 cdef inline int drop_reached(
     FillState *state, Py_ssize_t stones, Py_ssize_t first, int count
 ) noexcept nogil:
-    """Drops the wanted values that the next run of splits gives; returns how many are left."""
+    """Drop the wanted values that a run of splits gives, and return how many are left.
+
+    The run has up to SIEVE_WIDTH splits of `stones`, whose smaller parts go up from `first`.
+    """
     cdef Py_ssize_t run = min(count_splits(state, stones) - first + 1, <Py_ssize_t>SIEVE_WIDTH)
     if run <= 0:
         return count
     cdef const uint16_t *small = state.values + first
     cdef const uint16_t *large = state.backwards_end - (stones - first)
     state.work += SIEVE_COST
+    # The sieves take only whole runs. The wanted values ascend, so the last is the largest.
     if run == SIEVE_WIDTH:
         if count <= MOST_FOR_VECTORS and state.wanted[count - 1] < SIEVE_BYTE_LIMIT:
             return sieve_vector(small, large, state.wanted, count)
@@ -133,7 +171,10 @@ cdef inline int drop_reached(
 cdef inline int find_mex(
     FillState *state, Py_ssize_t heap, const uint16_t *rare_values, int least_common
 ) noexcept nogil:
-    """The mex, given the least common value that is no option."""
+    """Return the mex, given the least of the common values that no move gives.
+
+    `rare_values` ascend and end with `width`, which is never below `least_common`.
+    """
     cdef uint16_t *wanted = state.wanted
     cdef const uint8_t *marks = state.marks
     cdef int count = 0
@@ -142,6 +183,7 @@ cdef inline int find_mex(
         count += marks[rare_values[0]] != REACHED
         rare_values += 1
     cdef Py_ssize_t i, first = 1, last = count_splits(state, heap - state.splits.items[0])
+    # The amounts take turns, a run each, because a wanted value may come from only one of them.
     while count and first <= last:
         for i in range(state.splits.count):
             count = drop_reached(state, heap - state.splits.items[i], first, count)
@@ -154,7 +196,7 @@ cdef inline int find_mex(
 cdef inline bint mark_takes(
     FillState *state, Py_ssize_t heap, Amounts takes, Amounts *clears
 ) noexcept nogil:
-    """Marks the moves that leave one heap or none; returns whether there is one."""
+    """Mark the moves that leave one heap or none, and return whether there is such a move."""
     cdef const uint16_t *values = state.values
     cdef uint8_t *marks = state.marks
     cdef Py_ssize_t i = 0
@@ -162,6 +204,8 @@ cdef inline bint mark_takes(
         marks[values[heap - takes.items[i]]] = REACHED
         i += 1
     state.work += i
+    # A move that leaves nothing removes exactly `heap` stones. The heaps come in ascending order,
+    # so smaller amounts are dropped for good.
     while clears.count and clears.items[0] < heap:
         clears.items += 1
         clears.count -= 1
@@ -196,10 +240,11 @@ def fill(
         &rare_heaps[0], &rare_heap_values[0], rare_count, &marks[0], &wanted[0], 0,
     )
     cdef Amounts take_amounts = amounts_of(takes), clear_amounts = amounts_of(clears)
-    # Every value so far, and so every option, is below `width`, a power of two.
     cdef int width = <int>marks.shape[0] - 1, value = 0
     cdef bint can_take
     with nogil:
+        # A value of `width` is right, but breaks the invariant. The caller then widens the arrays,
+        # as it does when `rare_heaps` is full.
         while heap < end and value < width and state.work < most_work:
             if sparse:
                 if state.rare_count == rare_heaps.shape[0]:
@@ -210,6 +255,8 @@ def fill(
                 memset(state.marks, COMMON, width + 1)
                 mark_all_splits(&state, heap)
             can_take = mark_takes(&state, heap, take_amounts, &clear_amounts)
+            # This is the least common value that no move gives. Outside sparse mode every value
+            # counts as common, so it is the mex.
             value = <int>(<uint8_t *>memchr(state.marks, COMMON, width + 1) - state.marks)
             if sparse:
                 value = find_mex(&state, heap, &rare_values[heap & 1, 0], value)
@@ -218,6 +265,8 @@ def fill(
                     rare_heap_values[state.rare_count] = value
                     state.rare_count += 1
             elif misere and not can_take:
+                # In misere play a player with no move has won, so the value must not be 0. Such
+                # a table is made only for games that never split.
                 value = 1
             values[heap] = value
             state.backwards_end[-heap] = value

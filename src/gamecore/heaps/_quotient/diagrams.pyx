@@ -1,14 +1,29 @@
 """The set of all lost sums of some heaps in misere play, as a decision diagram.
 
-Heaps are numbered from 1, each after those that it can leave. A node of level k is a set of sums
-of heaps 1 to k. Its child n holds those with exactly n copies of heap k, and is a lower node. The
-children repeat from some n on, so a node is finite. Equal sets are one node, and so two sums are
-alike in the quotient exactly when adding them to the lost set gives the same node.
+Layout. Heaps are numbered from 1, each after those that it can leave, and a sum is a number of
+copies of each. A node stands for a set of sums. A node of level k branches on the copies of heap k:
+its child n is a node of a lower level, and says which sums of the lower heaps are in the set when
+they come with exactly n copies. Heaps above a node's level make no difference to it. The children
+repeat from some n on, so only those up to the end of the first cycle are stored. The two nodes of
+level 0 are EMPTY, the set of no sums, and FULL, the set of all. Nodes and memos are records in
+`pool`, an array that only grows, and are known by their offsets; 0 means none. Lists of nodes are
+passed on `stack`, as the entries from some base up to `top`.
 
-The children of the lost set are solved in turn, each as the game of the lower heaps with "exits":
-sets of sums that are won by a move in a higher heap. When exits and child both recur, all the
-rest is known. Each answer is kept as a memo with the exits that it needed, and it stands for any
-exits that include those and touch none of its lost sums.
+Invariant. The diagram is reduced: `make_node` stores the shortest form of a list of children and
+looks it up in a unique table, so equal sets are the same node. The "shift" of a set by a sum x is
+the set of all y for which x + y is in it. Two sums are therefore in one class of the quotient
+exactly when they shift the lost set to the same node.
+
+Loop. `solve` finds the lost sums of heaps 1 to k, given "exits": sets of sums that count as won
+whatever their moves, because a move in a higher heap wins there. It finds child 0, child 1 and so
+on, each by solving heaps 1 to k - 1. The exits for child n are child n of each given exit, and the
+sums from which a move in one copy of heap k leads into child n - 1. So a child depends only on the
+one before it and on the place in the given exits' cycle, and once that pair recurs the children
+repeat for ever. The result is thus exact for any number of copies.
+
+The same problems come up again and again, so each answer is kept as a memo, with those of its exits
+that it needed. A memo also answers for any exits that include the needed ones and contain none of
+its lost sums, because declaring a sum won changes nothing if it is won already.
 """
 
 cimport cython
@@ -19,21 +34,24 @@ import numpy as np
 
 
 cdef enum:
-    # A node is an offset in the pool. Its fields are followed by its children, and then by its
-    # shift for each heap up to its level, or 0 while that is unknown.
+    # The fields of a node. The children are followed by a cache of the node's shift by each heap
+    # up to its level, with 0 for a shift that is not known yet.
     LEVEL = 0
-    START = 1  # the child from which they repeat
-    LENGTH = 2
-    CHAIN = 3
-    MARK = 4
+    START = 1  # the index of the first child that repeats
+    LENGTH = 2  # the number of children stored, so the period is LENGTH - START
+    CHAIN = 3  # the next node in the same bucket of the unique table
+    MARK = 4  # the node is marked while this equals `stamp`, so a new stamp clears all marks
     CHILDREN = 5
+
+    # The offsets of the two nodes of level 0, which are lower than those of all other nodes.
     EMPTY = 1
     FULL = 6
-    # A memo is an offset too.
-    NEXT = 0
-    LOST = 1
-    COUNT = 2
-    NEEDS = 3
+
+    # The fields of a memo.
+    NEXT = 0  # the next older memo of the same level
+    LOST = 1  # the node of the lost sums
+    COUNT = 2  # the number of needed exits
+    NEEDS = 3  # the first of them
 
     POOL_SIZE = 1 << 25
     STACK_SIZE = 1 << 22
@@ -42,10 +60,11 @@ cdef enum:
 
 
 class Exhausted(Exception):
-    """The work or the room has run out."""
+    """The allowed work is spent, or one of the arrays of fixed size is full."""
 
 
 cdef inline uint32_t bucket_of(uint64_t key) noexcept:
+    """Fibonacci hashing: multiply by 2^64 over the golden ratio, and keep the top bits."""
     return (key * 0x9E3779B97F4A7C15ULL) >> (64 - HASH_BITS)
 
 
@@ -57,9 +76,19 @@ cdef inline int32_t gcd(int32_t a, int32_t b) noexcept:
 
 @cython.final
 cdef class Diagrams:
-    cdef int32_t[::1] pool, stack, buckets, memos, first_option, options
-    cdef uint64_t[::1] intersections  # a cache of `intersects`: both nodes, and the answer in the top bit
-    cdef int32_t used, top, stamp, levels, empty_sum
+    """The lost set of the heaps added so far, and all the nodes that were made on the way."""
+
+    cdef int32_t[::1] pool, stack
+    cdef int32_t[::1] buckets  # the unique table: the first node of each hash chain
+    cdef int32_t[::1] memos  # the newest memo of each level
+    # The options of heap k lie in `options` from first_option[k] up to first_option[k + 1]. Each
+    # is a list of the heaps that it leaves, closed by a 0.
+    cdef int32_t[::1] first_option, options
+    # A direct-mapped cache for `intersects`. An entry has one node in its low 32 bits, the other
+    # above that, and the answer in its top bit.
+    cdef uint64_t[::1] intersections
+    cdef int32_t used, top, stamp, levels
+    cdef int32_t empty_sum  # the set whose only member is the sum of no heaps
     cdef int64_t work_left
     cdef readonly int32_t lost
 
@@ -72,7 +101,8 @@ cdef class Diagrams:
         self.first_option = np.zeros(most_heaps + 2, np.int32)
         self.used, self.empty_sum, self.work_left = FULL + CHILDREN, FULL, most_work
         self.lost = EMPTY
-        # With no heaps there is one sum, which is lost unless it is an exit.
+        # These two memos end the recursion. With no heaps there is one sum, which has no move, so
+        # it is lost unless it is an exit.
         self.add_memo(0, FULL, 0)
         self.push(FULL)
         self.add_memo(0, EMPTY, 0)
@@ -90,27 +120,32 @@ cdef class Diagrams:
                 end += 1
         self.levels, self.first_option[level + 1] = level, end
         self.top = 0
+        # The empty sum has no copy of the new heap: child 0 is the old set, and the rest are EMPTY.
         self.push(self.empty_sum)
         self.push(EMPTY)
         self.empty_sum = self.make_node(level, 0, 1)
-        # The empty sum is won, which is all that sets misere play apart.
+        # The empty sum is the one exit. That it is won is all that sets misere play apart.
         self.push(self.empty_sum)
         cdef int32_t memo = self.solve(level, 0)
         self.lost = self.pool[memo + LOST]
 
     def shifts(self, int32_t node, heaps):
-        """For each heap, the sums that are in the set once that heap is added to them."""
+        """Return the shift of a set by each of these heaps. Heap 0 stands for no heap."""
         self.spend(30 * len(heaps))
         return [self.shift(node, heap) if heap else node for heap in heaps]
 
     def holds_empty_sum(self, int32_t node):
+        """Return whether a set contains the sum of no heaps, which takes child 0 at every level."""
         while self.pool[node + LEVEL]:
             node = self.pool[node + CHILDREN]
         return node == FULL
 
     cpdef int spend(self, int64_t work) except -1:
+        """Count some work, and raise Exhausted when it has run out."""
         cdef int64_t before = self.work_left
         self.work_left -= work
+        # The bits above the lowest 22 change about every four million steps, and when the count
+        # goes below zero. So one comparison serves both the limit and the check for Ctrl-C.
         if before >> 22 != self.work_left >> 22:
             if self.work_left < 0:
                 raise Exhausted
@@ -131,6 +166,7 @@ cdef class Diagrams:
         return self.used - size
 
     cdef inline int32_t child(self, int32_t node, int32_t level, int32_t n) noexcept:
+        """Return the part of a set that has n copies of heap `level`, for any n."""
         if self.pool[node + LEVEL] < level:
             return node
         cdef int32_t start = self.pool[node + START], length = self.pool[node + LENGTH]
@@ -138,8 +174,13 @@ cdef class Diagrams:
             n = start + (n - start) % (length - start)
         return self.pool[node + CHILDREN + n]
 
-    cdef int extend_cycle(self, int32_t node, int32_t level, int32_t *start, int32_t *period) except -1:
-        """Widen a cycle so that it also suits the children of this node."""
+    cdef int extend_cycle(
+        self, int32_t node, int32_t level, int32_t *start, int32_t *period
+    ) except -1:
+        """Widen a cycle so that the children of this node repeat with it too.
+
+        The start becomes the later of the two, and the period their least common multiple.
+        """
         if self.pool[node + LEVEL] < level:
             return 0
         cdef int32_t own = self.pool[node + LENGTH] - self.pool[node + START]
@@ -157,6 +198,7 @@ cdef class Diagrams:
         cdef int32_t length = self.top - base, period = 1, i, node
         self.top = base
         self.spend(10 + 2 * length)
+        # Find the shortest period, which divides the given one, and then the earliest start.
         for period in range(1, length - start + 1):
             if (length - start) % period == 0:
                 i = start + period
@@ -167,8 +209,11 @@ cdef class Diagrams:
         while start and children[start - 1] == children[start - 1 + period]:
             start -= 1
         length = start + period
+        # If all children are the same, this heap makes no difference and needs no node.
         if length == 1:
             return children[0]
+        # Hash the level, the start and the children. Each xorshift folds the high bits down, and
+        # each multiplication by an odd constant spreads the low bits up.
         cdef uint64_t key = <uint64_t>level << 32 | <uint32_t>start
         for i in range(length):
             key = (key ^ (key >> 29)) * 0xBF58476D1CE4E5B9ULL + <uint32_t>children[i]
@@ -195,12 +240,14 @@ cdef class Diagrams:
         return node
 
     cdef int32_t shift(self, int32_t node, int32_t heap) except -1:
+        """Return the set of the sums that are in `node` once a copy of `heap` is added to them."""
         cdef int32_t level = self.pool[node + LEVEL], base = self.top, n
         if level < heap:
             return node
         cdef int32_t place = node + CHILDREN + self.pool[node + LENGTH] + heap - 1
         if not self.pool[place]:
             for n in range(self.pool[node + LENGTH]):
+                # At the heap's own level, n copies become n + 1. Above it, each child is shifted.
                 if level == heap:
                     self.push(self.child(node, level, n + 1))
                 else:
@@ -209,14 +256,16 @@ cdef class Diagrams:
         return self.pool[place]
 
     cdef int intersects(self, int32_t a, int32_t b) except -1:
-        """Whether two sets share a sum."""
+        """Return whether two sets share a sum."""
         if a > b:
             a, b = b, a
+        # If either is a node of level 0, then `a` is. Every node but EMPTY has a member.
         if a == EMPTY or a == FULL or a == b:
             return a != EMPTY
         self.spend(3)
         cdef uint64_t key = <uint64_t>a << 32 | <uint32_t>b
         cdef uint32_t bucket = bucket_of(key)
+        # Shifting left drops the answer, so that only the two nodes are compared.
         if self.intersections[bucket] << 1 == key << 1:
             return self.intersections[bucket] >> 63
         cdef int32_t level = max(self.pool[a + LEVEL], self.pool[b + LEVEL])
@@ -232,7 +281,7 @@ cdef class Diagrams:
         return met
 
     cdef int32_t add_memo(self, int32_t level, int32_t lost, int32_t base) except -1:
-        """Pop the needed exits from `base` up."""
+        """Pop the needed exits from `base` up, and return a new memo of them and of `lost`."""
         cdef int32_t i, count = self.top - base, memo = self.allocate(NEEDS + count)
         self.pool[memo + NEXT], self.pool[memo + LOST] = self.memos[level], lost
         self.pool[memo + COUNT], self.memos[level], self.top = count, memo, base
@@ -241,10 +290,12 @@ cdef class Diagrams:
         return memo
 
     cdef int32_t find_memo(self, int32_t level, int32_t base) except -1:
-        """A memo that stands for the exits from `base` up, which are marked; or 0."""
+        """Return a memo that answers for the exits from `base` up, which are marked; or 0."""
         cdef int32_t i, place, lost, memo = self.memos[level]
         while memo:
             lost, i = self.pool[memo + LOST], 0
+            # The cheap tests come first: the lost set must not itself be an exit, and every needed
+            # exit must be marked. Only then is the lost set intersected with each exit.
             if self.pool[lost + MARK] != self.stamp:
                 while (
                     i < self.pool[memo + COUNT]
@@ -262,10 +313,14 @@ cdef class Diagrams:
         return 0
 
     cdef int32_t solve(self, int32_t level, int32_t given) except -1:
-        """The memo for the exits from `given` up, which stay on the stack."""
+        """Return a memo with the lost sums of heaps 1 to `level`.
+
+        The exits lie on the stack from `given` up, and stay there.
+        """
         cdef int32_t i, node, exits = self.top
         self.spend(10 + 3 * (exits - given))
         self.stamp += 1
+        # Copy the exits without repeats and without EMPTY, and mark them for `find_memo`.
         for i in range(given, exits):
             node = self.stack[i]
             if node != EMPTY and self.pool[node + MARK] != self.stamp:
@@ -276,9 +331,17 @@ cdef class Diagrams:
         return memo
 
     cdef int32_t solve_anew(self, int32_t level, int32_t exits) except -1:
-        # The stack holds the exits, those found to be needed first, and then the children.
-        cdef int32_t children = self.top, spare = exits, start = 0, period = 1
-        cdef int32_t i, n, node, memo, inner, inherited
+        """Solve heaps 1 to `level` child by child, and return a new memo.
+
+        The stack holds these parts, each from the index that is named:
+          exits      the given exits that some child has needed
+          unneeded   the other given exits
+          children   the children that are solved so far
+          inner      the next child's exits that come from moves in heap `level`
+          inherited  its exits that come from the given ones, in the same order as those
+        """
+        cdef int32_t children = self.top, unneeded = exits, start = 0, period = 1
+        cdef int32_t i, n, node, memo, inner, inherited, source
         for i in range(exits, children):
             self.extend_cycle(self.stack[i], level, &start, &period)
         for n in range(MOST_CHILDREN):
@@ -289,29 +352,34 @@ cdef class Diagrams:
             for i in range(exits, children):
                 self.push(self.child(self.stack[i], level, n))
             memo = self.solve(level - 1, inner)
+            # A given exit is needed if the child needed what it inherited from it. Each needed
+            # node is unmarked when it is first met, so that only one source is kept for it. For
+            # a node that comes from a move, `source` is below `exits`, and nothing is kept.
             self.stamp += 1
             for i in range(self.pool[memo + COUNT]):
                 self.pool[self.pool[memo + NEEDS + i] + MARK] = self.stamp
             for i in range(inner, self.top):
                 if self.pool[self.stack[i] + MARK] == self.stamp:
                     self.pool[self.stack[i] + MARK] = 0
-                    node = exits + i - inherited
-                    if node >= spare:
-                        self.stack[spare], self.stack[node] = self.stack[node], self.stack[spare]
-                        spare += 1
+                    source = exits + i - inherited
+                    if source >= unneeded:
+                        node = self.stack[source]
+                        self.stack[source], self.stack[unneeded] = self.stack[unneeded], node
+                        unneeded += 1
+            # Look for an equal child at an earlier place that is the same in the exits' cycle.
             self.top, i = inner, n - period
             self.spend(n)
             while i >= start and self.stack[children + i] != self.pool[memo + LOST]:
                 i -= period
             if i >= start:
                 node = self.make_node(level, children, i)
-                self.top = spare
+                self.top = unneeded
                 return self.add_memo(level, node, exits)
             self.push(self.pool[memo + LOST])
         raise Exhausted
 
     cdef int push_options(self, int32_t heap, int32_t lost) except -1:
-        """For each option of the heap, the sums to which it adds a member of `lost`."""
+        """Push the shift of `lost` by each option of the heap: the sums where that move wins."""
         cdef int32_t i, node = lost
         for i in range(self.first_option[heap], self.first_option[heap + 1]):
             if self.options[i]:

@@ -1,4 +1,15 @@
-"""The length of best play in a race, without storing its moves."""
+"""The length of best play in a race, found without storing its moves.
+
+Layout. Both arrays are indexed by the distance that is left to the target. `plies` holds the
+length of best play from there, and `best` the least amount that is a best move. No outcome is
+stored, since the parity of the plies tells it: with an odd number the side to move makes the last
+move, and so wins in normal play and loses in misere play.
+
+Invariant. When a distance is taken up, the entries of all smaller distances are final.
+
+Loop. Every move shortens the distance, so one ascending pass is enough. Each move gets a score by
+which a win beats a loss, a faster win a slower one, and a slower loss a faster one.
+"""
 
 from libc.stdint cimport int32_t
 
@@ -11,7 +22,7 @@ def fill(
     Py_ssize_t first,
     Py_ssize_t end,
 ):
-    """For each distance to the target from `first` to `end`: its plies, and its least best amount.
+    """Fill in the distances from `first` up to but not including `end`.
 
     `amounts` ascend. A distance with no move gets 0 for both.
     """
@@ -24,7 +35,8 @@ def fill(
                 if amounts[i] > distance:
                     break
                 after = plies[distance - amounts[i]]
-                # The parity of the plies tells who wins. Win soon, or else lose late.
+                # The move wins if the plies after it are even in normal play, or odd in misere
+                # play. 2^30 is far above any number of plies, so every win outscores every loss.
                 score = (1 << 30) - after if after & 1 == misere else after + 1
                 if score > most:
                     most, plies[distance], best[distance] = score, after + 1, amounts[i]
