@@ -1,4 +1,8 @@
-"""The lesson's five examples and five homework problems, worked out from their rules."""
+"""The lesson's five examples and five homework problems, worked out from their rules.
+
+The lesson is a Romanian text on won and lost positions. Its examples are E1 to E5 and its homework
+is H1 to H5. Every winner here comes from a solver, and is then compared with the printed one.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,12 +21,16 @@ NAMES = ("E1", "E2", "E3", "E4", "E5", "H1", "H2", "H3", "H4", "H5")
 _PRINTED = dict.fromkeys(("E2", "E5", "H1", "H2", "H5"), Outcome.LOSS) | dict.fromkeys(
     ("E4", "H3", "H4"), Outcome.WIN
 )
+# The chart of the parity game shows the boards that have fewer numbers than this.
 _SMALL_BOARDS = 12
 
 
 @dataclass
 class Answer:
-    """`outcome` is None where the question is about every size of heap."""
+    """A problem's statement, its table, and the paragraphs that solve it.
+
+    `outcome` is for the side that starts, or None if the question is about every size of heap.
+    """
 
     statement: str
     chart: Chart
@@ -38,7 +46,10 @@ class Answer:
 
 
 def parity_moves(counts: Counts) -> Iterator[Counts]:
-    """Two numbers of the same parity give way to their sum, which is even."""
+    """Yield the moves of the parity game, in which two numbers give way to their sum.
+
+    The sum must be even, so the two are both odd or both even. Only the counts of each matter.
+    """
     odd, even = counts
     if odd >= 2:
         yield odd - 2, even + 1
@@ -47,11 +58,16 @@ def parity_moves(counts: Counts) -> Iterator[Counts]:
 
 
 def parity_start(last: int) -> Counts:
+    """Return how many of the numbers from 1 to `last` are odd, and how many are even."""
     return (last + 1) // 2, last // 2
 
 
 def solve_parity(last: int, *, lone_number_draws: bool = False) -> Solution[Counts]:
-    """The board 1..last. The lesson does not say who wins when a single number is left."""
+    """Solve the parity game on the numbers from 1 to `last`.
+
+    The lesson does not say who wins when a single number is left. By default the player who then
+    has no move loses, and with `lone_number_draws` it is a draw.
+    """
 
     def ending(counts: Counts) -> Outcome | None:
         return Outcome.DRAW if lone_number_draws and sum(counts) < 2 else None
@@ -60,6 +76,7 @@ def solve_parity(last: int, *, lone_number_draws: bool = False) -> Solution[Coun
 
 
 def work_out(name: str, lang: str) -> Answer:
+    """Solve the problem of this name, which is one of NAMES."""
     match name:
         case "E1" | "E3":
             return _stones(2, None, name == "E3", lang)
@@ -79,6 +96,7 @@ def _words(lang: str) -> Words:
 
 
 def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
+    """Solve one heap from which a move takes 1 to `most` stones. A `size` of None means any."""
     words, game = _words(lang), heaps.subtraction(range(1, most + 1))
     ending = words("last_loses" if misere else "last_wins")
     statement = words("stones", size or "n", most, ending)
@@ -97,6 +115,7 @@ def _stones(most: int, size: int | None, misere: bool, lang: str) -> Answer:
 
 
 def _race(target: int, lang: str) -> Answer:
+    """Solve a race in which a move adds 1 to 3, and correct the printed hint if it is false."""
     words = _words(lang)
     question = Question(heaps.subtraction([1, 2, 3]), lang, target=target)
     totals, start = question.race(), question.position([])
@@ -112,6 +131,7 @@ def _race(target: int, lang: str) -> Answer:
 
 
 def _two_heaps(sizes: tuple[int, int], lang: str) -> Answer:
+    """Solve Nim with two heaps."""
     words, game = _words(lang), heaps.nim()
     position = game.position(*sizes)
     verdict = game.check("lost when a == b", heaps=2)
@@ -124,6 +144,7 @@ def _two_heaps(sizes: tuple[int, int], lang: str) -> Answer:
 
 
 def _parity(last: int, lang: str) -> Answer:
+    """Solve the parity game, and give both winners if they depend on how its end is read."""
     words, start, solution = _words(lang), parity_start(last), solve_parity(last)
     value = solution[start]
     ends = [counts for counts in solution if solution[counts].plies == 0]

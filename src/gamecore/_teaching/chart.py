@@ -55,6 +55,7 @@ class Chart:
     2 W W L W
     """
 
+    # How a game names its positions, and whether the picture shows its names for the best moves.
     # Only `_rename` sets these.
     _show: Callable[[Any], str] | None = None
     _draws_moves = False
@@ -71,10 +72,13 @@ class Chart:
         axes: tuple[str, str] = ("a", "b"),
         grundy_in_grid: bool = True,
     ) -> None:
+        # `outcomes` has each position's `Outcome.value`, and `columns` has more lists in the same
+        # order, under their keys in `words.py`. Only a picture of a graph uses `arrows`.
         self._axes, self._grundy_in_grid = axes, grundy_in_grid
         self._positions, self._outcomes, self._columns = positions, outcomes, columns
         self._arrows, self._words = arrows, words_for(lang)
         self._layout = _choose_layout(positions, layout)
+        # The indices of the positions, in the order in which they are shown.
         self._order: Sequence[int] = range(len(positions))
         if self._layout != "graph":
             self._order = sorted(self._order, key=positions.__getitem__)
@@ -220,7 +224,7 @@ class Chart:
         return None if hidden else self._columns.get("grundy")
 
     def _records(self) -> list[dict[str, Any]]:
-        """The rows for JSON, which is the same in every language."""
+        """Return the rows for JSON, which is the same in every language."""
         return [
             {"position": self._positions[i], "outcome": str(Outcome(self._outcomes[i]))}
             | {key: column[i] for key, column in self._columns.items()}
@@ -228,6 +232,7 @@ class Chart:
         ]
 
     def _rows(self) -> Iterator[list[Any]]:
+        """Yield the headings, and then a row for each position."""
         yield [self._words(key) for key in ("position", "outcome", *self._columns)]
         columns = list(self._columns.values())
         for i in self._order:
@@ -238,7 +243,7 @@ class Chart:
             ]
 
     def _strip_blocks(self) -> Iterator[str]:
-        """The lesson's horizontal table, folded to the width of a terminal."""
+        """Yield the horizontal table in blocks that fit the width of a terminal."""
         lines: dict[str, Callable[[int], str]] = {
             "position": lambda i: printable(self._positions[i]),
             "outcome": lambda i: self._letters[self._outcomes[i]],
@@ -256,7 +261,7 @@ class Chart:
             )
 
     def _grid_text(self) -> str:
-        """The letters, and below them a second grid of any Grundy values."""
+        """Return a grid of the outcomes' letters, and below it one of any Grundy values."""
         _, columns = pictures.grid_axes(self._positions)
 
         def rows(label: Callable[[int], str]) -> Iterator[list[str]]:
@@ -273,6 +278,7 @@ class Chart:
 
 
 def _choose_layout(positions: Sequence[Any], wanted: Layout | None) -> Layout:
+    """Return the layout that suits the positions, or check that the `wanted` one does."""
     if wanted is not None and wanted not in get_args(Layout):
         raise InputError(f"layout must be 'strip', 'grid' or 'graph', not {brief(wanted)}")
     fitting: Layout = "graph"
@@ -302,7 +308,10 @@ def _cell(item: object) -> str:
 
 
 def _aligned(rows: Callable[[], Iterator[list[str]]], right: bool) -> str:
-    """`rows` is called twice, so that no more than one row is held at a time."""
+    """Return a table with its columns padded to line up.
+
+    `rows` is called twice, to measure and then to write, so that only one row is held at a time.
+    """
     widths = [0] * len(next(rows()))
     for row in rows():
         widths = list(map(max, widths, map(len, row)))
@@ -312,6 +321,7 @@ def _aligned(rows: Callable[[], Iterator[list[str]]], right: bool) -> str:
 
 
 def _joined(separator: str, pieces: Iterable[str]) -> str:
+    """Join the pieces, but raise LimitError as soon as they pass the limit of characters."""
     kept, size = [], 0
     for piece in pieces:
         kept.append(piece)

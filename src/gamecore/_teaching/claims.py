@@ -16,6 +16,7 @@ from gamecore._teaching.words import Words, position_name, words_for
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
+# A claim may open with a word for an outcome and then a link, in English or Romanian: "lost when".
 _SUBJECTS = {
     Outcome.LOSS: "lost|loses|losing|loss|l|p|pierz[ăa]toare|pierde",
     Outcome.WIN: "won|wins|winning|win|w|c|c[âa][șşs]tig[ăa]toare|c[âa][șşs]tig[ăa]",
@@ -149,11 +150,15 @@ class GrundyVerdict(Verdict):
 
 
 def certainty(words: Words, proved: bool, bound: object) -> str:
+    """Return the words for how far a rule is known to hold."""
     return words("proved") if proved else words("checked", position_name(bound))
 
 
 class Claim(NamedTuple):
-    """Positions have `outcome` exactly when they meet `condition`; if it is None, all meet it."""
+    """The statement that positions have `outcome` exactly when they meet `condition`.
+
+    If `outcome` is None, it says that every position meets the condition, as "grundy == n" does.
+    """
 
     outcome: Outcome | None
     condition: Callable[..., object]
@@ -164,6 +169,10 @@ class Claim(NamedTuple):
 
 
 def read_claim(claim: str | Callable[[Any], object]) -> Claim:
+    """Return the claim that a user's text or function makes.
+
+    A bare condition is taken to describe the lost positions, unless it is about `grundy`.
+    """
     if callable(claim):
         return Claim(Outcome.LOSS, claim)
     if not isinstance(claim, str):
@@ -181,14 +190,16 @@ def _from_printed_rule(text: str) -> str:
     text = re.split(r" \((?:proved|checked|demonstrat|verificat) ", text)[0]
     text = re.sub(r"^(?:never lost|niciodat[ăa] P)", "lost when False", text)
     text = re.sub(r"^(?:always lost|mereu P)", "lost when True", text)
+    # An exception goes against the rule, and != on two truths is their exclusive or.
     exceptions = r"^(lost when|P c[âa]nd) (.*), (?:except for|[îi]n afar[ăa] de) n = ([0-9, ]+)$"
     return re.sub(exceptions, r"\1 (\2) != (n in (\3,))", text)
 
 
 def check_claim(claim: Claim, labelled: Iterable[tuple[Any, int]]) -> Verdict:
-    """`labelled` holds positions, smallest first, each with its `Outcome.value`.
+    """Return the verdict on a claim, with its first counterexample if there is one.
 
-    For a claim that uses Grundy values, it holds those instead.
+    `labelled` holds positions, smallest first, each with its `Outcome.value`. For a claim that uses
+    Grundy values, it holds those instead.
     """
     if not isinstance(claim.condition, Formula):
         return _check_function(claim.condition, labelled)
@@ -241,6 +252,7 @@ def _check_function(
 
 
 def _unclear_result(position: object, said: object) -> InputError | None:
+    """Return the error for a result that is neither a truth value nor an outcome, or None."""
     if isinstance(said, Outcome) or (isinstance(said, Number | np.bool_) and said in (0, 1)):
         return None
     return InputError(

@@ -1,4 +1,9 @@
-"""Says why a position is won or lost, by the lesson's three rules."""
+"""Says why a position is won or lost, by the lesson's three rules.
+
+1. A position with no move is lost.
+2. A position is won if some move leads to a lost one.
+3. A position is lost if every move leads to a won one.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,20 +14,24 @@ _MOST_MOVES_SHOWN = 10
 
 
 def explain_end(words: Words, position: object, outcome: Outcome, declared: bool) -> str:
-    """Rule 1, or an ending that the game's own rules declare."""
+    """Explain a position with no move by rule 1, or an ending that the game's rules `declared`."""
     stuck = "no_move" if outcome is Outcome.LOSS else "no_move_misere"
     return _opening(words, position, outcome) + words("ending" if declared else stuck)
 
 
 def explain_move(words: Words, position: object, outcome: Outcome, move: object) -> str:
-    """Rule 2, or its like for a draw."""
+    """Explain a win by rule 2, or a draw by the move that holds it."""
     return _opening(words, position, outcome) + words(f"move_{outcome}", position_name(move))
 
 
 def explain_loss(
     words: Words, position: object, replies: Iterable[tuple[object, Sequence[object]]]
 ) -> str:
-    """Rule 3. `replies` pairs each move with the opponent's answer, if one is needed."""
+    """Explain a loss by rule 3.
+
+    `replies` pairs each move with a list that holds the opponent's winning reply. The list is empty
+    if the opponent has already won.
+    """
     lines = [_opening(words, position, Outcome.LOSS) + words("every_move")]
     for move, reply in replies:
         if len(lines) > _MOST_MOVES_SHOWN:

@@ -1,4 +1,9 @@
-"""Arithmetic conditions typed as text, such as "n % 4 == 0" or "grundy == n & -n"."""
+"""Arithmetic conditions typed as text, such as "n % 4 == 0" or "grundy == n & -n".
+
+Python's own parser reads the text. Its syntax tree is checked against a list of allowed nodes, and
+only then compiled and run. The same tree can show that a condition is periodic in n, which is what
+lets a finite check prove a claim.
+"""
 
 import ast
 import copy
@@ -29,6 +34,7 @@ _PLAIN_NODES = (
 )
 # Python's parser would print a warning about an escape, or a number that runs into a word.
 _WARNED_OF = re.compile(r"\\|\d\.?[a-zA-Z]")
+# What people write on paper or in Romanian, and the Python for it. The first is a lone "=".
 _SPELLINGS = {
     r"(?<![=!<>])=(?!=)": "==",
     r"\bmod\b": "%",
@@ -46,6 +52,7 @@ class Cycle(NamedTuple):
 
 
 def common_cycle(cycles: Iterable[Cycle | None]) -> Cycle | None:
+    """Return a cycle with which all of these repeat, or None if one of them is not known."""
     start, length = 0, 1
     for cycle in cycles:
         if cycle is None:
@@ -55,13 +62,14 @@ def common_cycle(cycles: Iterable[Cycle | None]) -> Cycle | None:
 
 
 def letters(count: int) -> str:
-    """The names of a position's parts."""
+    """Return the variables for a position of `count` parts: "n" for one, or else "ab" and so on."""
     return "n" if count == 1 else ascii_lowercase[:count]
 
 
 class Formula:
-    """n is a position that is a number; a, b, c and so on are the parts of a tuple.
+    """A condition on a position, which is called like a function.
 
+    In its text, n is a position that is a number, and a, b, c and so on are the parts of a tuple.
     `grundy` is the position's Grundy value.
     """
 
@@ -116,13 +124,18 @@ class Formula:
             ) from None
 
     def cycle(self) -> Cycle | None:
-        """How the truth of the formula repeats over n >= 0, if its form shows that it does.
+        """Return how the formula's truth repeats over n >= 0, if its form shows that it does.
 
         `grundy` counts as a constant: the caller brings in the cycle of the game.
         """
         return _cycle(self._tree)
 
     def _require_arithmetic(self, node: ast.AST) -> None:
+        """Raise InputError unless the tree holds only what is allowed. This makes `eval` safe.
+
+        A tuple may stand only in a test of membership or as a table that is indexed. Anywhere else
+        it could be multiplied, and so take any amount of memory.
+        """
         parts: list[ast.AST]
         match node:
             case ast.Constant(value=int()) | ast.Name() if not _is_function(node):
@@ -155,6 +168,8 @@ class Formula:
 
 
 class _CapShifts(ast.NodeTransformer):
+    """Turns each `x << y` into a call of `_shift`, which refuses a huge result."""
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         if isinstance(node.op, ast.LShift):
@@ -169,7 +184,11 @@ def _shift(number: int, places: int) -> int:
 
 
 def _parts_like(item: ast.expr, model: ast.expr) -> list[ast.expr]:
-    """In `(a, b) in ((0, 1), (2, 2))`, every item must be a tuple of the same length."""
+    """Return the expressions to check for one `item` of a membership test whose left is `model`.
+
+    In `(a, b) in ((0, 1), (2, 2))`, tuples of the same length are taken apart. Any other tuple is
+    returned whole, and the caller then refuses it.
+    """
     match item, model:
         case ast.Tuple(elts=parts), ast.Tuple(elts=others) if len(parts) == len(others):
             return parts
@@ -177,6 +196,7 @@ def _parts_like(item: ast.expr, model: ast.expr) -> list[ast.expr]:
 
 
 def _is_function(node: ast.AST) -> bool:
+    """Return whether a name is that of a function or is private, and so cannot be a variable."""
     return isinstance(node, ast.Name) and (node.id in _FUNCTIONS or node.id.startswith("_"))
 
 
@@ -190,13 +210,18 @@ def _is_condition(node: ast.expr) -> bool:
 
 
 def _cycle(node: ast.AST) -> Cycle | None:
-    """How the value of an expression repeats."""
+    """Return how the value of an expression repeats as n grows, or None if its form does not show.
+
+    A bare n never repeats. It does inside a remainder, or when it is only compared with constants.
+    Any other expression repeats when all its operands do.
+    """
     match node:
         case ast.Name(id=name):
             return Cycle(0, 1) if name == "grundy" else None
         case ast.BinOp(left, ast.Mod(), ast.Constant(int(modulus))) if modulus > 0:
             return _cycle_modulo(left, modulus)
         case ast.BinOp(left, ast.BitAnd(), ast.Constant(int(mask))):
+            # A mask of k bits sees only the remainder modulo 2^k.
             return _cycle_modulo(left, 1 << mask.bit_length())
         case ast.Compare() if (numbers := _numbers_compared_with_n(node)) is not None:
             return Cycle(max(numbers, default=0) + 1, 1)
@@ -206,7 +231,11 @@ def _cycle(node: ast.AST) -> Cycle | None:
 
 
 def _cycle_modulo(node: ast.expr, modulus: int) -> Cycle | None:
-    """How the remainder of an expression repeats."""
+    """Return how the remainder of an expression repeats.
+
+    The remainder of a sum, difference or product depends only on those of its operands. That of
+    x // d modulo m depends only on x modulo m * d.
+    """
     match node:
         case ast.Name():
             return Cycle(0, modulus)
@@ -220,7 +249,10 @@ def _cycle_modulo(node: ast.expr, modulus: int) -> Cycle | None:
 
 
 def _numbers_compared_with_n(comparison: ast.Compare) -> list[int] | None:
-    """The constants, if the comparison holds only those and n: past them nothing changes."""
+    """Return the constants of a comparison that holds only constants and n, or else None.
+
+    Once n is past the largest of them, the comparison's truth never changes.
+    """
     numbers = []
     for side in (comparison.left, *comparison.comparators):
         for term in getattr(side, "elts", [side]):

@@ -11,10 +11,10 @@ from gamecore._teaching.claims import certainty
 from gamecore._teaching.words import words_for
 
 _LARGEST_MODULUS = 1000
-# A guess may fail for one position in this many, and for fewer still among the larger half.
+# A suggested rule may fail for one position in this many, and for fewer among the larger half.
 _POSITIONS_PER_EXCEPTION = 8
 _POSITIONS_PER_LATE_EXCEPTION = 50
-# One exception makes a rule as clumsy as this much more modulus.
+# The simplest rule is the one of least cost, which is its modulus plus this for each exception.
 _EXCEPTION_COST = 4
 
 
@@ -95,7 +95,10 @@ class Pattern:
 
 
 def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Pattern | None:
-    """The simplest rule that nearly fits; `numbers` ascend. Every remainder must show twice."""
+    """Return the simplest rule that nearly fits these ascending numbers, or None.
+
+    The modulus is at most half their count, so that consecutive numbers show each remainder twice.
+    """
     best, least_cost = None, float("inf")
     late = len(numbers) // 2
     rarer = min(np.count_nonzero(lost), np.count_nonzero(~lost))
@@ -103,7 +106,8 @@ def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Patt
         if modulus >= least_cost:
             break
         remainders = numbers % modulus
-        # The larger half votes, as games are often irregular at first.
+        # A remainder counts as lost if most of its positions in the larger half are. The smaller
+        # half has no vote, because games are often irregular at first.
         votes = np.bincount(remainders[late:], np.where(lost[late:], 1, -1), modulus)
         wrong = (votes > 0)[remainders] != lost
         misses = np.count_nonzero(wrong)
@@ -111,6 +115,7 @@ def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Patt
             misses * _POSITIONS_PER_EXCEPTION <= len(numbers)
             and np.count_nonzero(wrong[late:]) * _POSITIONS_PER_LATE_EXCEPTION <= late
             and (cost := modulus + _EXCEPTION_COST * int(misses)) < least_cost
+            # A rule with exceptions needs more evidence: four whole cycles.
             and (not misses or 4 * modulus <= len(numbers))
             # Where losses are rare, any rule is nearly right, so it has to explain most of them.
             and (modulus == 1 or 2 * misses < rarer)
@@ -122,7 +127,10 @@ def suggest_pattern(numbers: NDArray[np.int64], lost: NDArray[np.bool_]) -> Patt
 
 
 def exact_pattern(lost: NDArray[np.bool_], start: int) -> Pattern:
-    """The rule for all n >= 0, given that `lost[start:]` is known to repeat for ever."""
+    """Return the rule for all n >= 0, given that `lost[start:]` is known to repeat for ever."""
+    # Rotate the cycle so that index i is for positions with remainder i. The outcomes may repeat
+    # sooner than the Grundy values do: their least period is the first place after 0 at which the
+    # cycle occurs in two copies of itself.
     cycle = np.roll(lost[start:], start).tobytes()
     modulus = (cycle + cycle).find(cycle, 1)
     rule = np.frombuffer(cycle, np.bool_, modulus)

@@ -1,4 +1,8 @@
-"""Draws labelled positions as a strip, a grid or a graph."""
+"""Draws labelled positions in SVG, as a strip, a grid or a graph.
+
+Lengths are in pixels. A point is a complex number x + yj, with y running down the page, so that
+`centre - 7j` is 7 pixels above the centre, and multiplying by -1j turns a direction to its left.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,14 +30,18 @@ _STRIP_WIDTH = 720
 _LEGEND_HEIGHT = 26
 _NODE_HEIGHT = 38
 _LONGEST_NAME = 24
+# How far an arrow may bend to its left, or if negative to its right, in the order of preference.
 _BENDS = (0, 12, -12, 40, -40, 70, -70, 110, -110, 170, -170)
+# A curve is cut into this many pieces to see where it passes.
 _SAMPLES = 16
 
 
 class Cell(NamedTuple):
+    """What a picture shows of one position."""
+
     position: Any
     outcome: Outcome
-    note: object  # a Grundy value, or ""
+    note: object  # a Grundy value, the name of a best move, or ""
 
 
 def require_drawable(layout: str, count: int) -> None:
@@ -43,11 +51,13 @@ def require_drawable(layout: str, count: int) -> None:
 
 
 def grid_axes(pairs: Iterable[tuple[int, int]]) -> tuple[list[int], list[int]]:
+    """Return the numbers of a grid's rows and those of its columns, in ascending order."""
     rows, columns = zip(*pairs, strict=True)
     return sorted(set(rows)), sorted(set(columns))
 
 
 def draw_strip(cells: Sequence[Cell], words: Words) -> str:
+    """Draw a row of cells, folded into several if it is too wide."""
     width = _width_for(label for cell in cells for label in (cell.position, cell.note))
     across = min(len(cells), max(1, int(_STRIP_WIDTH // width)))
     lines = {words("position"): -23j, words("outcome"): 0j}
@@ -71,7 +81,7 @@ def draw_strip(cells: Sequence[Cell], words: Words) -> str:
 
 
 def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str:
-    """`axes` names what the rows and the columns count."""
+    """Draw positions that are pairs. `axes` names what the rows and the columns count."""
     rows, columns = grid_axes(cell.position for cell in cells)
     labels = [f"{words.letter(cell.outcome)} {cell.note}".strip() for cell in cells]
     width, left = (
@@ -93,7 +103,7 @@ def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str
 
 
 def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> str:
-    """Play runs from left to right; the best moves of won and drawn positions are dark."""
+    """Draw play from left to right, with the best moves of won and drawn positions dark."""
     if len(arrows) > _MOST_ARROWS:
         raise LimitError(f"a picture is limited to {_MOST_ARROWS:,} moves, not {len(arrows):,}")
     names = [_shortened(position_name(cell.position)) for cell in cells]
@@ -121,6 +131,7 @@ def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> 
     xs, ys = [point.real for point in extremes] or [0], [point.imag for point in extremes] or [0]
     shift = Point(_MARGIN - min(xs), _MARGIN - min(ys))
     shapes: list[str] = []
+    # The dark arrows are drawn last, so that no faint one covers them.
     for strong, curve in sorted(curves, key=lambda item: item[0]):
         shapes += _arrow([point + shift for point in curve], strong)
     for node, centre in centres.items():
@@ -129,7 +140,7 @@ def draw_graph(cells: Sequence[Cell], arrows: Sequence[Arrow], words: Words) -> 
 
 
 def _layers(size: int, arrows: Sequence[Arrow]) -> list[list[int]]:
-    """Each node comes after its parents, as far as cycles allow."""
+    """Return the nodes of each column. A node comes after its parents, as far as cycles allow."""
     parents: list[list[int]] = [[] for _ in range(size)]
     for source, target, _ in arrows:
         if source != target:
@@ -141,12 +152,13 @@ def _layers(size: int, arrows: Sequence[Arrow]) -> list[list[int]]:
         waiting = [node for node in range(size) if node not in depths]
         ready = (node for node in waiting if all(parent in depths for parent in parents[node]))
         entered = (node for node in waiting if any(parent in depths for parent in parents[node]))
+        # If a cycle leaves no node ready, break it at a node that some placed node leads to.
         node = next(ready, next(entered, waiting[0]))
         depths[node] = 1 + max((depths.get(parent, -1) for parent in parents[node]), default=-1)
         layers += [[] for _ in range(depths[node] + 1 - len(layers))]
         layers[depths[node]].append(node)
     for layer in layers:
-        # Level with its parents, a node's arrows cross fewer others.
+        # The barycentre heuristic: sorting by the parents' mean height makes fewer arrows cross.
         layer.sort(
             key=lambda n: sum(heights.get(p, 0) for p in parents[n]) / (len(parents[n]) or 1)
         )
@@ -162,7 +174,7 @@ class _Router:
         self._taken = set(centres)
 
     def curve(self, start: Point, end: Point, two_way: bool) -> list[Point]:
-        """The four points of a Bezier curve from the rim of one node to the rim of another."""
+        """Return the four points of a Bezier curve from the rim of one node to that of another."""
         if start == end:
             first, second = start + Point(-24, -48), start + Point(24, -48)
             return [
@@ -188,6 +200,11 @@ class _Router:
         return [tail, tail + third + aside / 2, tip - third + aside / 2, tip]
 
     def _collisions(self, curve: list[Point], ends: tuple[Point, Point]) -> int:
+        """Count the points of a curve that lie on or near a node other than its two ends.
+
+        Rounding a point to the lattice finds the few nodes that can be near it. The lattice has
+        half rows, because columns of odd and of even height are both centred.
+        """
         across, down = self._step.real, self._step.imag
         count = 0
         for point in _sample_points(curve):
@@ -203,12 +220,14 @@ class _Router:
 
 
 def _sample_points(curve: list[Point]) -> Iterator[Point]:
+    """Yield points along a cubic Bezier curve, without its ends."""
     a, b, c, d = curve
     for t in (sample / _SAMPLES for sample in range(1, _SAMPLES)):
         yield (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
 
 
 def _border_point(centre: Point, towards: Point, width: float) -> Point:
+    """Return where the line from a node's centre towards a point leaves the node's rectangle."""
     way = towards - centre
     return centre + way / max(abs(way.real) / (width / 2), abs(way.imag) / (_NODE_HEIGHT / 2))
 
@@ -251,7 +270,7 @@ def _text(text: object, centre: Point, size: int = 12, **style: Any) -> str:
 def _with_legend(
     shapes: list[str], width: float, height: float, cells: Sequence[Cell], words: Words
 ) -> str:
-    """The whole picture, with a legend below."""
+    """Return the whole SVG document, with a legend of the outcomes that occur below the shapes."""
     x, y = float(_MARGIN), _MARGIN + height + _LEGEND_HEIGHT / 2
     for outcome, fill in _FILLS.items():
         if any(cell.outcome is outcome for cell in cells):

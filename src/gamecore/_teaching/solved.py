@@ -21,7 +21,10 @@ _MOST_IN_PATTERN = 100_000_000
 
 
 class Solved(Collection[P]):
-    """The teaching methods of a solution. Both arrays are in the order of iteration."""
+    """The base that gives a solution its `check`, `pattern` and `formula`.
+
+    A subclass is a collection of positions, and supplies two arrays in the order of iteration.
+    """
 
     @property
     @abstractmethod
@@ -136,6 +139,10 @@ class Solved(Collection[P]):
             raise LimitError(f"rules are tested on at most {most:,} positions, not {len(self):,}")
 
     def _labelled(self, grundy: bool) -> Callable[[], Iterator[tuple[P, int]]]:
+        """Return a function that goes through the positions, smallest first, with their labels.
+
+        A label is a Grundy value or an `Outcome.value`. The search for a formula makes many passes.
+        """
         self._require_at_most(_MOST_CHECKED)
         labels = self.grundy_values if grundy else self.outcomes
         positions = list(self)
@@ -144,7 +151,10 @@ class Solved(Collection[P]):
 
 
 def _smallest_first(positions: list[Any]) -> list[int]:
-    """Tuples of numbers go by their sum; positions that have no order stay as they are."""
+    """Return the indices of the positions in ascending order.
+
+    Tuples of numbers go by their sum. Positions that cannot be compared stay as they are.
+    """
     order = list(range(len(positions)))
     with suppress(TypeError):
         order = sorted(order, key=positions.__getitem__)

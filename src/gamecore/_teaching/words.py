@@ -11,6 +11,7 @@ LANGUAGES = ("en", "ro")
 _MOST_LISTED = 12
 _ENDS_SHOWN = 10
 
+# Each key has a format string for each of LANGUAGES, in that order.
 Phrases = dict[str, tuple[str, str]]
 
 _PHRASES: Phrases = {
@@ -94,7 +95,10 @@ _PHRASES: Phrases = {
 
 
 class Words:
-    """One language. A package adds its own phrases with `including`."""
+    """The phrases of one language. Call it with a phrase's key and the details to fill in.
+
+    A package adds its own phrases with `including`.
+    """
 
     def __init__(self, column: int, phrases: Phrases) -> None:
         self._column, self._phrases = column, phrases
@@ -103,7 +107,7 @@ class Words:
         phrase = self._phrases[key][self._column]
         try:
             return phrase.format(*details)
-        except ValueError:
+        except ValueError:  # A detail holds a number that is too long for Python to print.
             return phrase.format(*map(printable, details))
 
     @property
@@ -118,7 +122,7 @@ class Words:
         return self(f"letter_{outcome}")
 
     def listing(self, items: Iterable[object], count: int | None = None) -> str:
-        """The first few items; `count` is how many there are, if only some are given."""
+        """List the first few items. `count` is how many there are, if only some are given."""
         listed = list(items)
         shown = listed[:_MOST_LISTED]
         hidden = (len(listed) if count is None else count) - len(shown)
@@ -138,6 +142,8 @@ def plain_letters(text: str) -> str:
 
 
 class _Abridged(reprlib.Repr):
+    """Writes an integer that Python refuses to print by its first and last digits and exponent."""
+
     def repr_int(self, x: int, level: int) -> str:
         try:
             return repr(x)
@@ -149,7 +155,7 @@ class _Abridged(reprlib.Repr):
 
 
 def printable(thing: object) -> str:
-    """Like str, but a number too long for Python to print loses its middle digits."""
+    """Return `str(thing)`, but drop the middle digits of a number too long for Python to print."""
     try:
         return str(thing)
     except ValueError:
@@ -157,7 +163,7 @@ def printable(thing: object) -> str:
 
 
 def position_name(position: object) -> str:
-    """A position on one line, with nothing that a terminal would act on."""
+    """Return a position's text on one line, with nothing in it that a terminal would act on."""
     name = printable(position)
     if name.isprintable():
         return name

@@ -33,7 +33,7 @@ def write_chart_files(chart: Chart, arguments: argparse.Namespace) -> bool:
         if path == "-":
             sys.stdout.buffer.write(content)
         else:
-            # Without the mark, Excel misreads accented letters.
+            # Without a byte order mark, Excel misreads the accented letters of UTF-8.
             marked = path == arguments.csv and not content.isascii()
             write_file(path, b"\xef\xbb\xbf" + content if marked else content)
     return any(path == "-" for path, _ in files)

@@ -23,7 +23,7 @@ def configure(parser: Parser) -> None:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """What scripts/lesson.py runs."""
+    """Run the command as scripts/lesson.py, and return its exit status."""
     parser = Parser(
         prog="lesson.py",
         description="Solve the lesson on won and lost positions: E1-E5 and homework H1-H5.",

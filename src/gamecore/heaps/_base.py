@@ -1,4 +1,7 @@
-"""What a kind of heap game must supply, and all that positions and evaluators know of it."""
+"""The base of all heap games, which is all that positions and evaluators know of a game.
+
+The public `Game` makes positions, so they cannot import it without a circle.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -10,11 +13,20 @@ from numpy.typing import NDArray
 from gamecore.heaps._period import Period
 from gamecore.heaps._rules import Removals
 
-Option = tuple[int, ...]  # the nonempty heaps that a move leaves, largest first
+# An option is the result of a move: the nonempty heaps that it leaves, largest first.
+Option = tuple[int, ...]
 
 
 class BaseGame(ABC):
+    """The rules for one heap, with no checks of arguments.
+
+    A kind of game supplies the three abstract methods. The others have defaults that are right for
+    any game, and a kind overrides those for which it knows a faster way. The names are private
+    because `Game` inherits them.
+    """
+
     _is_nim = False
+    # False promises that no move leaves more than one heap.
     _can_split = True
 
     @property
@@ -23,16 +35,19 @@ class BaseGame(ABC):
         return None
 
     @abstractmethod
-    def _options(self, heap: int) -> Iterator[Option]: ...
+    def _options(self, heap: int) -> Iterator[Option]:
+        """Return the result of each move from a heap, one at a time."""
 
     @abstractmethod
-    def _grundy(self, heap: int) -> int: ...
+    def _grundy(self, heap: int) -> int:
+        """Return the Grundy value of a heap."""
 
     @abstractmethod
-    def _values(self, last: int) -> NDArray[Any]: ...
+    def _values(self, last: int) -> NDArray[Any]:
+        """Return the Grundy values of heaps 0 to `last`. The caller must not change them."""
 
     def _options_with_value(self, heap: int, value: int) -> Iterator[Option]:
-        """The options whose Grundy value is `value`."""
+        """Return the options whose Grundy value is `value`."""
         return (option for option in self._options(heap) if self._option_value(option) == value)
 
     def _can_move(self, heap: int) -> bool:
@@ -48,14 +63,15 @@ class BaseGame(ABC):
         return value
 
     def _period(self, up_to: int | None, misere: bool = False) -> Period | None:
+        """Return the proved period of a single heap's values, in normal or in misère play."""
         return None
 
     def _lost_alone(self, heap: int) -> bool | None:
-        """Whether a lone heap is lost in misere play; None if that takes a search."""
+        """Return whether a single heap is lost in misère play, or None if no table tells."""
         return None
 
     def _misere_losses(self, last: int) -> NDArray[np.bool_] | None:
-        """The same for heaps 0 to `last`."""
+        """Return whether each of heaps 0 to `last` is lost in misère play, or None likewise."""
         return None
 
 

@@ -1,4 +1,9 @@
-"""The ways to decide a sum of heaps. An evaluator also serves all that can follow from its sum."""
+"""The ways to decide who wins a sum of heaps.
+
+Normal play needs only Grundy values. Misère play has no one method, so `misere_evaluator` picks the
+cheapest that applies. An evaluator that was made for a sum also serves every position that can
+follow from it, so a whole game is played with one.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -23,14 +28,19 @@ from gamecore.value import Outcome
 
 Moves = Iterator[tuple[int, Option]]  # the heap's index, and what is left of it
 
+# The positions of the small search that is tried before a quotient gets the full amount of work.
 _QUICK_SEARCH = 20_000
 
 
 class Evaluator(ABC):
+    """Decides sums of heaps. A subclass supplies `is_lost`, and may speed up the rest."""
+
     @abstractmethod
-    def is_lost(self, heaps: Sequence[Heap]) -> bool: ...
+    def is_lost(self, heaps: Sequence[Heap]) -> bool:
+        """Return whether the side to move loses."""
 
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
+        """Yield each move that leaves a lost sum."""
         for index, (game, size) in enumerate(heaps):
             for option in game._options(size):
                 left = [(game, part) for part in option]
@@ -38,17 +48,20 @@ class Evaluator(ABC):
                     yield index, option
 
     def grid(self, game: BaseGame, lasts: list[int]) -> NDArray[np.bool_]:
-        """Whether each of `all_sums(game, lasts)` is lost."""
+        """Return whether each of `all_sums(game, lasts)` is lost."""
         return np.array([self.is_lost(heaps) for heaps in all_sums(game, lasts)])
 
 
 class ByGrundyValues(Evaluator):
+    """Normal play, in which a sum is lost exactly when the XOR of its Grundy values is 0."""
+
     def is_lost(self, heaps: Sequence[Heap]) -> bool:
         return nim_sum(heaps) == 0
 
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
         total = nim_sum(heaps)
         for index, (game, size) in enumerate(heaps):
+            # The XOR becomes 0 if this heap's value becomes the XOR of all the others.
             for option in game._options_with_value(size, game._grundy(size) ^ total):
                 yield index, option
 
@@ -62,19 +75,27 @@ class MisereNim(Evaluator):
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
         total, large = nim_sum(heaps), sum(size > 1 for _, size in heaps)
         for index, (_, size) in enumerate(heaps):
+            # `total ^ size` is the move of normal play. The comparison is true if no other heap has
+            # two stones or more, and the lowest bit then flips, to leave an odd number of ones.
             left = total ^ size ^ (large == (size > 1))
             if left < size:
                 yield index, (left,) if left else ()
 
 
 class MisereLoneHeap(Evaluator):
-    """One heap that never splits, beside any that have no move."""
+    """Misère play in one heap that never splits, beside any heaps that have no move."""
 
     def is_lost(self, heaps: Sequence[Heap]) -> bool:
         return any(game._can_move(size) and game._lost_alone(size) for game, size in heaps)
 
 
 class ByQuotient(Evaluator):
+    """Misère play by a quotient: a sum's class is the product of those of its heaps.
+
+    `generator` gives the column of the monoid's table for a heap. With a `period`, the moves of a
+    huge heap are found without trying them all.
+    """
+
     def __init__(
         self, monoid: Monoid, generator: Callable[[Heap], int], period: Period | None = None
     ) -> None:
@@ -85,9 +106,10 @@ class ByQuotient(Evaluator):
 
     def winning_moves(self, heaps: Sequence[Heap]) -> Moves:
         generators = list(map(self._generator, heaps))
+        # A move wins if what it leaves, times the class of all the other heaps, is a lost class.
         without = self._monoid.leave_one_out(generators)
 
-        # Heaps of one size have the same moves, and most have none that wins.
+        # A long sum has many heaps that are alike, and most of them have no winning move.
         @cache
         def can_win(heap: Heap, rest: int) -> bool:
             return next(self._winning_options(heap, rest), None) is not None
@@ -98,6 +120,7 @@ class ByQuotient(Evaluator):
                     yield index, option
 
     def grid(self, game: BaseGame, lasts: list[int]) -> NDArray[np.bool_]:
+        # Each pass multiplies the class of every sum so far by every size of one more heap.
         elements = np.zeros(1, np.int32)
         for last in lasts:
             generators = np.fromiter((self._generator((game, n)) for n in range(last + 1)), np.intp)
@@ -105,14 +128,16 @@ class ByQuotient(Evaluator):
         return self._monoid.lost[elements]
 
     def _representative(self, heap: Heap) -> Heap:
-        """A small heap whose options lie in the same classes."""
+        """Return a small heap whose options lie in the same classes as those of `heap`."""
         (game, size), period = heap, self._period
         if period is None or (rules := game._periodic_rules) is None:
             return heap
+        # From this size on, the smaller part of a split runs through a whole cycle for any amount.
         settled = 2 * (period.start + period.length + 1) + rules.largest
         return game, Period(settled, period.length)._reduce_heap(size)
 
     def _winning_options(self, heap: Heap, rest: int) -> Iterator[Option]:
+        """Yield the options of `heap` that are lost beside a sum of class `rest`."""
         (game, size), period = heap, self._period
 
         def wins(option: Option) -> bool:
@@ -130,6 +155,8 @@ class ByQuotient(Evaluator):
 
 
 class BySearch(Evaluator):
+    """Misère play by looking a sum up in a finished search."""
+
     def __init__(self, search: SumSearch) -> None:
         self.search = search
 
@@ -142,6 +169,7 @@ def nim_sum(heaps: Sequence[Heap]) -> int:
 
 
 def all_sums(game: BaseGame, lasts: list[int]) -> Iterator[list[Heap]]:
+    """Return every sum whose heap i has 0 to `lasts[i]` stones. The last heap varies fastest."""
     every = product(*(range(last + 1) for last in lasts))
     return ([(game, size) for size in sizes] for sizes in every)
 
@@ -149,14 +177,18 @@ def all_sums(game: BaseGame, lasts: list[int]) -> Iterator[list[Heap]]:
 def misere_evaluator(
     heaps: Sequence[Heap], search: Callable[[int], SumSearch], limit: int
 ) -> Evaluator:
-    """The cheapest evaluator for sums of these heaps. `search` takes a limit of positions."""
+    """Return the cheapest evaluator for misère sums of these heaps.
+
+    `search` runs a search under the limit of positions that it is given, which is at most `limit`.
+    """
     if all(game._is_nim for game, size in heaps if size):
         return MisereNim()
     can_move = cache(lambda heap: heap[0]._can_move(heap[1]))
     live = [heap for heap in heaps if can_move(heap)]
     if not live or (len(live) == 1 and live[0][0]._lost_alone(live[0][1]) is not None):
         return MisereLoneHeap()
-    # Either way can take seconds to fail where the other answers at once, so both start small.
+    # A quotient can take seconds to fail where a search answers at once, and the other way round.
+    # So each is tried with little work before either gets the full amount.
     if quick := _by_quotient(live, QUICK_WORK):
         return quick
     try:
@@ -167,6 +199,11 @@ def misere_evaluator(
 
 
 def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
+    """Return an evaluator for these heaps, which all have a move, or None if `work` runs out.
+
+    A game's own quotient is cached and may have a period. Mixed games, and those that no
+    periodicity theorem covers, get a quotient of just the heaps that can be reached.
+    """
     game = live[0][0]
     if game._periodic_rules is None or any(other != game for other, _ in live):
         within = quotient_within_reach(live, work)
@@ -175,7 +212,10 @@ def _by_quotient(live: Sequence[Heap], work: int) -> ByQuotient | None:
 
 
 def by_own_quotient(game: BaseGame, last: int, work: int) -> ByQuotient | None:
-    """For heaps of one game up to `last`, beside any heaps that have no move."""
+    """Return an evaluator for heaps of one game up to `last`, or None if `work` runs out.
+
+    Any other heap counts as the identity, so it must be one that has no move.
+    """
     quotient = quotient_cache(game).covering(game, last, work)
     if quotient is None:
         return None

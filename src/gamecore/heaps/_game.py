@@ -1,4 +1,4 @@
-"""What every heap game can do."""
+"""The public class of a heap game, which checks the arguments and calls the private parts."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -343,6 +343,7 @@ class Game(BaseGame):
         if len(lasts) > 1 and callable(claim):
             read = read._replace(condition=lambda sizes: claim(*sizes))
         proves = False
+        # A function cannot be inspected, so only a claim in text can be seen to repeat.
         if len(lasts) == 1 and isinstance(read.condition, Formula):
             own = read.condition.cycle()
             cycle = own and common_cycle(

@@ -1,4 +1,4 @@
-"""The kinds of heap game."""
+"""The functions that make heap games, and a class for each kind of game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -196,11 +196,17 @@ def grundys_game() -> Game:
 
 
 class _TakeAndBreak(Game):
+    """A subtraction game, an octal game or Grundy's game, whose values a kernel tabulates.
+
+    Games with the same rules are equal whatever their names, and so share their misère quotients.
+    """
+
     def __init__(self, name: str, rules: Removals) -> None:
         super().__init__(name)
         self._rules = rules
         self._can_split = bool(rules.splits)
         self._table = GrundyTable(rules)
+        # A split makes a sum, whose misère outcome does not follow from a table of single heaps.
         self._misere_table = None if rules.splits else GrundyTable(rules, misere=True)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -219,6 +225,7 @@ class _TakeAndBreak(Game):
         return self is other or (isinstance(other, _TakeAndBreak) and self._rules == other._rules)
 
     def __hash__(self) -> int:
+        # Hashing all the amounts, of which there can be a million, would slow every lookup.
         return self._rules.largest
 
     @property
@@ -262,6 +269,8 @@ class _TakeAndBreak(Game):
 
 
 class _Nim(Game):
+    """Nim, which needs no table: a heap's Grundy value is its size."""
+
     _is_nim = True
     _can_split = False
 
@@ -292,6 +301,8 @@ _NIM = _Nim("nim()")
 
 
 class _Custom(Game):
+    """A game given by the user's function, solved as `gamecore.graph` solves games that split."""
+
     def __init__(self, rule: Rule, limit: int) -> None:
         super().__init__(f"custom({getattr(rule, '__name__', 'rule')})")
         self._rule, self._limit = rule, limit
@@ -331,6 +342,7 @@ class _Custom(Game):
     def _options(self, heap: int) -> Iterator[Option]:
         # Not a generator, which would turn the rule's own StopIteration into another error.
         options = self._splitting_rule().options(heap) if heap else []
+        # The rule may give empty heaps, parts in any order, and the same option twice.
         return iter(dict.fromkeys(tuple(sorted(filter(None, o), reverse=True)) for o in options))
 
     def _splitting_rule(self) -> SplittingRule:
@@ -344,6 +356,7 @@ def _too_many_heaps(limit: int) -> LimitError:
 
 
 def _checked_option(heap: int, option: Any) -> Option:
+    """Return what the user's rule gave for one move as a tuple of smaller heaps."""
     place = f"a heap that rule({brief(heap)}) leaves"
     given = option if isinstance(option, tuple | list) else [option]
     parts = tuple(whole_number(part, place) for part in given)

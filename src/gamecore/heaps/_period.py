@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from gamecore._pickles import as_fields
 from gamecore.heaps._rules import Removals
 
+# How many values the search for a repeat matches at first.
 _FIRST_NEEDLE = 64
 
 
@@ -40,14 +41,16 @@ class Period:
         return as_fields("heaps.Period", self)
 
     def _reduce_heap(self, heap: int) -> int:
-        """The least heap that the period makes equal to this one."""
+        """Return the least heap that the period makes equal to this one."""
         return heap if heap < self.start else self.start + (heap - self.start) % self.length
 
 
 def repeat_splits(found: list[int], period: Period, most: int) -> Iterator[int]:
-    """Extend the small parts that suit, from those in the first cycle to all up to `most`.
+    """Yield the smaller parts, up to `most`, of all the splits whose values have some property.
 
-    If `most` is past that cycle then so is every large part, and the answers repeat as well.
+    `found` lists those up to `period.start + period.length`. If `most` is past that, then so is
+    every larger part. Moving `period.length` stones from the larger part to a smaller one that is
+    in the cycle then changes neither value, so the property repeats with the period.
     """
     yield from (part for part in found if part <= period.start)
     if repeating := [part for part in found if part > period.start]:
@@ -56,7 +59,7 @@ def repeat_splits(found: list[int], period: Period, most: int) -> Iterator[int]:
 
 
 def prove_period(backwards: NDArray[np.uint16], rules: Removals) -> Period | None:
-    """The period that a table proves, if any. `backwards` runs from the last heap to heap 0.
+    """Return the period that a table proves, if any. `backwards` runs from the last heap to 0.
 
     Let a move remove at most k stones. Without splits, a value depends on the k values before it,
     so k + 1 repeats in a row go on for ever. With splits, Guy and Smith's theorem asks that
@@ -70,15 +73,18 @@ def prove_period(backwards: NDArray[np.uint16], rules: Removals) -> Period | Non
         repeat = _first_repeat(backwards, rules.largest + 1)
     if repeat is None:
         return None
+    # The run of repeats, followed back from the last heap, ends where the period starts.
     return Period(size - repeat - _run_length(backwards, repeat), repeat)
 
 
 def _first_repeat(values: NDArray[np.uint16], needed: int) -> int | None:
-    """The least shift at which the first `needed` values occur again."""
+    """Return the least shift at which the first `needed` values occur again, or None."""
     if needed >= len(values):
         return None
     text = values.tobytes()
-    # A short needle is cheap to prepare and nearly always fails; it grows only when it must.
+    # This is a substring search, with two bytes to a value, so a match at an odd offset is false.
+    # A short needle is cheap to prepare and nearly always fails. It grows after a partial match,
+    # so that a table that nearly repeats is not compared in full again and again.
     needle, offset = min(needed, _FIRST_NEEDLE), 2
     while (
         offset := text.find(text[: 2 * needle], offset, 2 * (len(values) - needed + needle))
@@ -93,6 +99,7 @@ def _first_repeat(values: NDArray[np.uint16], needed: int) -> int | None:
 
 
 def _run_length(values: NDArray[np.uint16], shift: int) -> int:
+    """Return how many of the first values equal the one that comes `shift` places later."""
     differs = values[shift:] != values[:-shift]
     first = int(differs.argmax())
     return first if differs[first] else len(differs)

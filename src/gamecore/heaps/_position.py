@@ -92,6 +92,7 @@ class Position:
         self._heaps = tuple(map(_checked_heap, heaps))
         self._misere = bool(misere)
         self._limit = position_limit(limit)
+        # Both are made when first needed, and handed on to the positions that follow from this one.
         self._search: SumSearch | None = None
         self._evaluator: Evaluator | None = None
 
@@ -305,6 +306,8 @@ class Position:
         return self._explain(words_for(lang), str)
 
     def _explain(self, words: Words, name: Callable[[Position], str]) -> str:
+        """Explain the outcome. `name` writes a position, which a race shows as its total."""
+
         def winning_reply(position: Position) -> list[str]:
             move = next(position.winning_moves(), None)
             return [] if move is None else [name(position._after(move))]
@@ -331,6 +334,7 @@ class Position:
         return self._evaluated().is_lost(self._heaps) if self._misere else self._nim_sum == 0
 
     def _evaluated(self) -> Evaluator:
+        """Return the evaluator that decides this position and all that follow from it."""
         if not self._misere:
             return ByGrundyValues()
         if self._search is not None:
@@ -345,6 +349,7 @@ class Position:
         return SumSearch([self._heaps], (game for game, _ in self._heaps), self._misere, limit)
 
     def _after(self, move: Move) -> Position:
+        """Return the position after a move that is known to be legal."""
         parts = [(self._heaps[move.heap][0], size) for size in move.leaves or (0,)]
         heaps = (*self._heaps[: move.heap], *parts, *self._heaps[move.heap + 1 :])
         after = Position(heaps, misere=self._misere, limit=self._limit)
@@ -359,6 +364,7 @@ def _checked_heap(heap: Heap) -> Heap:
 
 
 def _as_option(leaves: Iterable[int]) -> Option:
+    """Return the heaps that a user's move leaves, without empty ones and largest first."""
     if not isinstance(leaves, tuple | list):
         raise InputError(f"a move leaves a tuple of heaps, not {brief(leaves)}")
     sizes = (whole_number(size, "a heap") for size in leaves)

@@ -1,4 +1,7 @@
-"""A question about a heap game, and how to speak of its positions and moves."""
+"""Puts the positions and moves of a heap game into words, and reads the moves that are typed.
+
+The `heaps` command and the lesson share this, so that both give an answer in the same words.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -42,7 +45,11 @@ _TARGET_FORM = (
 
 
 class Question:
-    """A race is one heap, the distance to the target, but it is shown as the total so far."""
+    """What a user asks about: the rules, how the game ends, and the language of the answer.
+
+    `rules` is None if each heap brings its own. With a `target` the game is a race. That is solved
+    as one heap, the distance to the target, but is shown as the total so far.
+    """
 
     def __init__(
         self, rules: Game | None, lang: str, *, misere: bool = False, target: int | None = None
@@ -59,7 +66,10 @@ class Question:
     def position(
         self, heaps: Iterable[tuple[Game | None, int]], limit: int = SEARCH_LIMIT
     ) -> Position:
-        """A heap may have rules of its own. A race takes the total so far, or nothing for 0."""
+        """Return the position of these heaps. One whose game is None has the question's rules.
+
+        A race takes the total so far as its one heap, or no heap for a total of 0.
+        """
         if self.target is not None:
             (own, total), *others = list(islice(heaps, 2)) or [(None, 0)]
             if others or own is not None or total > self.target:
@@ -78,9 +88,11 @@ class Question:
         return any(game._can_split for game, _ in position._heaps)
 
     def name(self, position: Position) -> str:
+        """Return a position as the user knows it: its heaps, or the total of a race."""
         return str(position if self.target is None else self.target - position.sizes[0])
 
     def describe(self, position: Position, move: Move) -> str:
+        """Return a move in words, such as "take 2 from heap 1". Heaps are counted from 1."""
         words, taken = self.words, move.size - sum(move.leaves)
         parts = " + ".join(map(str, move.leaves))
         if self.target is not None:
@@ -102,6 +114,7 @@ class Question:
             after = tuple(map(int, re.findall(_NUMBER, found[1])))
             if self.target is not None:
                 after = tuple(self.target - total for total in after)
+            # A move replaces one heap by this many, and leaves those on both sides as they are.
             count = len(after) - len(sizes) + 1
             for heap, size in enumerate(sizes):
                 leaves = after[heap : heap + count]
@@ -109,6 +122,7 @@ class Question:
                     yield Move(heap, size, leaves)
         for found in filter(None, (re.fullmatch(form, text) for form in _MOVE_FORMS)):
             number, amount, parts = map(found.groupdict().get, ("heap", "amount", "parts"))
+            # The heap's number may be left out when only one heap has stones.
             heaps = [int(number) - 1] if number else [i for i, size in enumerate(sizes) if size]
             if len(heaps) == 1 and 0 <= (heap := heaps[0]) < len(sizes):
                 left = sizes[heap] - int(amount or 0)
@@ -120,7 +134,7 @@ class Question:
         return position._explain(self.words, self.name)
 
     def answer(self, position: Position) -> str:
-        """Who wins, why, and by which moves."""
+        """Return lines that say who wins, why, and by which moves."""
         lines = [self.words(f"winner_{position.outcome}")]
         if len(position.sizes) <= _MOST_HEAPS_EXPLAINED:
             lines.append(self.explain(position))

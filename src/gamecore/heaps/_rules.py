@@ -15,12 +15,16 @@ MAX_OCTAL_DIGITS = 1000
 
 @dataclass(frozen=True)
 class Removals:
-    """How many stones a move may remove, in ascending order, by what it leaves of the heap."""
+    """The rules of a take-and-break game: how many stones a move may remove from a heap.
 
-    clears: tuple[int, ...] = ()  # nothing
-    takes: tuple[int, ...] = ()  # one heap
-    splits: tuple[int, ...] = ()  # two heaps
-    unequal: bool = False  # the two heaps must differ
+    There is an ascending list of amounts for each thing that the move may leave, as there is a bit
+    for each in a digit of an octal code.
+    """
+
+    clears: tuple[int, ...] = ()  # amounts that may leave nothing
+    takes: tuple[int, ...] = ()  # amounts that may leave one heap
+    splits: tuple[int, ...] = ()  # amounts that may leave two heaps
+    unequal: bool = False  # whether those two must differ, as in Grundy's game
 
     @property
     def largest(self) -> int:
@@ -28,7 +32,7 @@ class Removals:
         return max((*self.clears[-1:], *self.takes[-1:], *self.splits[-1:]), default=0)
 
     def unsplit_options(self, heap: int) -> Iterator[tuple[int, ...]]:
-        """What is left by each move that does not split."""
+        """Yield the result of each move that leaves one heap or none."""
         for amount in self.takes:
             if amount >= heap:
                 break
@@ -37,12 +41,16 @@ class Removals:
             yield ()
 
     def split_ranges(self, heap: int) -> Iterator[tuple[int, int]]:
-        """For each way to split: the stones that stay, and the largest size of the smaller part."""
+        """Yield, for each amount in `splits`, the stones that stay and the largest smaller part.
+
+        Each smaller part from 1 to that size gives one move.
+        """
         for amount in self.splits:
             yield heap - amount, max(0, (heap - amount - self.unequal) // 2)
 
 
 def subtraction_rules(amounts: Iterable[int]) -> Removals:
+    """Check the amounts of a subtraction game, and return its rules."""
     if isinstance(amounts, str | bytes) or not isinstance(amounts, Iterable):
         raise InputError(f"the amounts must be a list such as [1, 3, 4], not {brief(amounts)}")
     listed = list(islice(amounts, MAX_AMOUNTS + 1))
@@ -55,7 +63,10 @@ def subtraction_rules(amounts: Iterable[int]) -> Removals:
 
 
 def octal_rules(code: str) -> Removals:
-    """Digit k says what removing k stones may leave: 1 nothing, 2 one heap, 4 two heaps."""
+    """Read an octal code. Digit k adds up what removing k stones may leave.
+
+    The bit of value 1 allows nothing, that of value 2 one heap, and that of value 4 two heaps.
+    """
     if not isinstance(code, str):
         raise InputError(f"an octal code is text such as '0.77', not {brief(code)}")
     place = f"octal code {brief(code)}"

@@ -11,18 +11,21 @@ from gamecore.heaps._base import BaseGame, Heap
 from gamecore.value import Value
 
 SEARCH_LIMIT = 1_000_000
-# A large Nim heap has few positions but enough moves to fill the memory, so those count too.
+# A limit on positions alone does not bound the memory: a large Nim heap has few positions but very
+# many moves. So for each position that the limit allows, a search may make this many moves, and
+# keep this many options of single heaps.
 _MOVES_PER_POSITION = 100
 _OPTIONS_PER_POSITION = 3
-# So do the heaps of all the positions that have more than this many.
+# It may also keep this many heaps. Only those of positions that have more than this are counted.
 _HEAPS_PER_POSITION = 20
 
-# Each heap is size * (number of games) + its game's number; the order of heaps does not matter.
+# A position of the search is a sorted tuple, since the order of heaps does not matter. Each heap in
+# it is coded as size * (number of games) + its game's number.
 _Key = tuple[int, ...]
 
 
 class SearchLimitError(LimitError):
-    """Holds the cause alone, so that a command can give its own advice."""
+    """A search passed its limit. `args[0]` is the cause, to which a command adds its advice."""
 
     def __str__(self) -> str:
         return f"{self.args[0]}; raise limit="
@@ -50,7 +53,8 @@ class SumSearch:
                     limit=limit,
                 )
         except LimitError as error:
-            # Any other comes from a custom rule.
+            # Reword the graph solver's own limit. Any other error, such as one from a custom rule,
+            # already says what is wrong.
             if error.args == too_many_positions(limit).args:
                 raise self._past_limit() from None
             raise
@@ -66,7 +70,7 @@ class SumSearch:
         return tuple(sorted([code for code in codes if self._can_move(code)]))
 
     def _can_move(self, code: int) -> bool:
-        """A heap with no move is left out, which merges many positions."""
+        """Return whether a heap has a move. Leaving out those with none merges many positions."""
         if code not in self._playable:
             size, number = divmod(code, len(self._games))
             self._playable[code] = self._games[number]._can_move(size)
@@ -75,6 +79,7 @@ class SumSearch:
     def _moves(self, key: _Key, meter: Meter) -> list[_Key]:
         moves: list[_Key] = []
         for index, code in enumerate(key):
+            # Equal heaps are neighbours in the key and have the same moves, so the first will do.
             if index == 0 or code != key[index - 1]:
                 others = key[:index] + key[index + 1 :]
                 options, longest = self._options_of(code)
@@ -90,6 +95,7 @@ class SumSearch:
         return moves
 
     def _count_heaps(self, key: _Key) -> _Key:
+        """Count the heaps of a long position against the limit, the first time that it is met."""
         if key not in self._long_keys:
             self._long_keys.add(key)
             self._heaps_kept += len(key)
@@ -97,7 +103,7 @@ class SumSearch:
         return key
 
     def _options_of(self, code: int) -> tuple[list[_Key], int]:
-        """A heap's options, and the most heaps in one."""
+        """Return a heap's options as keys, and the most heaps that one of them has."""
         if code not in self._options:
             size, number = divmod(code, len(self._games))
             game = self._games[number]

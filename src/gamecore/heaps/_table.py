@@ -15,17 +15,27 @@ from gamecore.heaps._rules import Removals
 from gamecore.heaps._sparse_space import choose_sparse_space
 
 MAX_TABLE_HEAP = 100_000_000
+# Values are stored in 16 bits, and the AVX2 sieve reads them as signed.
 MAX_VALUE = (1 << 15) - 1
 # Where a search for a period ends by default. The work is a count, in splits tried, rather than
 # a time, so that every machine gives the same answer.
 SEARCH_HEAPS = 1 << 25
 SEARCH_WORK = 15_000_000_000
+# The kernel returns after this much work, so that progress is shown and Ctrl-C is noticed.
 _SLICE_WORK = 30_000_000
+# The fewest heaps by which the table grows between two attempts to prove a period.
 _LEAST_STEP = 64
 
 
 class GrundyTable:
-    """Misere values are those of a single heap, so they need rules that never split."""
+    """The values of heaps 0 to `_size - 1`, and their period once it is proved.
+
+    `_values` has them at its start, and `_backwards` has them in reverse at its end, as the kernel
+    needs. One thread at a time grows the table, and values that are in it never change.
+
+    With `misere`, a heap with no move has the value 1, and 0 still means lost. Such values do not
+    add up by XOR, so they need rules that never split.
+    """
 
     def __init__(self, rules: Removals, misere: bool = False) -> None:
         self._rules = rules
@@ -47,6 +57,7 @@ class GrundyTable:
         self._locks: dict[int, threading.Lock] = {}
 
     def value(self, heap: int) -> int:
+        """Return the value of a heap, from the table or by the period."""
         if heap >= self._size:
             self._cover(heap)
             if self._period is not None:
@@ -54,7 +65,7 @@ class GrundyTable:
         return int(self._values[heap])
 
     def values(self, last: int) -> NDArray[np.uint16]:
-        """Heaps 0 to `last`. The result may be a view of the table."""
+        """Return the values of heaps 0 to `last`. The result may be a view of the table."""
         self._cover(last)
         if last < self._size or self._period is None:
             return self._values[: last + 1]
@@ -63,7 +74,7 @@ class GrundyTable:
         return np.concatenate([self._values[:start], cycles[: last + 1 - start]])
 
     def splits_with_value(self, stones: int, most: int, value: int) -> Iterator[int]:
-        """Each small part, from 1 to `most`, whose split of `stones` has this Grundy value."""
+        """Yield each smaller part, from 1 to `most`, whose split of `stones` has this value."""
         if not most:
             return
         period = self._cover(stones)
@@ -73,6 +84,8 @@ class GrundyTable:
             yield from (np.flatnonzero(sums == value) + 1).tolist()
             return
         start, length = period.start, period.length
+        # The heap may be huge, so try the smaller parts to the end of the first cycle, with each
+        # larger part reduced by the period, and repeat what is found.
         small = np.arange(1, start + length + 1)
         large = start + ((stones - start) % length - small) % length
         values = self.values(start + length)
@@ -99,13 +112,15 @@ class GrundyTable:
         self._grow(None if last is None else last + 1)
         size = self._search_size if last is None else last + 1
         with self._lock():
+            # If the table is longer than was asked for, its further heaps must not help the proof,
+            # or the answer would depend on earlier calls.
             if size < self._size:
                 return prove_period(self._backwards[-size:], self._rules)
             self._try_proof()
             return self._period
 
     def _lock(self) -> threading.Lock:
-        # One for each process: a fork may copy a lock that another thread holds.
+        # Each process has its own lock, because a fork may copy one that another thread holds.
         return self._locks.setdefault(os.getpid(), threading.Lock())
 
     def _grow(self, size: int | None) -> None:
@@ -129,9 +144,11 @@ class GrundyTable:
             self._period = prove_period(self._backwards[-self._size :], self._rules)
 
     def _fill_slice(self, end: int) -> None:
+        """Call the kernel once. It adds heaps below `end`, but may stop before it gets there."""
         if end > min(len(self._values), len(self._backwards)):
             self._make_room(min(2 * end, MAX_TABLE_HEAP + 1))
         space = self._space
+        # The kernel stops when a value outgrows its arrays or the list of rare heaps is full.
         if self._values[self._size - 1] >= space.width or self._rare_count == len(space.heaps):
             self._choose_space()
         space, search_left = self._space, SEARCH_WORK - self._work
@@ -156,6 +173,8 @@ class GrundyTable:
             search_left if 0 < search_left < _SLICE_WORK else _SLICE_WORK,
         )
         self._work += work
+        # The default search for a period ends at the heap where its work ran out. The last argument
+        # above makes the kernel stop exactly there.
         if self._work >= SEARCH_WORK:
             self._search_size = min(self._search_size, self._size)
 
@@ -166,6 +185,11 @@ class GrundyTable:
         self._values, self._backwards = values, backwards
 
     def _space_is_stale(self) -> bool:
+        """Return whether another mask may be better than the one in use.
+
+        None is sought while no new rare heap turns up. Choosing reads the whole table, so it also
+        waits until the table has doubled.
+        """
         settled = self._space.sparse and self._rare_count == self._space.count
         return bool(self._rules.splits) and not settled and self._size >= 2 * self._chosen_at
 

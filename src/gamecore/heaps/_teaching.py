@@ -1,4 +1,7 @@
-"""Tables, claims, patterns and formulas for a heap game."""
+"""Solves the positions that a heap game's charts, claims, patterns and formulas are about.
+
+`lasts` has the largest size of each heap, so that [9, 9] means all pairs of heaps from 0 to 9.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -32,6 +35,7 @@ _BATCH = 4096
 def bounds(game: BaseGame, up_to: int | None, heaps: int, misere: bool) -> list[int]:
     """Return the largest size to look at for each heap, which is `up_to` or else a default."""
     heaps = whole_number(heaps, "the number of heaps", 1, MAX_CLAIM_HEAPS)
+    # Without Bouton's rule, a table or a periodic quotient, misère play may need a search.
     has_table = game._is_nim or (heaps == 1 and not game._can_split)
     if up_to is not None:
         last = whole_number(up_to, "the largest heap to look at", 0, MAX_CHECKED)
@@ -88,7 +92,10 @@ def losses(game: BaseGame, lasts: list[int], misere: bool) -> NDArray[np.bool_]:
 
 
 def smallest_first(lasts: list[int], labels: NDArray[Any]) -> Iterator[tuple[Any, int]]:
-    """The labelled positions by their sum, made a batch at a time to save memory."""
+    """Yield each position with its label, in order of the total number of stones.
+
+    They are turned into Python objects a batch at a time, to save memory.
+    """
     ranges = [np.arange(last + 1, dtype=np.int32) for last in lasts]
     order = reduce(np.add.outer, ranges).ravel().argsort(kind="stable")
     for first in range(0, len(order), _BATCH):

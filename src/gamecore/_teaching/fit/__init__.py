@@ -1,4 +1,13 @@
-"""Finds the simplest formula for the lost positions or the Grundy values, from a small grammar."""
+"""Finds the simplest formula for the lost positions or the Grundy values, from a small grammar.
+
+This is enumerative program synthesis, with a held-out test against overfitting:
+
+- `terms` has the grammar, and `bank` lists all its cheap terms from the bottom up.
+- `conditions` combines those into guesses at the lost positions, and `values` into guesses at the
+  Grundy values. `shapes` adds formulas whose constants are read from the data.
+- `search` runs them on the smaller positions, and writes the guesses that fit as claims.
+- `find_formula`, here, checks those claims exactly on every position, and keeps the first to pass.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -115,8 +124,9 @@ def find_formula(
     grundy: bool,
     prove: Callable[[str], Verdict] | None = None,
 ) -> Fit:
-    """`labelled()` gives the positions, smallest first, with Grundy values or `Outcome.value`.
+    """Return the first of the candidate claims that holds on all positions.
 
+    `labelled()` gives the positions, smallest first, with Grundy values or `Outcome.value`.
     `prove` checks a claim beyond those positions, where the game allows it.
     """
     first = list(islice(labelled(), MOST_READ))
@@ -136,17 +146,18 @@ def find_formula(
         try:
             verdict = check_claim(read_claim(claim), labelled())
         except InputError:
-            continue  # it is undefined somewhere, as by a division by zero
+            continue  # The formula is undefined somewhere, as by a division by zero.
         if not verdict:
             continue
         if prove and not (verdict := prove(claim)):
-            break  # the game changes further out, and the next guesses would only hide that
+            break  # The game changes further out, and the next guesses would only hide that.
         proved, tested = verdict.proved, total - fitted
         return Fit(claim, proved, verdict.bound, fitted, tested, grundy, tuple(seen), count)
     return Fit(None, False, bound, 0, 0, grundy, tuple(seen), count)
 
 
 def _as_rows(positions: list[Any]) -> Numbers:
+    """Return the positions as an array with a row for each, and a column for each part."""
     rows: list[list[int]] = []
     for position in positions:
         parts = position if isinstance(position, tuple) else (position,)

@@ -1,4 +1,9 @@
-"""Every cheap term, built from the bottom up; of terms that agree on a sample, one is kept."""
+"""Lists every cheap term of the grammar, from the bottom up.
+
+The terms of each cost are made by applying an operator to cheaper ones. Each is evaluated on a
+small sample of positions, and of terms that agree on the whole sample only the first is kept. This
+pruning by observational equivalence is what keeps their number within reach.
+"""
 
 from collections.abc import Iterator
 from itertools import count
@@ -24,11 +29,15 @@ _CONSTANTS = range(17)
 _LARGEST_VALUE = 2**62
 _LONGEST_SHIFT = 30
 _BATCH = 8192
+# The powers of an odd constant modulo 2^64, one for each position that a sample can have.
 _WEIGHTS = (np.uint64(0x9E3779B97F4A7C15) ** np.arange(1, 65, dtype=np.uint64)).view(np.int64)
 
 
 def fingerprints(values: Numbers) -> Any:
-    """A hash of each row. It is linear, so that of a sum is the sum of theirs."""
+    """Return a polynomial hash of each row, modulo 2^64.
+
+    It is linear, so the hash of the sum of two terms is the sum of their hashes.
+    """
     return values @ _WEIGHTS[: values.shape[-1]]
 
 
@@ -46,7 +55,8 @@ class TermBank:
         leaf_costs = np.array([1] * len(sample) + list(map(constant_cost, _CONSTANTS)))
         self.values: Numbers = np.empty((0, width), np.int64)
         self.costs: Numbers = np.empty(0, np.int64)
-        self._recipes: Numbers = np.empty((0, 3), np.int64)  # operator, left, right
+        # How each term is made: the index of its operator, and the rows of its two operands.
+        self._recipes: Numbers = np.empty((0, 3), np.int64)
         self._seen: set[int] = set()
         for cost in count(1):
             sizes = np.bincount(self.costs, minlength=cost)
@@ -60,6 +70,7 @@ class TermBank:
             self.costs = np.append(self.costs, np.full(len(self.values) - len(self.costs), cost))
 
     def term(self, index: int) -> Term:
+        """Return the term in a row, as a tree."""
         operator, left, right = self._recipes[index].tolist()
         if operator == _LEAF:
             return self._leaves[int(left)]
@@ -67,14 +78,17 @@ class TermBank:
         return (name, *map(self.term, [left] if name in UNARY else [left, right]))
 
     def up_to(self, cost: int) -> range:
+        """Return the rows of the terms that cost at most this much."""
         return range(int(self.costs.searchsorted(cost, "right")))
 
     def _level(self, cost: int) -> Iterator[tuple[Numbers, Numbers]]:
+        """Yield the values and recipes of the new terms of this cost, in batches."""
         varies = (self.values != self.values[:, :1]).any(axis=1)
         least, most = self.values.min(axis=1), self.values.max(axis=1)
         size = np.maximum(most, -least).astype(float)
         for name, function in BINARY.items():
             for left, right in self._pairs(cost, name in COMMUTATIVE):
+                # Skip terms that are constant, undefined on the sample, or likely to overflow.
                 usable = varies[left] | varies[right]
                 if name in ("%", "//"):
                     usable &= least[right] > 0
@@ -97,6 +111,7 @@ class TermBank:
             yield self._keep_new(unary(self.values[inner]), _OPERATORS.index(name), inner, inner)
 
     def _pairs(self, cost: int, commutative: bool) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        """Yield the rows of the pairs of operands that give a term of this cost, in batches."""
         for left_cost in range(cost - 2, (cost // 2 if commutative else 1) - 1, -1):
             lefts = np.flatnonzero(self.costs == left_cost)
             rights = np.flatnonzero(self.costs == cost - 1 - left_cost)
@@ -108,7 +123,7 @@ class TermBank:
     def _keep_new(
         self, values: Numbers, operator: int, left: NDArray[Any], right: NDArray[Any]
     ) -> tuple[Numbers, Numbers]:
-        """The rows that no earlier term has, with their recipes."""
+        """Return the rows of values that no earlier term has, with their recipes."""
         kept = []
         for row, fingerprint in enumerate(fingerprints(values).tolist()):
             if fingerprint not in self._seen:

@@ -1,7 +1,9 @@
-"""Guesses at a condition that tells the lost positions.
+"""Guesses at a condition that tells the lost positions from the others.
 
-A predicate is *necessary* if every lost position passes it. The answer is one such predicate that no other
-position passes, or two joined by "and". The same search on the other positions gives != and "or".
+The lost positions are the positive examples, and the others the negative ones. Only predicates that
+are true of every positive example are kept. A guess is one of those that has no false positives, or
+two joined by "and" that have none in common. The search then runs again with the examples swapped,
+and negating its guesses gives the conditions with != and "or".
 """
 
 from collections.abc import Iterator
@@ -17,6 +19,8 @@ from gamecore._teaching.fit.terms import Guess, Term, Variables, comparand, cons
 
 Truths = NDArray[np.bool_]
 
+# How many equalities are evaluated in full: of those that have no false positive on the sample, and
+# of those that rule out at least one negative example there.
 _MOST_ALONE = 300
 _MOST_JOINED = 250
 _MOST_PAIRS = 30
@@ -27,6 +31,8 @@ _NEGATIONS = {"==": "!=", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 class _Predicate(NamedTuple):
+    """One comparison, such as `a == b + 1`. `passed` is its truth at each position."""
+
     cost: int
     left: Term
     relation: str
@@ -43,7 +49,10 @@ class _Predicate(NamedTuple):
 def guess_conditions(
     bank: TermBank, sample: NDArray[Any], variables: Variables, lost: Truths, prefix: int
 ) -> Iterator[Guess]:
-    """`sample` holds the position of each of the bank's columns; the first `prefix` may differ."""
+    """Yield conditions that are true of just the lost positions, apart from the first `prefix`.
+
+    `sample` holds the index of the position for each of the bank's columns.
+    """
     trusted = np.arange(len(lost)) >= prefix
     for negated in False, True:
         positive, negative = (lost != negated) & trusted, (lost == negated) & trusted
@@ -55,7 +64,8 @@ def guess_conditions(
             _memberships(bank, positive, negative, sample, variables),
             _bounds_and_multiples(bank, positive, variables),
         )
-        # For each set of wrong positions, as bits, the cheapest predicate that lets just those through.
+        # A set of false positives is an integer with a bit for each position, so that `x & y` is
+        # those that two predicates share. Only the cheapest predicate is kept for each set.
         inexact: dict[int, _Predicate] = {}
         for predicate in sorted(predicates, key=lambda predicate: predicate.cost):
             if predicate.passed[positive].all():
@@ -79,7 +89,11 @@ def guess_conditions(
 def _equalities(
     bank: TermBank, positive: Truths, negative: Truths, variables: Variables
 ) -> Iterator[_Predicate]:
-    """Each term beside the cheapest one that equals it on the sample's positive."""
+    """Yield equalities of two terms that agree on the positive examples of the sample.
+
+    Grouping the terms by their hash on those examples finds them without trying all pairs. Each
+    term is set equal to the cheapest of its group.
+    """
     hashes = fingerprints(bank.values[:, positive])
     _, cheapest, group = np.unique(hashes, return_index=True, return_inverse=True)
     rights = np.flatnonzero(cheapest[group] != np.arange(len(group)))
@@ -97,6 +111,7 @@ def _equalities(
 
 
 def _equality(cost: int, left: Term, right: Term, variables: Variables) -> _Predicate:
+    """Return `left == right` as people write it: a constant last, and a chain of XORs against 0."""
     match left, right:
         case int(), _:
             left, right = right, left
@@ -110,8 +125,11 @@ def _equality(cost: int, left: Term, right: Term, variables: Variables) -> _Pred
 def _memberships(
     bank: TermBank, positive: Truths, negative: Truths, sample: NDArray[Any], variables: Variables
 ) -> Iterator[_Predicate]:
-    """Terms with small values, of which a few occur positive and the rest negative."""
+    """Yield predicates such as `n % 7 in (0, 2)`, on terms whose values are small."""
+    # Read as unsigned, a negative value is huge, so one comparison checks both ends of the range.
     small = np.flatnonzero((bank.values.view(np.uint64) <= _LARGEST_BOUND).all(axis=1))
+    # The OR of these bits is the set of values that a term takes. A term is of use if its sets for
+    # the positive and the negative examples are disjoint.
     bits = 1 << bank.values[small]
     in_positive, in_negative = (
         np.bitwise_or.reduce(bits[:, part[sample]], axis=1) for part in (positive, negative)
@@ -128,7 +146,11 @@ def _memberships(
 def _bounds_and_multiples(
     bank: TermBank, positive: Truths, variables: Variables
 ) -> Iterator[_Predicate]:
-    """Bounds on the cheapest terms, and a part that is an irrational multiple of one of them."""
+    """Yield bounds on the cheapest terms, and equalities with an irrational multiple of one.
+
+    The second kind describes games like Wythoff's, where the smaller heap of a lost pair is the
+    difference of the heaps times the golden ratio, rounded down.
+    """
     parts: list[tuple[int, Term]] = [(1, name) for name in variables]
     if len(variables) == 2:
         parts.append((3, ("min", *variables)))
@@ -149,6 +171,7 @@ def _bounds_and_multiples(
 
 
 def _is_difference(term: Term) -> bool:
+    """Return whether a term is a variable, or the difference, minimum or maximum of two."""
     match term:
         case ("abs", inner):
             return _is_difference(inner)
@@ -158,6 +181,7 @@ def _is_difference(term: Term) -> bool:
 
 
 def _bound(cost: int, term: Term, relation: str, bound: int, passed: Truths) -> _Predicate:
+    """Return a bound on a term, with `a - b >= 0` written as `a >= b`, and so on."""
     match term, relation, bound:
         case ("-", int(), _), _, _:
             pass  # the same bound comes up for the term alone, which reads better

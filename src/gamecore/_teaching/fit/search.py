@@ -1,4 +1,8 @@
-"""Splits the positions, and turns the guesses that fit the smaller part into claims."""
+"""Fits guesses to the smaller positions and writes them as claims, to be tested on the rest.
+
+The `target` of a search has an entry for each position: its Grundy value, or whether it is lost.
+The cost of a formula is roughly its number of symbols.
+"""
 
 import math
 from collections.abc import Iterator
@@ -15,13 +19,17 @@ from gamecore._teaching.fit.terms import Guess, Numbers, Variables, tuple_text
 from gamecore._teaching.fit.values import guess_values
 from gamecore._teaching.formula import MAX_FORMULA_LENGTH, letters
 
+# The search sees only this many of the smallest positions.
 MOST_READ = 6000
 _FEWEST_POSITIONS = 6
 # The first round tries only formulas so short that little evidence is needed.
 _SHORT = 5
+# The last round's bank has terms up to this cost, unless one cost has too many terms to try.
 _MOST_COST = 7
 _MOST_WORK = 700_000
+# The information that the data must hold for each symbol of a formula.
 _BITS_FOR_A_SYMBOL = 3
+# The bank evaluates its terms on about this many positions.
 _SAMPLE = 40
 # Games are often irregular at first, so some of the first positions may be exceptions.
 _LONGEST_PREFIX = 32
@@ -32,7 +40,7 @@ _MOST_TESTED = 20
 
 
 def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[tuple[str, int]]:
-    """Claims to test, simplest first. `target` holds Grundy values, or whether each row is lost."""
+    """Yield claims to test, simplest first, each with the number of positions it was fitted on."""
     if len(target) < _FEWEST_POSITIONS:
         return
     cut = 2 * len(target) // 3
@@ -50,7 +58,10 @@ def candidates(positions: Numbers, target: NDArray[Any]) -> Iterator[tuple[str, 
 
 
 def _information(counts: list[int]) -> float:
-    """The bits that it takes to say in which order labels with these counts come."""
+    """Return the bits that it takes to say in which order labels with these counts come.
+
+    That is the logarithm of their multinomial coefficient.
+    """
     nats = math.lgamma(sum(counts) + 1) - sum(math.lgamma(count + 1) for count in counts)
     return nats / math.log(2)
 
@@ -58,6 +69,10 @@ def _information(counts: list[int]) -> float:
 def _fitting_claims(
     positions: Numbers, target: NDArray[Any], depth: int, most: float
 ) -> list[tuple[str, int]]:
+    """Return the simplest claims that fit these positions and cost at most `most`.
+
+    They are built from a bank of the terms that cost at most `depth`.
+    """
     variables = dict(zip(letters(positions.shape[1]), positions.T.copy(), strict=True))
     sample = _sample(target)
     found: dict[str, int] = {}
@@ -76,7 +91,11 @@ def _fitting_claims(
 
 
 def _sample(target: NDArray[Any]) -> NDArray[Any]:
-    """The first position, the last, and others at random: as many lost as not."""
+    """Return the indices of the first position, the last, and others chosen at random.
+
+    Lost positions get up to half the places, however rare they are. The seed is fixed, so a search
+    always gives the same answer.
+    """
     random = np.random.default_rng(0)
     kinds = [target, ~target] if target.dtype == bool else [np.ones(len(target), bool)]
     chosen = [random.permutation(np.flatnonzero(kind))[: _SAMPLE // len(kinds)] for kind in kinds]
@@ -84,7 +103,7 @@ def _sample(target: NDArray[Any]) -> NDArray[Any]:
 
 
 def _prefix_length(target: NDArray[Any]) -> int:
-    """How many of the first positions may be exceptions; most of the evidence lies past them."""
+    """Return how many of the first positions may be exceptions. Most evidence lies past them."""
     prefix = min(_LONGEST_PREFIX, len(target) // 6)
     if target.dtype == bool and len(rare := np.flatnonzero(target != (target.mean() > 0.5))):
         prefix = min(prefix, int(rare[len(rare) // 3]))
@@ -94,8 +113,12 @@ def _prefix_length(target: NDArray[Any]) -> int:
 def _claim_with_exceptions(
     guess: Guess, positions: Numbers, variables: Variables, target: NDArray[Any]
 ) -> tuple[int, str] | None:
-    """The cost and text of the claim, with its exceptions; None if they are too many or late."""
+    """Return the cost and text of a guess's claim, with the positions where it fails as exceptions.
+
+    The result is None if they are too many, or if one lies in the larger half of the positions.
+    """
     wrong = np.flatnonzero(guess.values != target)
+    # Several wrong Grundy values of single numbers are not listed, but written as "n <= 70 or ...".
     skips_prefix = len(wrong) > 2 and "n" in variables and target.dtype != bool
     if len(wrong) and (
         wrong[-1] >= len(target) // 2 or (len(wrong) > _MOST_EXCEPTIONS and not skips_prefix)

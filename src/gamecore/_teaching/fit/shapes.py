@@ -1,4 +1,7 @@
-"""Terms whose constants are read from the data, since they are too long to be enumerated."""
+"""Formulas whose constants are read from the data, since they are too long to be enumerated.
+
+These are periodic tables, and Beatty sequences: the multiples of an irrational, rounded down.
+"""
 
 import math
 from collections.abc import Iterator
@@ -18,7 +21,10 @@ _LARGEST_COEFFICIENT = 12
 
 @cache
 def _surds() -> tuple[list[tuple[int, int, int]], NDArray[np.float64]]:
-    """Irrational roots (p + sqrt(d)) / q of a x^2 + b x + c, smallest coefficients first."""
+    """Return the irrational roots (p + sqrt(d)) / q of quadratics, smallest coefficients first.
+
+    They come as a list of (p, d, q), and as an array of their values.
+    """
     span = range(-_LARGEST_COEFFICIENT, _LARGEST_COEFFICIENT + 1)
     surds = []
     for a, b, c in sorted(product(span, repeat=3), key=lambda each: sum(map(abs, each))):
@@ -29,9 +35,10 @@ def _surds() -> tuple[list[tuple[int, int, int]], NDArray[np.float64]]:
 
 
 def irrational_multiples(x: Numbers, y: Numbers) -> Iterator[tuple[int, int, int]]:
-    """The simplest (p, d, q) for which y is the floor of x (p + sqrt(d)) / q."""
+    """Yield the simplest (p, d, q) for which y is the floor of x (p + sqrt(d)) / q."""
     positive = x > 0
     if positive.any() and x.min() >= 0:
+        # Each pair puts the slope in the interval from y / x up to (y + 1) / x.
         low, high = (y[positive] / x[positive]).max(), ((y[positive] + 1) / x[positive]).min()
         if low < high:
             surds, values = _surds()
@@ -40,6 +47,7 @@ def irrational_multiples(x: Numbers, y: Numbers) -> Iterator[tuple[int, int, int
 
 
 def multiple(x: Term, p: int, d: int, q: int) -> Term:
+    """Return a term for the floor of x (p + sqrt(d)) / q that uses only whole numbers."""
     term: Term = ("isqrt", ("*", ("*", d, x), x))
     if p:
         linear = x if abs(p) == 1 else ("*", abs(p), x)
@@ -48,7 +56,11 @@ def multiple(x: Term, p: int, d: int, q: int) -> Term:
 
 
 def periodic(variables: Variables, target: NDArray[Any]) -> Iterator[Guess]:
-    """The shortest table on remainders that the larger half follows, maybe rising each period."""
+    """Yield the shortest table on remainders that the larger half of the positions follows.
+
+    The values may also rise by the same amount each period, which is arithmetic periodicity. The
+    positions must be consecutive numbers.
+    """
     n = variables.get("n")
     if n is None or np.any(np.diff(n) != 1):
         return
@@ -58,6 +70,7 @@ def periodic(variables: Variables, target: NDArray[Any]) -> Iterator[Guess]:
         if np.ptp(rises) == 0:
             rise = int(rises[0])
             trend = n if rise == length else n // length * rise
+            # Take the last period without its trend, rotated so that index i is for remainder i.
             table = np.roll((target - trend)[-length:], n[-length] % length)
             cost, formula = _remainders(table) if target.dtype == bool else _lookup(table)
             if rise:
@@ -69,6 +82,7 @@ def periodic(variables: Variables, target: NDArray[Any]) -> Iterator[Guess]:
 
 
 def _remainders(lost: Numbers) -> tuple[int, str]:
+    """Return the cost and text of a condition that is true for just the lost remainders."""
     residues, subject = np.flatnonzero(lost).tolist(), f"n % {len(lost)}"
     if len(residues) > 2 and residues[-1] < len(residues):
         return 6, f"{subject} < {len(residues)}"
@@ -76,6 +90,7 @@ def _remainders(lost: Numbers) -> tuple[int, str]:
 
 
 def _lookup(table: Numbers) -> tuple[int, str]:
+    """Return the cost and text of a term that gives each remainder's entry of the table."""
     subject, step = f"n % {len(table)}", max(1, int(np.count_nonzero(table == 0)))
     if np.array_equal(table, np.arange(len(table)) // step):
         return (4, subject) if step == 1 else (6, f"{subject} // {step}")
@@ -83,6 +98,7 @@ def _lookup(table: Numbers) -> tuple[int, str]:
 
 
 def membership(subject: str, members: list[Any], negated: bool = False) -> str:
+    """Return the text of a test that `subject` is one of the members, or is none of them."""
     if len(members) == 1 and not isinstance(members[0], tuple):
         return f"{subject} {'!=' if negated else '=='} {members[0]}"
     return f"{subject} {'not in' if negated else 'in'} {tuple(members)}"

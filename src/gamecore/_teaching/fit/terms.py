@@ -20,7 +20,9 @@ def _popcount(numbers: Numbers) -> Any:
     return _BITS_IN_BYTE[octets].sum(axis=-1, dtype=np.int64)
 
 
-# Earlier operators win ties. These may overflow or round: `check` has the last word.
+# Of two terms with the same cost and values, the bank keeps the one whose operator comes first, and
+# it tries BINARY before UNARY. These functions may overflow or round, which is harmless because
+# every claim is then checked exactly.
 UNARY: dict[str, Callable[[Numbers], Any]] = {
     "neg": np.negative,
     "abs": np.abs,
@@ -45,11 +47,12 @@ BINARY: dict[str, np.ufunc] = {
 }
 COMMUTATIVE = {"+", "*", "^", "&", "|", "min", "max"}
 _FUNCTIONS = {"abs", "popcount", "isqrt", "bit_length", "min", "max"}
+# The precedence of the operators that need no brackets. Bitwise ones always get them when nested.
 _ARITHMETIC = {"+": 1, "-": 1, "*": 2, "%": 2, "//": 2}
 
 
 class Guess(NamedTuple):
-    """The text of a formula, and its value at each position of the fitting part."""
+    """The cost and text of a formula, and its value at each position that it was fitted on."""
 
     cost: int
     text: str
@@ -61,6 +64,7 @@ def constant_cost(number: int) -> int:
 
 
 def evaluate(term: Term, variables: Variables) -> Any:
+    """Return a term's value at each position, given the variables' values there."""
     if isinstance(term, int):
         return np.full_like(next(iter(variables.values())), term)
     if isinstance(term, str):
@@ -71,6 +75,7 @@ def evaluate(term: Term, variables: Variables) -> Any:
 
 
 def text(term: Term) -> str:
+    """Return a term as it is written in a claim."""
     if not isinstance(term, tuple):
         return str(term)
     operator, *operands = term
@@ -86,7 +91,7 @@ def text(term: Term) -> str:
 
 
 def _in_usual_order(term: tuple[Any, ...]) -> list[Term]:
-    """The operands of a chain such as a ^ b ^ c, as people write them: n + 1, 2 * n, n & -n."""
+    """Return the operands of a chain such as a ^ b ^ c in their usual order: n + 1, 2 * n."""
     operator = term[0]
     operands: list[Term] = []
     for operand in term[1:]:
@@ -103,7 +108,10 @@ def _in_usual_order(term: tuple[Any, ...]) -> list[Term]:
 
 
 def comparand(term: Term) -> str:
-    """Text to stand beside a comparison, which binds tighter than & in C but not in Python."""
+    """Return a term's text as one side of a comparison.
+
+    A bitwise term gets brackets. Python needs none, but C would read `n & 1 == 0` otherwise.
+    """
     inner = _infix(term)
     return text(term) if inner is None or inner in _ARITHMETIC else f"({text(term)})"
 
@@ -113,11 +121,13 @@ def tuple_text(items: Iterable[object]) -> str:
 
 
 def _infix(term: Term) -> str | None:
+    """Return a term's outermost operator if that is written between its operands, or else None."""
     is_infix = isinstance(term, tuple) and len(term) == 3 and term[0] not in _FUNCTIONS
     return term[0] if is_infix else None  # type: ignore[index]
 
 
 def _operand(term: Term, outer: str, is_first: bool) -> str:
+    """Return the text of an operand of the operator `outer`, in brackets if it needs them."""
     inner = _infix(term)
     if inner in _ARITHMETIC and outer in _ARITHMETIC:
         bare = _ARITHMETIC[inner] + is_first > _ARITHMETIC[outer] or outer == "+"

@@ -27,7 +27,11 @@ _MOST_OF_A_KIND = 30
 def guess_values(
     bank: TermBank, sample: NDArray[Any], variables: Variables, target: Numbers, prefix: int
 ) -> Iterator[Guess]:
-    """`sample` holds the position of each of the bank's columns; the first `prefix` may differ."""
+    """Yield terms that seem to equal the Grundy values, apart from the first `prefix` of them.
+
+    `sample` holds the index of the position for each of the bank's columns. Most guesses are
+    matched only on the sample, so the caller compares each with all the values.
+    """
     columns = sample >= prefix
     values, wanted = bank.values[:, columns], target[sample[columns]]
     for kind in _single_terms, _pairs_of_terms, _leaves_with_terms:
@@ -40,6 +44,7 @@ def guess_values(
             cost = int(bank.costs[index]) + MULTIPLE_COST + 2
             yield Guess(cost, comparand(term), evaluate(term, variables))
     if "n" in variables:
+        # Try a term of its own for each remainder, as in (n, n + 1)[n % 2].
         for modulus in 2, 3, 4:
             remainders = variables["n"] % modulus
             cases = [remainders[sample[columns]] == each for each in range(modulus)]
@@ -55,12 +60,17 @@ def guess_values(
 
 
 def _single_terms(bank: TermBank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
+    """Yield the terms of the bank that have the wanted values, each after its cost."""
     for index in np.flatnonzero(fingerprints(values) == fingerprints(wanted))[:_MOST_OF_A_KIND]:
         yield int(bank.costs[index]), bank.term(index)
 
 
 def _pairs_of_terms(bank: TermBank, values: Numbers, wanted: Numbers) -> Iterator[tuple[int, Term]]:
-    """x + y, x - y and x ^ y: y tells what x must be, so this reaches twice the bank's cost."""
+    """Yield the terms x + y, x - y and x ^ y that have the wanted values.
+
+    The search meets in the middle: each y tells what x must be, and x is looked up by its hash. So
+    it reaches twice the cost of the bank's terms without trying all pairs.
+    """
     hashes, goal = fingerprints(values), fingerprints(wanted)
     known, cheapest = np.unique(hashes, return_index=True)
     needs = {"+": goal - hashes, "-": goal + hashes, "^": fingerprints(values ^ wanted)}
@@ -77,11 +87,15 @@ def _pairs_of_terms(bank: TermBank, values: Numbers, wanted: Numbers) -> Iterato
 def _leaves_with_terms(
     bank: TermBank, values: Numbers, wanted: Numbers
 ) -> Iterator[tuple[int, Term]]:
-    """Any operator between a leaf and a term of the bank. One column weeds out most."""
+    """Yield the terms with the wanted values that join a leaf and a term by any operator.
+
+    One position is tried first, which rules out most terms cheaply.
+    """
     first_column = int(wanted.argmax())
     column = values[:, first_column].copy()
     for operator, function in BINARY.items():
         for leaf in bank.up_to(1):
+            # A step of -1 swaps the operands.
             for step in 1, -1:
                 rest = np.flatnonzero(
                     function(*(column, column[leaf])[::step]) == wanted[first_column]

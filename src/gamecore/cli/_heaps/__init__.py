@@ -125,6 +125,7 @@ def _size_argument(text: str) -> int:
 
 
 def _run(run: Callable[[Question, argparse.Namespace], int], arguments: argparse.Namespace) -> int:
+    """Run a subcommand with a progress bar, and give a search's limit in the command's terms."""
     try:
         with terminal_bar() as bar, listening(bar):
             return run(read_question(arguments), arguments)
@@ -218,6 +219,10 @@ def _quotient(question: Question, arguments: argparse.Namespace) -> int:
 
 
 def _pattern(question: Question, arguments: argparse.Namespace) -> int:
+    """Print a rule on remainders, and search for a formula if there is no such rule.
+
+    The search also runs if the rule is unproved and has exceptions, which a formula may explain.
+    """
     subject, bounds = _subject(question, arguments)
     plain = not arguments.grundy and arguments.heaps == 1
     pattern = fit = None
@@ -241,7 +246,7 @@ def _pattern(question: Question, arguments: argparse.Namespace) -> int:
 def _subject(
     question: Question, arguments: argparse.Namespace
 ) -> tuple[Game | Race, dict[str, Any]]:
-    """What a claim or a pattern is about, and the bounds that it takes."""
+    """Return what a claim or a pattern is about, and the keyword arguments that bound it."""
     if question.target is None:
         bounds = {"heaps": arguments.heaps, "up_to": arguments.up_to, "misere": question.misere}
         return question.game, bounds

@@ -36,7 +36,7 @@ _PHRASES: Phrases = {
 
 
 def add_rules(parser: Parser, *, race: bool = True) -> None:
-    """`race` adds the flags that change how the game ends."""
+    """Add the flags that give the rules, and with `race` those that change how the game ends."""
     rules = parser.add_mutually_exclusive_group()
     rules.add_argument("--take", metavar="AMOUNTS", help="what a move may take: 1,3,4 or 1-3")
     rules.add_argument("--octal", metavar="CODE", help="an octal game, such as 0.77")
@@ -129,10 +129,10 @@ def read_position(question: Question, texts: Sequence[str], limit: int) -> Posit
     return question.position(listed, limit)
 
 
-# Many short words, such as 9^999, would otherwise each hold a long number.
+# With the cache, many copies of a short word such as 9^999 share one long number in memory.
 @lru_cache(1 << 16)
 def read_size(text: str) -> int:
-    """A number of stones: 12, 1_000_000, 10^18, 10**18 or 2e5."""
+    """Read a number of stones: 12, 1_000_000, 10^18, 10**18 or 2e5."""
     form = re.fullmatch(
         rf"\+?([0-9]{{1,{_MOST_DIGITS}}})(?:(\^|\*\*|[eE])([0-9]{{1,4}}))?",
         text.strip().replace("_", ""),
@@ -147,6 +147,7 @@ def read_size(text: str) -> int:
 
 
 def _game_of(rules: str) -> Game:
+    """Return the game before the colon of a heap: a name, an octal code, or amounts to take."""
     if rules.lower() in _NAMED:
         return _NAMED[rules.lower()]()
     if re.fullmatch(r"\d?\.\d*", rules):
@@ -157,6 +158,7 @@ def _game_of(rules: str) -> Game:
 
 
 def _amounts(text: str) -> list[int]:
+    """Read a list of amounts and ranges, such as 1,3,4 or 1-3."""
     amounts: list[int] = []
     for item in filter(None, re.split(r"[\s,;]+", text.strip("{}[]() "))):
         span = re.fullmatch(r"([0-9]{1,30})(?:(?:-|\.\.)([0-9]{1,30}))?", item)

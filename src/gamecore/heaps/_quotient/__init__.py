@@ -1,4 +1,9 @@
-"""Plambeck and Siegel's misere quotients."""
+"""Plambeck and Siegel's misère quotients.
+
+Heaps are added one at a time to a decision diagram of all the lost sums (see `diagrams.pyx`). The
+classes of the quotient are the distinct sets that adding heaps turns the lost set into. A
+"generator" is the class of a single heap, numbered among the classes that single heaps have.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -19,14 +24,18 @@ from gamecore.heaps._period import Period, prove_period
 from gamecore.heaps._quotient.diagrams import Diagrams, Exhausted
 
 MAX_HEAPS = 2000
-# Counts of steps rather than times, so that every machine gives the same answer.
+# Work is a count of the kernel's steps and not a time, so that every machine gives the same answer.
 FULL_WORK = 600_000_000
 QUICK_WORK = 40_000_000
 _WORK_PER_OPTION = 500
 
 
 class Monoid(NamedTuple):
-    """Element 0 is the empty sum. Adding a heap of generator g takes e to `times[e, g]`."""
+    """The multiplication table of a quotient, and which of its elements are lost.
+
+    Element 0 is the class of the empty sum. Adding a heap of generator g to a sum of class e gives
+    one of class `times[e, g]`.
+    """
 
     times: NDArray[np.int32]
     lost: NDArray[np.bool_]
@@ -37,7 +46,11 @@ class Monoid(NamedTuple):
         return element
 
     def leave_one_out(self, generators: Iterable[int]) -> dict[int, int]:
-        """For each generator, the product that lacks one copy of it."""
+        """Return, for each generator, the product of all these but one copy of it.
+
+        A monoid has no division. So the copies past the first of each generator are multiplied
+        once, and each result multiplies that by the other distinct generators.
+        """
         counts = Counter(generators)
         repeats = self.product((counts - Counter(counts.keys())).elements())
         return {left: self.product(counts.keys() - {left}, repeats) for left in counts}
@@ -127,6 +140,7 @@ class MisereQuotient:
         return self._monoid.product(self._generator(whole_number(n, "a heap")) for n in sizes)
 
     def _generator(self, size: int) -> int:
+        """Return the generator of a heap, by the period if the heap is past `up_to`."""
         if size > self.up_to:
             if self.period is None:
                 raise LimitError(f"this quotient ends at heap {self.up_to:,}, not {brief(size)}")
@@ -135,7 +149,10 @@ class MisereQuotient:
 
 
 class QuotientCache:
-    """A game's quotients. It remembers the largest, and where each amount of work ran out."""
+    """A game's largest quotient so far, and the heap at which each amount of work ran out.
+
+    Failures are kept too, because each can take seconds to find again.
+    """
 
     def __init__(self) -> None:
         self._largest: MisereQuotient | None = None
@@ -153,7 +170,7 @@ class QuotientCache:
         return found if isinstance(found, MisereQuotient) else None
 
     def exactly(self, game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
-        """Return what `_build` would, whatever was asked before."""
+        """Return what `_build` would, so that the answer does not depend on earlier calls."""
         known = self._largest
         if last is None and work in self._of_all_heaps:
             return self._of_all_heaps[work]
@@ -180,7 +197,10 @@ def quotient_cache(game: BaseGame) -> QuotientCache:
 
 
 def _build(game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
-    """Up to heap `last`, or less if a period is proved sooner; or the heap that was too much."""
+    """Return the quotient up to heap `last`, or up to where a period is proved if that is sooner.
+
+    If the work runs out or the heaps pass their limit, return the heap that was too much.
+    """
     builder, period, size = _QuotientBuilder(work), None, 0
     rules = game._periodic_rules
     if rules is not None and rules.largest >= MAX_HEAPS and (last is None or last > MAX_HEAPS):
@@ -193,6 +213,8 @@ def _build(game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
                     return size
                 builder.add(size, game._options(size))
                 meter.update(size)
+                # The periodicity theorem holds for the heaps' classes as for Grundy values. A new
+                # heap can tell older ones apart, so all the classes are read again each time.
                 if rules is not None and size > rules.largest:
                     period = prove_period(np.array(builder.classes()[::-1], np.uint16), rules)
         monoid = builder.monoid()
@@ -204,7 +226,10 @@ def _build(game: BaseGame, last: int | None, work: int) -> MisereQuotient | int:
 def quotient_within_reach(
     heaps: Iterable[Heap], work: int
 ) -> tuple[Monoid, dict[Heap, int]] | None:
-    """The quotient of these heaps, of any games, and all they can leave; and their generators."""
+    """Return the quotient of these heaps and all that they can leave, and each heap's generator.
+
+    The heaps may be of any games. The result is None if they are too many or `work` runs out.
+    """
     reached = set(heaps)
     unvisited = list(reached)
     try:
@@ -227,6 +252,8 @@ def quotient_within_reach(
 
 
 class _QuotientBuilder:
+    """Numbers heaps as levels of a decision diagram, and reads the quotient from the diagram."""
+
     def __init__(self, work: int) -> None:
         self._diagrams = Diagrams(MAX_HEAPS, work)
         # Heaps that are the same game share a level. Level 0 is no heap, or one with no move.
@@ -234,6 +261,7 @@ class _QuotientBuilder:
         self._options: list[set[Option]] = [set()]
 
     def add(self, heap: Hashable, given: Iterable[Iterable[Hashable]]) -> None:
+        """Add a heap, given the heaps that each of its moves leaves. Those must have been added."""
         options = set()
         for parts in given:
             self._diagrams.spend(_WORK_PER_OPTION)
@@ -245,9 +273,12 @@ class _QuotientBuilder:
             self._options.append(options)
 
     def _simplifies(self, options: set[Option], level: int) -> bool:
-        """Grundy and Smith's rule: moves that the opponent can take back change nothing.
+        """Return whether a heap with these options is the same game as the heap of `level`.
 
-        To be the same as no heap, it must also be won alone, as by a move to a single stone.
+        By Grundy and Smith's rule it is if it has all the options of that heap, and each further
+        one is reversible: the opponent can answer it by a move to that heap. To equal the empty
+        game, a heap with moves must also be won when it stands alone. A move to level 1 shows
+        that, since the first heap with a move is the same game as a single stone of Nim.
         """
         own, back = self._options[level], (level,) if level else ()
         if not own <= options or not (level or not options or (1,) in options):
@@ -255,12 +286,14 @@ class _QuotientBuilder:
         return all(len(o) == 1 and back in self._options[o[0]] for o in options - own)
 
     def classes(self) -> list[int]:
-        """For each heap so far, its generator: a number that it shares with those like it."""
+        """Return the generator of each heap in the order of adding, after a 0 for no heap."""
         numbers: dict[int, int] = {}
         nodes = self._diagrams.shifts(self._diagrams.lost, list(self._levels.values()))
         return [numbers.setdefault(node, len(numbers)) for node in nodes]
 
     def monoid(self) -> Monoid:
+        """Return the quotient, by a breadth-first search over the shifts of the lost set."""
+        # One heap of each generator is enough, since the others shift these sets in the same way.
         levels = list(dict(zip(self.classes(), self._levels.values(), strict=True)).values())
         nodes, numbers, times = [self._diagrams.lost], {self._diagrams.lost: 0}, []
         for node in nodes:
@@ -269,5 +302,6 @@ class _QuotientBuilder:
                     numbers[shifted] = len(nodes)
                     nodes.append(shifted)
                 times.append(numbers[shifted])
+        # A sum is lost if the lost set, shifted by it, holds the empty sum.
         lost = np.array([self._diagrams.holds_empty_sum(node) for node in nodes])
         return Monoid(np.array(times, np.int32).reshape(len(nodes), -1), lost)

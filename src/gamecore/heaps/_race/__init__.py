@@ -18,13 +18,15 @@ from gamecore.heaps._race.plies import fill
 from gamecore.heaps._teaching import labels
 
 MAX_TARGET = 1_000_000
+# The kernel returns after about this many moves, so that Ctrl-C is noticed.
 _SLICE_MOVES = 30_000_000
 
 
 class Race(Solved[int]):
-    """The totals from 0 to the target, or to `up_to`. What is left to add is one heap.
+    """The solution of a race, for the totals from 0 to the target, or to `up_to`.
 
-    There are no other positions, so checking them all is a proof.
+    What is left to add is one heap of a subtraction game. A race has no positions but its totals,
+    so a claim or a pattern that was checked on all of them is proved.
     """
 
     def __init__(self, game: Game, target: int, misere: bool, up_to: int | None) -> None:
@@ -77,6 +79,7 @@ class Race(Solved[int]):
         return labels(self._game, [self._target], self._misere, grundy)[::-1][: len(self)]
 
     def _best_play(self) -> tuple[list[int], list[int]]:
+        """Return each total's plies and its best amount to add, which is 0 if it has no move."""
         if (len(self) - self._amounts).sum(dtype=np.int64) > MAX_MOVES:
             raise too_many_moves()
         plies, best = np.empty((2, len(self)), np.int32)
