@@ -62,8 +62,8 @@ class Game(BaseGame):
         Parameters
         ----------
         n
-            The number of stones. It may have any size in Nim and in a game whose period can be
-            proved.
+            The number of stones. It may have any size in Nim, in a custom game, and in a game whose
+            period can be proved. Otherwise it may be at most 100,000,000.
 
         Returns
         -------
@@ -76,8 +76,8 @@ class Game(BaseGame):
         InputError
             If `n` is not a whole number from 0 up.
         LimitError
-            If `n` is above 100,000,000 and `period` finds no period, if the game's table meets a
-            value above 32,767, or if a custom rule passes its limit.
+            If `n` is too large for this game, if the game's table meets a value above 32,767, or
+            if a custom rule passes its limit.
 
         Examples
         --------
@@ -329,7 +329,8 @@ class Game(BaseGame):
         InputError
             If the claim cannot be read or evaluated, or is about Grundy values in misère play.
         LimitError
-            If there are more than 5,000,000 positions, or the claim has over 300 characters.
+            If there are more than 12 heaps or 5,000,000 positions, the positions are too hard to
+            solve, or the claim has over 300 characters.
 
         Examples
         --------
@@ -420,9 +421,10 @@ class Game(BaseGame):
         Raises
         ------
         InputError
-            If a bound is not a whole number in range, or both `grundy` and `misere` are true.
+            If `heaps` is not a whole number from 1 up, `up_to` is not one from 0 up, or both
+            `grundy` and `misere` are true.
         LimitError
-            If there are more than 5,000,000 positions, or they are too hard to solve.
+            If there are more than 12 heaps or 5,000,000 positions, or those are too hard to solve.
 
         Examples
         --------
