@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from gamecore import endgame
-from gamecore.endgame._internal import Position
+from gamecore.endgame._chess.position import Position
 from gamecore.errors import InputError, LimitError
 from tests.support import run_gamecore
 

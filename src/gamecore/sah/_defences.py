@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from gamecore.endgame import best_moves, move_values
-from gamecore.endgame._internal import Position
+from gamecore.endgame._chess.position import Position
 from gamecore.sah._strings import piece_squares
 from gamecore.value import Outcome
 

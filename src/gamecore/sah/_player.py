@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from gamecore.endgame import best_moves
-from gamecore.endgame._internal import Position
+from gamecore.endgame._chess.position import Position
 from gamecore.sah._strings import from_uci, read_start, to_uci
 
 

@@ -11,7 +11,8 @@ from traceback import format_exc
 from typing import Any, NoReturn
 
 from gamecore.endgame import probe
-from gamecore.endgame._internal import Position, moves_to_mate
+from gamecore.endgame._chess.notation import moves_to_mate
+from gamecore.endgame._chess.position import Position
 from gamecore.errors import InputError
 from gamecore.sah._defences import DEFENCES
 from gamecore.sah._module import printable

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from gamecore.endgame._internal import Position, board_svg, diagram, game_pgn
+from gamecore.endgame._chess.notation import game_pgn
+from gamecore.endgame._chess.position import Position
+from gamecore.endgame._draw.picture import board_svg, diagram
 from gamecore.sah._strings import read_start, to_uci
 
 

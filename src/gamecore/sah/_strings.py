@@ -5,7 +5,8 @@ The letters are Romanian: R (rege) is a king of either colour, and D (damă) is 
 
 import re
 
-from gamecore.endgame._internal import Position, fen_of
+from gamecore.endgame._chess.notation import fen_of
+from gamecore.endgame._chess.position import Position
 from gamecore.errors import InputError
 
 EXAMPLE = "RA1DE3RD7"

@@ -13,6 +13,8 @@ from gamecore.cli._exit import OK, report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
 from gamecore.endgame import MissingTableError, Tablebase
+from gamecore.endgame._bulk.finding import Filters, Finder
+from gamecore.endgame._draw.page import MOST_DIAGRAMS, page_svg
 
 _KINDS = {
     "zugzwang": "mutual zugzwangs: whoever is to move would rather pass",
@@ -62,8 +64,6 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _find(arguments: argparse.Namespace) -> int:
-    from gamecore.endgame._internal.studying import MOST_DIAGRAMS, Filters, Finder, page_svg
-
     arguments.white_to_move = arguments.side and arguments.side == "white"
     filters = Filters(*(getattr(arguments, field.name) for field in fields(Filters)))
     tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)

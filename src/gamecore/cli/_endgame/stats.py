@@ -6,7 +6,7 @@ from gamecore._writing import write_file
 from gamecore.cli._exit import OK
 from gamecore.cli._output import print_json, value_fields
 from gamecore.endgame import MissingTableError, Tablebase
-from gamecore.endgame._internal.commands import chart_svg, chart_text
+from gamecore.endgame._draw.chart import chart_svg, chart_text
 from gamecore.errors import LimitError
 
 

@@ -9,7 +9,8 @@ from gamecore.cli._exit import OK
 from gamecore.cli._play import Match, play
 from gamecore.cli._sah_games import save
 from gamecore.endgame import best_moves, probe
-from gamecore.endgame._internal import diagram, moves_to_mate
+from gamecore.endgame._chess.notation import moves_to_mate
+from gamecore.endgame._draw.picture import diagram
 from gamecore.errors import InputError
 from gamecore.sah import GameOver, Referee, Result, Verdict, random_positions
 from gamecore.sah._referee import MOVE_LIMIT

@@ -10,14 +10,8 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent import futures
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import closing, suppress
 from graphlib import TopologicalSorter
 from math import inf
@@ -156,7 +150,8 @@ class _DaskPool(_Pool):
 def _pool_of(executor: Executor) -> _Pool:
     if type(executor).__module__.startswith("distributed."):
         return _DaskPool(executor)
-    if isinstance(executor, ThreadPoolExecutor | ProcessPoolExecutor):
+    # Naming ProcessPoolExecutor imports multiprocessing, which a build without a pool never needs.
+    if isinstance(executor, futures.ThreadPoolExecutor | futures.ProcessPoolExecutor):
         return _Pool(executor, _machine.free_memory())
     return _Pool(executor)  # workers of which nothing is known each check their own memory
 
