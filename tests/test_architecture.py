@@ -14,7 +14,7 @@ PUBLIC = {
     "gamecore.joc11": "Position Solution solve winner",
     "gamecore.endgame": "FiftyMoveWarning MissingTableError Table TableFileError Tablebase "
     "best_moves build generate mating_line mating_pgn move_values probe "
-    "Ruling adjudicate probe_dtz probe_wdl annotate find practise",
+    "Ruling adjudicate probe_dtz probe_wdl annotate find practise AnnotatedGame Mark Practice Turn",
     "gamecore.sah": "GameOver Referee Result Verdict blackmove hardest_positions init judge player "
     "random_positions whitemove",
     "gamecore.graph": "Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "

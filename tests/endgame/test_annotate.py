@@ -262,10 +262,13 @@ def test_an_outdated_count_of_unjudged_moves_goes(annotate):
         assert annotate(stale)[0].pgn == annotate(text)[0].pgn
 
 
-def test_a_game_pickled_without_the_count_opens(annotate):
-    (game,) = annotate(GOOD)
-    del game.unjudged
-    assert pickle.loads(pickle.dumps(game)) == annotate(GOOD)[0]
+def test_results_pickle_without_private_names(annotate):
+    fen = "8/5P1k/5K2/8/8/8/8/8 w"
+    (game,) = annotate(f'[FEN "{fen}"]\n\n1. f8=Q *')
+    for result in game, *game.mistakes, endgame.adjudicate(fen), endgame.practise(fen).play("f8R"):
+        data = pickle.dumps(result)
+        assert (type(pickle.loads(data)), pickle.loads(data)) == (type(result), result)
+        assert b"endgame._" not in data
 
 
 def test_marked_games_are_in_export_form(annotate):

@@ -22,12 +22,16 @@ from gamecore.endgame._table import Table
 from gamecore.endgame._tablebase import Tablebase
 
 __all__ = [
+    "AnnotatedGame",
     "FiftyMoveWarning",
+    "Mark",
     "MissingTableError",
+    "Practice",
     "Ruling",
     "Table",
     "TableFileError",
     "Tablebase",
+    "Turn",
     "adjudicate",
     "annotate",
     "best_moves",
@@ -61,15 +65,15 @@ probe_wdl = _default.probe_wdl
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from gamecore.endgame._apps.annotating import AnnotatedGame, Mark
+    from gamecore.endgame._apps.practice import Practice, Turn
     from gamecore.endgame._store.building import build
 else:
     # Loaded on first use: a contest program that only probes imports this on its own clock.
     def __getattr__(name: str) -> object:
-        if name != "build":
+        if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from gamecore.endgame._store.building import build
-
-        return build
+        return getattr(_moved, name)  # which knows the module of each
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

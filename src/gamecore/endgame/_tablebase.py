@@ -1,4 +1,4 @@
-"""Answers about single positions, from whichever tables they need."""
+"""The public class that answers about single positions. It checks arguments, and asks a prober."""
 
 from __future__ import annotations
 
@@ -23,12 +23,16 @@ from gamecore.endgame._table import Table
 from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
 
+# scripts/sah.py loads this module on a contest's clock. So the methods that it never calls import
+# what they need themselves.
 if TYPE_CHECKING:
     from gamecore.endgame._apps.annotating import AnnotatedGame
     from gamecore.endgame._apps.practice import Practice
 
 
 class HasFen(Protocol):
+    """Anything that gives its position as a FEN, such as a board of python-chess."""
+
     def fen(self) -> str: ...
 
 
@@ -49,11 +53,38 @@ def as_position(position: str | HasFen) -> Position:
 
 
 class Tablebase:
-    """The tables of one folder; the functions of `gamecore.endgame` use the default folder's.
+    """The chess tables of one folder.
 
-    `cache_megabytes` bounds the decompressed blocks of stored tables. With `keep`, tables of
-    three and four men that have to be made are also stored, if the folder allows it.
-    `syzygy` names more folders in which to look for Syzygy files.
+    The functions of `gamecore.endgame` are the methods of a tablebase for the default folder. Make
+    your own for another folder, another size of cache, or downloaded Syzygy files. Tables of three
+    and four men are made in memory when no file has them. Threads may probe at once, and a
+    tablebase and its methods can be pickled for a process pool.
+
+    Parameters
+    ----------
+    directory
+        The folder of stored tables. The default is ``GAMECORE_TABLES``, or else the user's cache.
+    cache_megabytes
+        The most memory for decompressed blocks of stored tables. Tables made in memory come on top.
+    keep
+        Whether to store the tables of depth to mate that have to be made, if the folder allows it.
+    syzygy
+        A folder, or several, in which to look for Syzygy files after `directory`.
+
+    Raises
+    ------
+    InputError
+        If a folder in `syzygy` does not exist, or `cache_megabytes` is not a number from 0 up.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> with endgame.Tablebase("tables", keep=True) as tables:
+    ...     print(tables.probe("8/3k4/8/8/8/4Q3/8/K7 w"))
+    win in 15 plies
+    >>> import os
+    >>> os.listdir("tables")
+    ['KQK.gct']
     """
 
     def __init__(
@@ -78,7 +109,46 @@ class Tablebase:
         self._score, self._dtz = self._prober.dtm.score, self._prober.dtz
 
     def probe(self, position: str | HasFen) -> Value:
-        """The value for the side to move, in plies to mate."""
+        """Return the depth to mate: who wins with best play, and in how many plies.
+
+        The fifty-move rule is ignored. `adjudicate` applies it.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``, such as a board of python-chess. Every
+            field after the placement may be left off, and White moves by default.
+
+        Returns
+        -------
+        Value
+            The value for the side to move. A side that is already mated has a loss in 0 plies.
+
+        Raises
+        ------
+        InputError
+            If the position is malformed or illegal, or has a castling right.
+        LimitError
+            If it has more than five men.
+        MissingTableError
+            If it has five men and their table has not been built.
+        TableFileError
+            If a file that it needs is damaged, or is from a later release.
+
+        Warns
+        -----
+        FiftyMoveWarning
+            If the halfmove clock and the plies to mate add up to more than 100, unless the tables
+            show that the win stands.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.probe("8/3k4/8/8/8/4Q3/8/K7 w")
+        Value(Outcome.WIN, 15)
+        >>> print(endgame.probe("8/8/8/4k3/8/8/4P3/4K3 b"))
+        draw
+        """
         checked = as_position(position)
         value = VALUES[self._score(checked)]
         if value.plies and checked.halfmoves + value.plies > PLIES_ALLOWED:
@@ -86,41 +156,224 @@ class Tablebase:
         return value
 
     def probe_wdl(self, position: str | HasFen) -> int:
-        """With the clock at 0: 2 win, 1 cursed win, 0 draw, -1 blessed loss or -2 loss."""
+        """Return whether the side to move wins, draws or loses under the fifty-move rule.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock is ignored.
+
+        Returns
+        -------
+        int
+            2 for a win, 0 for a draw and -2 for a loss, as in python-chess. 1 is a cursed win: mate
+            can be forced, but the rule comes first. -1 is its other side, a blessed loss.
+
+        Raises
+        ------
+        InputError
+            If the position is malformed or illegal, or has a castling right.
+        LimitError
+            If it has more than seven men.
+        MissingTableError
+            If it has five men or more and no Syzygy file covers it.
+        TableFileError
+            If a file that it needs is damaged.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.probe_wdl("8/8/8/4k3/8/4r3/QK6/8 w")
+        2
+        """
         try:
             return self._dtz.wdl(as_position(position))
         except TableFileError:
             return retry(self._dtz.wdl, as_position(position))
 
     def probe_dtz(self, position: str | HasFen) -> int:
-        """Plies to a capture, pawn move or mate: negative when losing, and 0 for a draw."""
+        """Return the distance to zeroing: the plies until a capture, a pawn move or mate.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock is ignored.
+
+        Returns
+        -------
+        int
+            Positive if the side to move wins, negative if it loses, and 0 for a draw. Beyond 100
+            either way, the fifty-move rule saves the loser. A side that is mated has -1, as in
+            python-chess. A distance from a downloaded file, or one beyond 100, may be a ply short.
+
+        Raises
+        ------
+        InputError
+            If the position is malformed or illegal, or has a castling right.
+        LimitError
+            If it has more than seven men.
+        MissingTableError
+            If it has five men or more and no Syzygy file covers it.
+        TableFileError
+            If a file that it needs is damaged.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.probe_dtz("8/8/8/4k3/8/4r3/QK6/8 w")
+        53
+        """
         try:
             return self._dtz.dtz(as_position(position))
         except TableFileError:
             return retry(self._dtz.dtz, as_position(position))
 
     def adjudicate(self, position: str | HasFen) -> Ruling:
-        """The result under the fifty-move rule, with the position's halfmove clock counted."""
+        """Return the result under the fifty-move rule, and the moves that keep it.
+
+        A win stands if the halfmove clock and the distance to zeroing add up to at most 100. A FEN
+        has no history, so repetition is not counted.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock counts.
+
+        Returns
+        -------
+        Ruling
+            The outcome, category, distance to zeroing and best moves for the side to move.
+
+        Raises
+        ------
+        InputError
+            If the position is malformed or illegal, or has a castling right.
+        LimitError
+            If it has more than seven men.
+        MissingTableError
+            If it has five men or more and no Syzygy file covers it. For a draw or a mate on the
+            board, a table of the depth to mate will do.
+        TableFileError
+            If a file that it needs is damaged.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.adjudicate("8/8/8/4k3/8/4r3/QK6/8 w - - 47 80").category
+        'win'
+        >>> endgame.adjudicate("8/8/8/4k3/8/4r3/QK6/8 w - - 48 80").category
+        'cursed-win'
+        """
         try:
             return self._prober.ruling(as_position(position))
         except TableFileError:
             return retry(self._prober.ruling, as_position(position))
 
     def move_values(self, position: str | HasFen) -> dict[str, Value]:
-        """Each legal move in UCI, best first, with its value for the mover, that move included."""
+        """Return the depth to mate of every legal move.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock is ignored.
+
+        Returns
+        -------
+        dict of str to Value
+            Each move in UCI, best first, with its value for the mover. The plies count the move.
+
+        Raises
+        ------
+        InputError, LimitError, MissingTableError, TableFileError
+            As for `probe`.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> values = endgame.move_values("8/5P1k/5K2/8/8/8/8/8 w")
+        >>> values["f7f8r"], values["f7f8q"]
+        (Value(Outcome.WIN, 3), Value(Outcome.DRAW, None))
+        """
         return self._prober.dtm.move_values(as_position(position))
 
     def best_moves(self, position: str | HasFen) -> list[str]:
-        """Every optimal move in UCI: the fastest wins, the draws, or the slowest losses."""
+        """Return every optimal move by the depth to mate, which ignores the fifty-move rule.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock is ignored.
+
+        Returns
+        -------
+        list of str
+            The fastest wins, the draws or the slowest losses, in UCI and in alphabetical order. It
+            is empty after mate or stalemate.
+
+        Raises
+        ------
+        InputError, LimitError, MissingTableError, TableFileError
+            As for `probe`.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.best_moves("8/5P1k/5K2/8/8/8/8/8 w")
+        ['f7f8r']
+        """
         return self._prober.dtm.best_moves(as_position(position))
 
     def mating_line(self, position: str | HasFen) -> list[str]:
-        """Best play to mate in SAN; empty for a draw."""
+        """Return best play up to the mate: the fastest attack against the longest defence.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Its halfmove clock is ignored.
+
+        Returns
+        -------
+        list of str
+            Both sides' moves in SAN, each the first of `best_moves`. It is empty for a draw.
+
+        Raises
+        ------
+        InputError, LimitError, MissingTableError, TableFileError
+            As for `probe`.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.mating_line("8/5P1k/5K2/8/8/8/8/8 w")
+        ['f8=R', 'Kh6', 'Rh8#']
+        """
         checked = as_position(position)
         return san_line(checked, self._prober.dtm.line(checked))
 
     def mating_pgn(self, position: str | HasFen) -> str:
-        """The same line as a game in PGN."""
+        """Return the line of `mating_line` as a game in PGN.
+
+        Parameters
+        ----------
+        position
+            A FEN or EPD line, or an object with ``fen()``. Moves are numbered from its move number.
+
+        Returns
+        -------
+        str
+            The game, with the position in its FEN tag. A draw has a result and no moves.
+
+        Raises
+        ------
+        InputError, LimitError, MissingTableError, TableFileError
+            As for `probe`.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.mating_pgn("8/5P1k/5K2/8/8/8/8/8 w").splitlines()[-1]
+        '1. f8=R Kh6 2. Rh8# 1-0'
+        """
         checked = as_position(position)
         score = self._score(checked)
         white_wins = (score > DRAW_SCORE) == checked.white_to_move
@@ -128,9 +381,38 @@ class Tablebase:
         return game_pgn(checked, self._prober.dtm.line(checked), {"Result": result})
 
     def table(self, ending: str, *, dtz: bool = False) -> Table:
-        """An ending's whole table: the one in memory or in the folder, if there is one.
+        """Return an ending's whole table, for counts and for many positions at once.
 
-        With `dtz`, the depths to mate are not looked for until a method needs them.
+        It is the table in memory or in the folder, if there is one, and a small one is made if not.
+        A stored table is unpacked only when counts or many rows are asked for.
+
+        Parameters
+        ----------
+        ending
+            A name with White's men first, such as "KQKR" or "KQvKR".
+        dtz
+            If true, the depths to mate are not looked for until a method needs them. So an ending
+            that has only Syzygy files gives its distances to zeroing.
+
+        Returns
+        -------
+        Table
+            The table, with the colours as they are in the name.
+
+        Raises
+        ------
+        InputError
+            If the name is not an ending's.
+        LimitError
+            If it has more than five men.
+        MissingTableError
+            If it has five men, their table has not been built, and `dtz` is false.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> endgame.Tablebase().table("KRK").longest_mates()["white"][0]
+        31
         """
         material = Material.parse(ending)
         return Table(ending, None if dtz else self._store.find(material.canonical), self._store)
@@ -151,10 +433,60 @@ class Tablebase:
         rule: bool | None = None,
         threads: int = 1,
     ) -> Iterator[str]:
-        """A FEN for each symmetry class of the positions that pass every filter given.
+        """Search an ending for the positions that pass every filter given.
 
-        A depth is in plies to mate, or with `dtz` to zeroing. The fifty-move rule counts, unless
-        zugzwangs, cursed wins or depths to mate are asked for; `rule` decides otherwise.
+        One position stands for its reflections and rotations, and in equal material for the one
+        with the colours swapped. None has an en passant right, and each has its clock at 0.
+
+        Parameters
+        ----------
+        ending
+            A name of three to five men, such as "KRKB".
+        white_to_move
+            Keeps only positions with that side to move.
+        outcome
+            Keeps only "win", "draw" or "loss" for the side to move. An `Outcome` will do.
+        depth
+            A number of plies to mate, or the least and the most, of which the second may be None.
+        longest
+            Keeps that many of the deepest wins and losses, deepest first.
+        dtz
+            Makes `depth` and `longest` go by the distance to zeroing.
+        zugzwang
+            Keeps mutual zugzwangs, where either side would get a better result by passing.
+        only_move
+            Keeps positions in which exactly one of several moves keeps the win or the draw.
+        underpromotion
+            Keeps those in which only a promotion to rook, bishop or knight does.
+        cursed
+            Keeps cursed wins and blessed losses.
+        rule
+            Whether the fifty-move rule counts. By default it does, unless zugzwangs, cursed wins or
+            depths to mate are asked for.
+        threads
+            How many threads load or solve the tables.
+
+        Returns
+        -------
+        iterator of str
+            A FEN for each position. The search runs as they are read.
+
+        Raises
+        ------
+        InputError
+            If the name or a filter makes no sense.
+        LimitError
+            If the ending has more than five men, or `longest` is over a million.
+        MissingTableError
+            While the results are read, if five men need a stored table that has not been built.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> [endgame.probe(fen).plies for fen in endgame.find("KRK", outcome="win", longest=2)]
+        [31, 31]
+        >>> len(list(endgame.find("KPK", zugzwang=True)))
+        80
         """
         from gamecore.endgame._bulk.finding import Filters, Finder
 
@@ -165,9 +497,37 @@ class Tablebase:
     def annotate(
         self, path: str | os.PathLike[str], *, encoding: str | None = None
     ) -> Iterator[AnnotatedGame]:
-        """Each game of a PGN file, with its mistakes and only moves. Needs python-chess.
+        """Mark the moves of games that changed the result, and the only moves that kept it.
 
-        Without an `encoding`, such as "cp1250", the file's is detected.
+        It judges the main line from seven men down, under the fifty-move rule, with whichever
+        tables there are. It needs python-chess.
+
+        Parameters
+        ----------
+        path
+            A PGN file, or "-" for standard input.
+        encoding
+            The file's encoding, such as "cp1250". By default it is detected.
+
+        Returns
+        -------
+        iterator of AnnotatedGame
+            Each game, as the file is read. A broken game has an `error`, and the rest go on.
+
+        Raises
+        ------
+        InputError
+            If python-chess is not installed; or, while the games are read, if the file cannot be
+            read or has no games.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> with open("game.pgn", "w") as file:
+        ...     print('[FEN "8/5P1k/5K2/8/8/8/8/8 w"]', "1. f8=Q 1/2-1/2", file=file)
+        >>> (game,) = endgame.annotate("game.pgn")
+        >>> [(mark.move, mark.best) for mark in game.mistakes]
+        [('f7f8q', 'f7f8r')]
         """
         from gamecore.endgame._apps.annotating import Annotator
 
@@ -176,9 +536,39 @@ class Tablebase:
     def practise(
         self, start: str | HasFen, white: bool | None = None, seed: int | None = None
     ) -> Practice:
-        """A game against the tables, from a position or from a random one of an ending.
+        """Start a game against the tables, under the fifty-move rule and repetition.
 
-        You play `white` or not; by default the side to move, or the ending's first side.
+        Parameters
+        ----------
+        start
+            A position, or the name of an ending. For an ending, a random position that is worth
+            playing is picked: a long win if your side often wins, or else a narrow draw or a long
+            defence.
+        white
+            Whether you play White. By default you are the side to move, or White in an ending.
+        seed
+            The same seed picks the same position of an ending again.
+
+        Returns
+        -------
+        Practice
+            The game. If the opponent was to move, that move has been made.
+
+        Raises
+        ------
+        InputError
+            If `start` is neither a legal position without castling rights nor an ending.
+        LimitError
+            If it has more than seven men.
+        MissingTableError
+            If it has five men or more, and no table of either kind.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> game = endgame.practise("KRK", seed=1)
+        >>> game.category, game.play(game.hint()[0]).is_mistake
+        ('win', False)
         """
         from gamecore.endgame._apps.practice import Practice, random_start
 
@@ -187,10 +577,38 @@ class Tablebase:
         return Practice(self._prober, as_position(start), white)
 
     def generate(self, ending: str, threads: int = 1, *, progress: Progress | None = None) -> Table:
-        """Make a table afresh, reusing only smaller ones.
+        """Solve an ending afresh by the depth to mate, reusing only smaller tables.
 
-        A five-man ending with pawns needs the five-man tables that it promotes to; any that are
-        missing are built into the folder first.
+        The table is not stored; `build` does that. But a five-man ending with pawns needs the
+        five-man tables that it promotes to, and any that are missing are built into the folder.
+
+        Parameters
+        ----------
+        ending
+            A name with White's men first, such as "KQKR" or "KQvKR".
+        threads
+            How many threads solve it.
+        progress
+            A function that is called on your thread with an ending's name and the share of its work
+            that is done, from 0 to 1.
+
+        Returns
+        -------
+        Table
+            The table, in memory.
+
+        Raises
+        ------
+        InputError
+            If the name is not an ending's, or `threads` is not a whole number from 1 up.
+        LimitError
+            If it has more than five men, or needs more memory than is free.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> sum(endgame.generate("KQK").counts(white_to_move=True).values())
+        144508
         """
         material, threads = Material.parse(ending), checked_threads(threads)
         if material.men > MOST_MEN_UNASKED:
@@ -211,7 +629,8 @@ class Tablebase:
 
         Examples
         --------
-        >>> with Tablebase() as tables:
+        >>> from gamecore import endgame
+        >>> with endgame.Tablebase() as tables:
         ...     print(tables.probe("8/3k4/8/8/8/4Q3/8/K7 w"))
         win in 15 plies
         """
@@ -243,7 +662,8 @@ class Tablebase:
         warnings.warn(message, FiftyMoveWarning, stacklevel=3)
 
 
-# A pool's task unpickles its Tablebase anew, and must not make the tables again each time.
+# A pool's task unpickles its Tablebase anew, and must not make the tables again each time. Pickles
+# name this function and its keywords, so they must stay as they are.
 @lru_cache(maxsize=4)
 def shared_tablebase(directory: Folder, **options: Any) -> Tablebase:
     return Tablebase(directory, **options)

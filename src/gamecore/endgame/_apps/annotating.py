@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gamecore._pickles import as_call, as_fields
 from gamecore._reading import display_name
 from gamecore.endgame._apps.pgn import (
     EVALUATIONS,
@@ -45,7 +46,27 @@ _REASONS = {
 
 
 class Mark(NamedTuple):
-    """A move in UCI from `fen`. The categories are the mover's, and `best` keeps `before`."""
+    """A mistake or an only move in an annotated game.
+
+    Attributes
+    ----------
+    fen
+        The position before the move.
+    move
+        The move that was played, in UCI.
+    before, after
+        The mover's category before the move and after it, as in `Ruling`.
+    best
+        The best move that keeps the result, in UCI. For an only move it is `move`.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> fen = "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"
+    >>> mark = endgame.Mark(fen, "f7f8q", "win", "draw", "f7f8r")
+    >>> mark.white, mark.half_points_lost
+    (True, 1)
+    """
 
     fen: str
     move: str
@@ -55,24 +76,84 @@ class Mark(NamedTuple):
 
     @property
     def white(self) -> bool:
+        """Whether the move was White's."""
         return " w " in self.fen
 
     @property
     def half_points_lost(self) -> int:
+        """What the move cost: 0 for an only move, 2 for a win turned into a loss, and else 1."""
         return (_RESULTS[self.before] or 0) - (_RESULTS[self.after] or 0)
 
     def written(self, move: str) -> str:
+        """Return a move from this position as it is written in a game.
+
+        Parameters
+        ----------
+        move
+            A legal move in UCI, such as this mark's `move` or `best`.
+
+        Returns
+        -------
+        str
+            The move in SAN, after its number.
+
+        Raises
+        ------
+        InputError
+            If the move is not legal.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> fen = "8/5P1k/5K2/8/8/8/8/8 w - - 0 1"
+        >>> mark = endgame.Mark(fen, "f7f8q", "win", "draw", "f7f8r")
+        >>> mark.written(mark.best)
+        '1. f8=R'
+        """
         position = Position.parse(self.fen)
         return numbered(position, [san(position, move)])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_call("endgame.Mark", *self)
 
 
 @dataclass
 class AnnotatedGame:
-    """`pgn` is the game's own text with the marks added; a broken game has `error` and none.
+    """One game of a PGN file, as `annotate` has judged it.
 
-    `judged` counts White's moves and Black's that the tables could judge, and `missing` names the
-    endings of up to seven men that had no table. `unjudged` counts the other moves by their
-    reason: "men", "castling", "table" or "rounding". Those may hide mistakes.
+    Attributes
+    ----------
+    number
+        Its place in the file, from 1.
+    tags
+        Its tag pairs.
+    pgn
+        Its own text, with the marks added. A broken game is left as it was.
+    mistakes
+        A `Mark` for each move that made the mover's result worse.
+    only_moves
+        A `Mark` for each move that kept a win or a draw when no other would.
+    judged
+        How many of White's moves, and how many of Black's, the tables could judge.
+    missing
+        The endings of up to seven men that had no table.
+    error
+        Why the game is broken, with its file and line, or None if it is not.
+    unjudged
+        How many moves were not judged, and so may hide mistakes, for each reason: "men" (more than
+        seven), "castling" (a right remains), "table" (one is missing) or "rounding" (a rounded
+        file leaves doubt).
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> with open("game.pgn", "w") as file:
+    ...     print('[FEN "8/5P1k/5K2/8/8/8/8/8 w"]', "1. f8=Q 1/2-1/2", file=file)
+    >>> (game,) = endgame.annotate("game.pgn")
+    >>> game.judged, len(game.mistakes)
+    ([1, 0], 1)
+    >>> game.pgn.partition("]")[2].strip()
+    '1. f8=Q $4 {Throws away the win.} (1. f8=R) 1/2-1/2'
     """
 
     number: int
@@ -85,8 +166,11 @@ class AnnotatedGame:
     error: str | None = None
     unjudged: dict[str, int] = field(default_factory=dict)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_fields("endgame.AnnotatedGame", self)
+
     def __setstate__(self, state: dict[str, object]) -> None:
-        # The pickles of released versions have no `unjudged`.
+        # The second release pickled the attributes, and had no `unjudged`.
         vars(self).update({"unjudged": {}, **state})
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import random
 from collections import defaultdict
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from gamecore._pickles import as_call
 from gamecore.endgame._chess.material import Material, letters_in
 from gamecore.endgame._chess.notation import fen_of, read_move, san
 from gamecore.endgame._chess.position import Position
@@ -22,7 +23,26 @@ _TYPICAL_SHARE = 0.2
 
 
 class Turn(NamedTuple):
-    """Your move and the answer in SAN, your categories around it, and the move that was best."""
+    """Your move in a practice game, what it did to your result, and the opponent's answer.
+
+    Attributes
+    ----------
+    move
+        Your move, in SAN.
+    before, after
+        Your category before the move and after it, as in `Ruling`, but with repetition counted.
+    best
+        The move that was best, in SAN.
+    reply
+        The opponent's answer in SAN, or None if your move ended the game.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+    >>> game.play("f8=Q")
+    Turn(move='f8=Q', before='win', after='draw', best='f8=R', reply=None)
+    """
 
     move: str
     before: str
@@ -32,12 +52,34 @@ class Turn(NamedTuple):
 
     @property
     def is_mistake(self) -> bool:
+        """Whether the move is known to have made your result worse. A "maybe" leaves it false."""
         before, after = OUTCOMES[self.before], OUTCOMES[self.after]
         return before is not None and after is not None and after.value < before.value
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_call("endgame.Turn", *self)
+
 
 class Practice:
-    """It is always your move, or the game is over. Made by `practise`."""
+    """A game against the tables, in which it is always your move unless the game is over.
+
+    `practise` makes one. The opponent plays as ``gamecore uci`` does: it keeps its best result, and
+    where it cannot win, it keeps its men and leaves you few safe moves. A game cannot be pickled.
+
+    Attributes
+    ----------
+    white
+        Whether you play White.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+    >>> game.play("f8=R").reply
+    'Kh6'
+    >>> game.play("Rh8").move, game.ending, game.category
+    ('Rh8#', 'checkmate', 'win')
+    """
 
     def __init__(self, prober: Prober, start: Position, white: bool | None = None) -> None:
         if white not in (None, True, False):
@@ -54,16 +96,35 @@ class Practice:
         self._reply()
 
     def fen(self) -> str:
+        """Return the position on the board. So a game can be passed to `probe` and its kin.
+
+        Returns
+        -------
+        str
+            The FEN, with the halfmove clock and the move number.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+        >>> game.fen()
+        '8/5P1k/5K2/8/8/8/8/8 w - - 0 1'
+        """
         return self._game[-1].fen()
 
     @property
     def moves(self) -> list[str]:
-        """Both sides' so far, in SAN."""
+        """Both sides' moves so far, in SAN."""
         return list(self._moves)
 
     @property
     def ending(self) -> str | None:
-        """Why the game is over, if it is."""
+        """Why the game is over, or None if it is not.
+
+        It is "checkmate", "stalemate", "insufficient material", "the fifty-move rule" or
+        "repetition". A draw is claimed as soon as it can be. But a game that starts at a clock of
+        100 or more goes on if the player to move wins by a mate, a capture or a pawn move.
+        """
         position = self._game[-1]
         if not position.legal_moves():
             return "checkmate" if position.in_check else "stalemate"
@@ -76,7 +137,7 @@ class Practice:
 
     @property
     def category(self) -> str:
-        """Yours, with best play from here."""
+        """Your category with best play from here, as in `Ruling`, but with repetition counted."""
         position = self._game[-1]
         if self.ending is None:
             return self._choices()[0].category
@@ -85,14 +146,51 @@ class Practice:
         return LOSS if position.white_to_move == self.white else WIN
 
     def hint(self) -> list[str]:
-        """Every move that keeps your result, best first, in SAN."""
+        """Return every move that keeps your result.
+
+        Returns
+        -------
+        list of str
+            The moves in SAN, best first. It is empty if the game is over.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+        >>> game.hint()[0]
+        'f8=R'
+        """
         choices = [] if self.ending else self._choices()
         result = OUTCOMES[choices[0].category] if choices else None
         keeping = (one.move for one in choices if OUTCOMES[one.category] is result)
         return [san(self._game[-1], move) for move in keeping]
 
     def play(self, move: str) -> Turn:
-        """Play a move in SAN or UCI, and have it answered."""
+        """Play your move, and have it answered.
+
+        Parameters
+        ----------
+        move
+            A move in SAN or UCI, in upper or lower case. Marks such as "x" and "+" are ignored.
+
+        Returns
+        -------
+        Turn
+            The move, what it did to your result, and the reply.
+
+        Raises
+        ------
+        InputError
+            If the game is over, or the move is illegal or ambiguous. The game then stays as it was.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+        >>> turn = game.play("f7f8q")
+        >>> turn.is_mistake, turn.best, game.ending
+        (True, 'f8=R', 'stalemate')
+        """
         if self.ending:
             raise InputError(f"the game has ended by {self.ending}")
         position, uci, choices = self._game[-1], read_move(self._game[-1], move), self._choices()
@@ -110,7 +208,22 @@ class Practice:
         return Turn(self._moves[length], choices[0].category, after, best, reply)
 
     def take_back(self) -> bool:
-        """Undo your last move and its answer. False if you have made none."""
+        """Undo your last move and its answer, even if the game has ended.
+
+        Returns
+        -------
+        bool
+            False if you have made no move.
+
+        Examples
+        --------
+        >>> from gamecore import endgame
+        >>> game = endgame.practise("8/5P1k/5K2/8/8/8/8/8 w")
+        >>> game.play("f8=Q").after
+        'draw'
+        >>> game.take_back(), game.category
+        (True, 'win')
+        """
         yours = [at for at, one in enumerate(self._game[:-1]) if one.white_to_move == self.white]
         if yours:
             self._keep(yours[-1])

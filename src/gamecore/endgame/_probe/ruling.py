@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index.score import PLIES_ALLOWED, VALUES
@@ -27,16 +27,41 @@ _NO_SCORE = len(VALUES)  # which sorts after every real one
 
 
 class Ruling(NamedTuple):
-    """A position under the fifty-move rule, for the side to move and with its clock counted.
+    """What `adjudicate` says of a position, for the side to move and with its clock counted.
 
-    `outcome` is None for "maybe-win" and "maybe-loss". `dtz` is that of `probe_dtz`.
-    `best_moves` has every move that keeps the category, in UCI, best first.
+    Attributes
+    ----------
+    outcome
+        The result under the fifty-move rule, so a draw for a cursed win or a blessed loss. It is
+        None for "maybe-win" and "maybe-loss".
+    category
+        "win", "cursed-win", "draw", "blessed-loss" or "loss", as Lichess names them. It is
+        "maybe-win" or "maybe-loss" if a file has rounded a distance on which the result depends.
+    dtz
+        The distance to zeroing, as `probe_dtz` gives it.
+    best_moves
+        Every move of the best category in UCI, with the shortest win or the longest loss first. At
+        a clock of 100 or more, they are the moves that are best if nobody claims the draw.
+
+    Examples
+    --------
+    >>> from gamecore import endgame
+    >>> ruling = endgame.adjudicate("8/8/8/8/8/1k6/6P1/6K1 w - - 99 80")
+    >>> ruling.category, ruling.dtz, ruling.best_moves
+    ('win', 1, ['g2g3', 'g2g4'])
     """
 
     outcome: Outcome | None
     category: str
     dtz: int
     best_moves: list[str]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from gamecore._pickles import as_call  # here, since scripts/sah.py loads this module
+
+        if type(self) is not Ruling:  # A user's subclass keeps its class.
+            return type(self), tuple(self)
+        return as_call("endgame.Ruling", *self)
 
 
 class MoveRuling(NamedTuple):
