@@ -25,7 +25,7 @@ Commands = Queue[tuple[str, Event] | Exception | None]
 
 
 def main() -> int:
-    """The executable `gamecore-uci`, for GUIs that start an engine by its path alone."""
+    """Run the executable `gamecore-uci`, for GUIs that start an engine by its path alone."""
     return cli.main(["uci", *sys.argv[1:]])
 
 
@@ -55,7 +55,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _listen(commands: Commands) -> None:
-    """Reads on while tables are being made, since a GUI expects readyok at once."""
+    """Read on while tables are being made, since a GUI expects readyok at once."""
     search = None
     try:
         # Python cannot exit while a thread waits on sys.stdin itself.

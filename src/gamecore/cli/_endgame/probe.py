@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _entries(paths: list[str], encoding: str | None) -> Iterator[tuple[str, Entry]]:
-    """Each position, with the name of its file."""
+    """Yield each position, with the name of its file."""
     for path in paths:
         entry = None
         for entry in read_positions(path, encoding):

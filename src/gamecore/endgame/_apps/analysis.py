@@ -15,7 +15,7 @@ from gamecore.value import Outcome, Value
 
 
 class Finding(NamedTuple):
-    """Of a position for the side to move, or of a move for the mover."""
+    """What the tables say of a position for the side to move, or of a move for the mover."""
 
     outcome: Outcome  # without the rule
     value: Value | None  # None without a table of the depth to mate
@@ -55,7 +55,7 @@ class Analysis:
             for move in values or self.move_dtz or sorted(following)
         }
         category = prober.category(position)
-        if OUTCOMES[category] is None:
+        if OUTCOMES[category] is None:  # One ply ahead, the tables may settle the doubt.
             category = self.moves[self.ranked[0]].category
         self.finding = Finding(outcome, value, category)
 
@@ -71,7 +71,7 @@ class Analysis:
 
     @cached_property
     def move_dtz(self) -> dict[str, int]:
-        """Best first; empty if a table is missing."""
+        """Each move's distance to zeroing, best first; empty if a table is missing."""
         with suppress(MissingTableError):
             rulings = self._prober.dtz.moves(self.position)
             return {move: ruling.dtz for move, ruling in rulings.items()}
@@ -79,13 +79,13 @@ class Analysis:
 
     @property
     def keeping_moves(self) -> list[str]:
-        """Those of the best category, in the order of `adjudicate`."""
+        """The moves of the best category, in the order of `adjudicate`."""
         best = [self.moves[move].category for move in self.ranked[:1]]
         return [move for move in self.move_dtz or self.moves if self.moves[move].category in best]
 
     @property
     def fastest_moves(self) -> list[str]:
-        """The best without the rule."""
+        """The best moves without the rule."""
         plain = self.finding.outcome, self.finding.value
         return [move for move, one in self.moves.items() if (one.outcome, one.value) == plain]
 
@@ -115,7 +115,7 @@ class Analysis:
 
     @property
     def verdict(self) -> str:
-        """It leads with what holds under the rule."""
+        """The result in words, which lead with what holds under the rule."""
         outcome, value, _ = self.finding
         winner = "White" if self.position.white_to_move == (outcome is Outcome.WIN) else "Black"
         if outcome is Outcome.DRAW:

@@ -32,8 +32,9 @@ from gamecore.value import Outcome
 if TYPE_CHECKING:
     import chess
 
-_BLUNDER, _FORCED = "$4", "$7"
+_BLUNDER, _FORCED = "$4", "$7"  # PGN's numeric annotation glyphs for "??" and for a forced move
 _SUFFIXES = EVALUATIONS + "#"
+# The result of each category as 1, 0 or -1, and None for a "maybe".
 _RESULTS = {word: None if one is None else one.value for word, one in OUTCOMES.items()}
 # Why a move is not judged: the keys of `AnnotatedGame.unjudged`, and their words.
 TOO_MANY_MEN, _CASTLING, _NO_TABLE, _ROUNDED = "men", "castling", "table", "rounding"
@@ -175,18 +176,24 @@ class AnnotatedGame:
 
 
 def unjudged_text(counts: Mapping[str, int]) -> str:
-    """As in "2 with a castling right, 13 for lack of a table"."""
+    """Return words such as "2 with a castling right, 13 for lack of a table"."""
     return ", ".join(f"{counts[key]:,} {words}" for key, words in _REASONS.items() if key in counts)
 
 
 def change_text(before: str, after: str) -> str:
-    """What a mistake does, as in "Throws away the win"."""
+    """Return what a mistake does, as in "Throws away the win"."""
     if OUTCOMES[after] is Outcome.LOSS:
         return "Turns a win into a loss" if before == WIN else "Throws away the draw"
     return "Throws away the win" + (" by the fifty-move rule" if after == CURSED_WIN else "")
 
 
 class Annotator:
+    """Replays games and judges each move by the categories before it and after it.
+
+    python-chess replays the opening and the middlegame, with their castling and Chess960. Our own
+    Position, which is faster, takes over once the tables may apply.
+    """
+
     def __init__(self, prober: Prober) -> None:
         try:
             import chess
@@ -212,9 +219,10 @@ class Annotator:
             raise InputError(f"{display_name(path)}: no games")
 
     def _review(self, text: GameText, game: AnnotatedGame) -> str:
-        """Fills in `game`, and returns its text with the marks."""
+        """Fill in `game`, and return its text with the marks."""
         board, words, notes = self._start(text), list[Word](), dict[int, Note]()
         position: Position | None = None  # takes over from the board once the tables may apply
+        # `before` and `reply` are each a category, or else a key of _REASONS.
         before, missing, unjudged = _NO_TABLE, dict[str, None](), Counter[str]()
         for word in text.main_line():
             words.append(word)
@@ -257,6 +265,7 @@ class Annotator:
         return text.with_notes(words, notes, unjudged_text(game.unjudged))
 
     def _start(self, text: GameText) -> chess.Board:
+        """Return the game's first position, or raise BrokenGameError if its tags are at fault."""
         if broken := text.tags.pop("", None):
             raise BrokenGameError(f"a broken tag, {broken[:40]!r}", -1)
         variant, fen = text.tags.get("Variant", ""), text.tags.get("FEN")
@@ -268,7 +277,7 @@ class Annotator:
             raise BrokenGameError(str(error)[:150], -1) from None
         board.chess960 = is_chess_960(variant) or board.has_chess960_castling_rights()
         if fen and (board.was_into_check() or board.kings.bit_count() != 2):
-            _position_of(board, -1)
+            _position_of(board, -1)  # raises, with our words for what is illegal
         return board
 
     def _note(
@@ -280,6 +289,7 @@ class Annotator:
         others: dict[str, Position],
         game: AnnotatedGame,
     ) -> Note | None:
+        """If the move is a mistake or an only move, add it to `game` and return its note."""
         result, left = _RESULTS[before] or 0, _RESULTS[after] or 0
         reply = f"{position.move_number}..." if position.white_to_move else ""
         if left < result:
@@ -292,11 +302,12 @@ class Annotator:
         return None
 
     def _lacks_better_move(self, position: Position, before: str, after: str) -> bool:
-        """Whether the result fell, but the tables leave every move that may keep it in doubt."""
+        """Return whether the result fell, but every move that may keep it is in doubt."""
         result = _RESULTS[before] or 0
         return (_RESULTS[after] or 0) < result and not any(self._keepers(position, result))
 
     def _may_keep(self, moves: dict[str, Position], result: int) -> bool:
+        """Return whether any of these moves keeps the result, or cannot be shown not to."""
         for after in moves.values():
             reply = self._category(after, {})
             if reply in _REASONS or _RESULTS[reply] == -result:
@@ -304,7 +315,7 @@ class Annotator:
         return False
 
     def _keepers(self, position: Position, result: int) -> Iterator[str]:
-        """The moves that are known to keep the result, best first."""
+        """Yield the moves that are known to keep the result, best first."""
         for move in self._prober.ranked_moves(position):
             reply = self._category(position.after(move), {})
             if _RESULTS.get(reply) == -result:

@@ -25,6 +25,7 @@ _ESCAPE = re.compile(r'\\(["\\])')
 _COMMENT = re.compile(r"(\{)[^}]*+\Z|\{[^}]*+\}|;.*|^%.*")
 _ENDS_GAME = re.compile(rf"(?:^|[\s)])(?:{_RESULT})\Z").search
 _OPENS_GAME = re.compile(r"\[|1\.\s*[A-Za-z]").match
+# The tokens of movetext. Comments and stray dots have no group, and so are passed over.
 _TOKEN = re.compile(
     rf"""\{{[^}}]*+\}} | ;.* | ^%.*
     | (?P<result>{_RESULT})
@@ -92,7 +93,7 @@ class GameText:
         return self.first_line + self.head.count("\n") + self.moves.count("\n", 0, place)
 
     def main_line(self) -> Iterator[Word]:
-        """Each word outside comments and variations that has to be a move."""
+        """Yield each word outside comments and variations that has to be a move."""
         opened, ended, number = list[int](), False, ""
         result = self.tags.get("Result")
         for token in _TOKEN.finditer(self.moves):
@@ -125,7 +126,7 @@ class GameText:
             raise BrokenGameError("'(' is never closed", opened[0])
 
     def with_notes(self, words: list[Word], notes: dict[int, Note], unjudged: str) -> str:
-        """The whole text, with `notes` at those indices of the main line, `words`.
+        """Return the whole text, with `notes` at those indices of the main line, `words`.
 
         A comment after the last move tells of the `unjudged` moves, in place of an earlier run's.
         """
@@ -151,7 +152,10 @@ class GameText:
         return "".join([*parts, self.moves[done:]])
 
     def _marking(self, word: Word, note: Note) -> Iterator[Edit]:
-        """A move takes one verdict, so any other that it has goes into a comment."""
+        """Yield the edits that put a note on a move, unless an earlier run has put it there.
+
+        A move takes one verdict, so any other that it has goes into a comment.
+        """
         glyphs, comments = self._ends(word)
         tokens = _TOKEN.finditer(self.moves, word.end, comments)
         verdicts = [token for token in tokens if _VERDICT(token[0])]
@@ -171,12 +175,18 @@ class GameText:
             yield comments, comments, f" {{{note.comment}}}{variation}"
 
     def _ends(self, word: Word) -> tuple[int, int]:
-        """Where the glyphs after a move end, and where the comments after those do."""
+        """Return where the glyphs after a move end, and where the comments after those do."""
         glyphs = _end_of(_GLYPHS, self.moves, word.end)
         return glyphs, _end_of(_COMMENTS, self.moves, glyphs)
 
 
 def read_games(path: str, encoding: str | None = None) -> Iterator[GameText]:
+    """Yield each game of a file, holding only one in memory.
+
+    Real files lack results, tags or empty lines. So a game starts at a tag that follows moves or
+    that opens a second set of tags, at moves that follow a result, or at a "1." or "[" after an
+    empty line.
+    """
     game, lines, size, depth = GameText(1), list[str](), 0, 0
     in_comment = in_moves = ended = False
     for number, line in _lines(path, encoding):
@@ -229,7 +239,7 @@ def _lines(path: str, encoding: str | None) -> Iterator[tuple[int, str]]:
 
 
 def _without_comments(line: str, in_comment: bool) -> tuple[str, bool]:
-    """And whether a comment goes on past the line."""
+    """Return the line without its comments, and whether one goes on past its end."""
     bare = _COMMENT.sub(r" \1", "{" + line if in_comment else line).strip()
     return bare.removesuffix("{").rstrip(), bare.endswith("{")
 

@@ -18,8 +18,8 @@ from gamecore.endgame._syzygy.header import MOST_MEN_READ
 from gamecore.errors import InputError
 from gamecore.value import Outcome
 
-_CANDIDATES = 300
-_TYPICAL_SHARE = 0.2
+_CANDIDATES = 300  # random positions, among which a start is picked
+_TYPICAL_SHARE = 0.2  # of those, which a result needs in order to count as typical of the ending
 
 
 class Turn(NamedTuple):
@@ -200,7 +200,7 @@ class Practice:
         try:
             answer = self._reply()
         except BaseException:
-            self._keep(length)
+            self._keep(length)  # After an error or Ctrl-C it must still be your move.
             raise
         after = OPPOSITE[answer.category] if answer else self.category
         reply = self._moves[-1] if answer else None
@@ -247,7 +247,7 @@ class Practice:
 
 
 def random_start(prober: Prober, ending: str, white: bool, seed: int | None) -> Position:
-    """A quiet position with you to move that is worth practising: a long win, or a narrow draw."""
+    """Return a quiet position with you to move that is worth practising."""
     letters, chance = letters_in(ending), random.Random(seed)
     if Material.of(letters, MOST_MEN_READ).men == 2:
         raise InputError("KK is always a draw")
@@ -258,7 +258,7 @@ def random_start(prober: Prober, ending: str, white: bool, seed: int | None) -> 
             position = Position.parse(fen_of(men, white))
             if not position.in_check and position.legal_moves():
                 candidates.append(position)
-    quiet = [position for position in candidates if not _takes(position)] or candidates
+    quiet = [position for position in candidates if not _can_capture(position)] or candidates
     by_outcome = defaultdict(list)
     for position in quiet:
         by_outcome[OUTCOMES[prober.category(position)]].append(position)
@@ -278,17 +278,19 @@ def _length(prober: Prober, position: Position) -> int:
 
 
 def _narrowness(prober: Prober, position: Position) -> tuple[bool, float]:
+    """Return a key that is highest for the draw with the smallest share of safe moves."""
     moves = position.successors().values()
     safe = [after for after in moves if prober.outcome(after) is not Outcome.WIN]
     # Where every safe move gives up a man, the ending is over before it begins.
-    return not all(map(_takes, safe)), -len(safe) / len(moves)
+    return not all(map(_can_capture, safe)), -len(safe) / len(moves)
 
 
-def _takes(position: Position) -> bool:
+def _can_capture(position: Position) -> bool:
     return any(after.man_count < position.man_count for after in position.successors().values())
 
 
 def _is_dead(position: Position) -> bool:
+    """Return whether nobody can mate: bare kings, one knight, or bishops on one colour only."""
     men = {square: man.upper() for square, man in position.men().items() if man not in "Kk"}
     shades = {(square + square // 8) % 2 for square in men}
     return list(men.values()) in ([], ["N"]) or (set(men.values()) == {"B"} and len(shades) == 1)

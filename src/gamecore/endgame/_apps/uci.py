@@ -23,11 +23,14 @@ _MOST_VARIATIONS = 256
 _MOST_MEGABYTES = 1 << 20
 _NO_MOVE = "0000"
 _WON, _IN_DOUBT = 20_000, 1_000  # centipawns, less the distance, where no mate can be promised
-_LONGEST_HISTORY = 1000
+_LONGEST_HISTORY = 1000  # plies, for a GUI that plays on long past the fifty-move rule
 
 
 class Engine:
-    """Answers come straight from the tables, so no search runs while the GUI talks."""
+    """Answers each UCI command, by the method whose name is "_on_" and the command's.
+
+    Answers come straight from the tables, so no search runs while the GUI talks.
+    """
 
     def __init__(self, folder: str | None, syzygy: list[str] | None = None) -> None:
         self.finished = False
@@ -46,7 +49,7 @@ class Engine:
         return list(map(position_name, self._replies(line)))
 
     def store_tables(self) -> None:
-        """Write those that answers have made. It may run on another thread."""
+        """Write the tables that answers have made. It may run on another thread."""
         self._prober.dtm.store_tables()
 
     def _replies(self, line: str) -> list[str]:
@@ -145,6 +148,7 @@ class Engine:
     _on_ponderhit = _on_stop
 
     def _choose(self, words: list[str]) -> tuple[list[str], str]:
+        """Return the "info" lines and the best move for the words of a "go"."""
         if not self._game:
             return ["info string there is no legal position to search"], _NO_MOVE
         legal = self._game[-1].legal_moves()
@@ -166,12 +170,14 @@ class Engine:
             return [f"info string the move is sound, but its line is unknown: {error}"], move
 
     def _describe(self, player: Player, choices: list[Choice], allowed: list[str]) -> list[str]:
+        """Return an "info" line with a score for each choice, after any warnings."""
         if not choices:
             return [f"info depth 0 score {'mate' if self._game[-1].in_check else 'cp'} 0"]
         lines = []
         position, best = self._game[-1], choices[0]
         if best.guessed:
             return ["info string the tables leave out castling rights, so the move is a guess"]
+        # Without the rule or a depth to mate, only a DTZ file can lead a won game to its end.
         aimless = not self._rule and best.category == WIN and best.score is None
         in_doubt = aimless or OUTCOMES[best.category] is None
         if in_doubt and (lack := self._prober.missing_table(without_castling(position))):
@@ -208,7 +214,10 @@ class Engine:
 
 
 def _folder_meant(path: str) -> str:
-    """Some GUIs send Latin-1, which arrives with its letters escaped, and "?" for the rest."""
+    """Return the folder that a GUI meant by a path that may not be in UTF-8.
+
+    Some GUIs send Latin-1, whose letters arrive as surrogate escapes, and "?" for all others.
+    """
     if os.path.isdir(os.path.expanduser(path)):
         return path
     if "?" in path:

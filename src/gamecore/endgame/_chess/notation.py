@@ -42,7 +42,7 @@ def without_castling(position: Position) -> Position:
 
 
 def after_null_move(position: Position) -> Position:
-    """The side to move passes, which is illegal in check."""
+    """Return the position after a pass. A side in check cannot pass: that raises InputError."""
     placement, _, castling, *_ = position.fen().split()
     side, number = ("b", 0) if position.white_to_move else ("w", 1)
     counters = f"{position.halfmoves + 1} {position.move_number + number}"
@@ -50,12 +50,12 @@ def after_null_move(position: Position) -> Position:
 
 
 def moves_to_mate(value: Value) -> int:
-    """Full moves, as chess players count them: negative for the side that is mated."""
+    """Return the depth in full moves, as players count it: negative for the side that is mated."""
     return ((value.plies or 0) + 1) // 2 * (-1 if value.outcome is Outcome.LOSS else 1)
 
 
 def san(position: Position, move: str) -> str:
-    """Standard algebraic notation of a legal UCI move other than castling."""
+    """Return the standard algebraic notation of a legal UCI move other than castling."""
     after = position.after(move)
     men = position.men()
     start, end = move_squares(move)
@@ -122,7 +122,7 @@ def san_line(position: Position, moves: Iterable[str]) -> list[str]:
 
 
 def numbered(position: Position, line: Iterable[str]) -> str:
-    """SAN moves with their numbers, as in "12... Kh8 13. Qg7#"."""
+    """Return SAN moves with their numbers, as in "12... Kh8 13. Qg7#"."""
     words: list[str] = []
     for ply, move in enumerate(line, 2 * position.move_number + (not position.white_to_move)):
         if ply % 2 == 0 or not words:

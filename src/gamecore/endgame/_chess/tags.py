@@ -38,7 +38,7 @@ def with_whole_tags(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def variant_fault(variant: str) -> str:
-    """Why the tables cannot judge a game with this Variant tag, or "" if they can."""
+    """Return why the tables cannot judge a game with this Variant tag, or "" if they can."""
     if is_chess_960(variant) or _ORDINARY.fullmatch(_bare(variant)):
         return ""
     return f"the tables are for chess, not for the variant {variant[:20]}"
@@ -53,7 +53,7 @@ def _bare(variant: str) -> str:
 
 
 def _open_tag(line: str) -> int | None:
-    """Where a line of tags opens one that it does not close."""
+    """Return where a line of tags opens one that it does not close."""
     if not line.lstrip().startswith("["):
         return None
     end = whole.end() if (whole := _WHOLE_TAGS.match(line)) else 0

@@ -26,10 +26,12 @@ from gamecore.endgame._probe.ruling import (
 )
 from gamecore.value import Outcome
 
-_WORTH = {"K": 0, "Q": 9, "R": 5, "B": 3, "N": 3, "P": 1}
+_PIECE_VALUES = {"K": 0, "Q": 9, "R": 5, "B": 3, "N": 3, "P": 1}
 
 
 class Choice(NamedTuple):
+    """A legal move, and what is known of the game after it."""
+
     move: str
     after: Position
     category: str  # for the mover, by the clock and by repetition
@@ -38,7 +40,10 @@ class Choice(NamedTuple):
 
 
 class Player:
-    """For the last position of `game`. Without `rule`, the clock and repetition are ignored."""
+    """Ranks the moves in the last position of `game`, for the engine and for practice.
+
+    Without `rule`, the clock and repetition are ignored.
+    """
 
     def __init__(self, prober: Prober, game: Sequence[Position], rule: bool = True) -> None:
         self._prober, self._rule = prober, rule
@@ -48,7 +53,7 @@ class Player:
     def choices(
         self, allowed: Collection[str] | None = None, most: int | None = None
     ) -> list[Choice]:
-        """The legal moves, or the allowed ones among them, best first and `most` at most."""
+        """Return the legal moves, or the allowed ones among them: the best `most`, best first."""
         self._prober.outcome(self._position)  # so that an error speaks of this position
         choices = [
             self._choice(move, after)
@@ -56,6 +61,7 @@ class Player:
             if allowed is None or move in allowed
         ]
         ranked = self._ranked(choices)
+        # The search for repetitions is dear, so it stops once enough wins have survived it.
         checked: list[Choice] = []
         for choice in ranked:
             if sum(one.category == WIN for one in checked) == most:
@@ -64,7 +70,7 @@ class Player:
         return (checked if checked == ranked[: len(checked)] else self._ranked(checked))[:most]
 
     def mates(self, choice: Choice, line: Sequence[str]) -> bool:
-        """Whether neither rule can get in the way of the fastest mate, `line`, after this move."""
+        """Return whether the fastest mate after this move, `line`, is safe from both rules."""
         if choice.score is None or choice.category not in (WIN, LOSS):
             return False
         position = choice.after
@@ -87,6 +93,7 @@ class Player:
         return Choice(move, plain, category, None, guessed=True)
 
     def _with_repetition(self, choice: Choice) -> Choice:
+        """Return the choice as a draw if repetition stops the winner, or as a "maybe" if it may."""
         if self._repetitions.draws(choice.after):
             return choice._replace(category=DRAW)
         if OUTCOMES[choice.category] is Outcome.DRAW:
@@ -111,10 +118,11 @@ class Player:
         winning = RANK[category] > 0
         if by_mate and (winning or not self._rule):
             return move_key(move, category, score=score, by_uci=True)
-        dtz = 0 if by_mate else self._cost(after) * (1 if winning else -1)
+        dtz = 0 if by_mate else self._distance(after) * (1 if winning else -1)
         return move_key(move, category, dtz, score, () if winning else self._ease(after))
 
-    def _cost(self, after: Position) -> int:
+    def _distance(self, after: Position) -> int:
+        """Return a move's distance to zeroing, or its depth to mate if no table has that."""
         if is_mated(after):
             return 0
         if after.halfmoves == 0 and self._prober.signed_dtz(self._position) is not None:
@@ -122,7 +130,13 @@ class Player:
         return 1 + self._prober.distance(after)
 
     def _ease(self, after: Position, look_ahead: bool = False) -> tuple[int, ...]:
-        """How easy a move makes it for the opponent: by what he can take, then by safe replies."""
+        """Return how easy a move makes the game for the opponent, as a key whose least is hardest.
+
+        Against perfect play these moves are all alike, so the aim is to let a human go wrong. In
+        order, the key avoids: falling behind in material; offering a capture; ending the game;
+        with `look_ahead`, allowing a fork or a skewer; leaving no wrong reply; repeating a
+        position; and leaving many safe replies.
+        """
         replies = len(after.legal_moves())
         try:
             safe = list(self._safe_moves(after))
@@ -136,12 +150,13 @@ class Player:
         return lead, bool(takes), ends_game, forked, len(safe) == replies, seen, len(safe)
 
     def _must_give_man(self, position: Position) -> bool:
+        """Return whether every safe move allows a safe capture."""
         return bool(position.legal_moves()) and all(
             any(self._safe_moves(after, captures_only=True)) for after in self._safe_moves(position)
         )
 
     def _safe_moves(self, position: Position, captures_only: bool = False) -> Iterator[Position]:
-        """The positions that the side to move can reach without worsening its result."""
+        """Yield the positions that the side to move can reach without worsening its result."""
         result = self._result(position)
         for after in position.successors().values():
             wanted = not captures_only or after.man_count < position.man_count
@@ -149,15 +164,16 @@ class Player:
                 yield after
 
     def _result(self, position: Position) -> int:
-        return int(RANK[self._prober.category(position, self._rule)] / 2)  # a maybe counts in full
+        """Return 1, 0 or -1. A "maybe-win" counts as a win, and a cursed win as a draw."""
+        return int(RANK[self._prober.category(position, self._rule)] / 2)  # towards zero
 
 
 def is_outside_tables(position: Position) -> bool:
-    """Whether it has a castling right that may still matter."""
+    """Return whether it has a castling right that may still matter."""
     return position.can_castle and bool(position.legal_moves())
 
 
 def _lead(position: Position, white: bool) -> int:
-    """In pawns' worth of men."""
+    """Return one side's lead in material, in pawns."""
     men = position.men().values()
-    return sum(_WORTH[man.upper()] * (1 if man.isupper() == white else -1) for man in men)
+    return sum(_PIECE_VALUES[man.upper()] * (1 if man.isupper() == white else -1) for man in men)

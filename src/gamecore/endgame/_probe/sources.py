@@ -170,7 +170,7 @@ class DtzSource:
 
     @cached_property
     def wdl(self) -> Callable[[Position], int]:
-        """This is the kernel's own method, since one more call would show in a probe's time."""
+        """The kernel's own method, since one more call would show in a probe's time."""
         return self._search.wdl
 
     def covers(self, ending: Material) -> bool:
