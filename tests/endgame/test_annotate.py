@@ -349,7 +349,7 @@ def test_build_is_asked_for_the_missing_tables(tmp_path, monkeypatch, capsys):
         asked.append((endings, folder, options["format"]))
         return endings
 
-    monkeypatch.setattr("gamecore.cli._endgame.stored.build", build)
+    monkeypatch.setattr("gamecore.cli._endgame.tables.build", build)
     (games := tmp_path / "games.pgn").write_text(SAMPLE.read_text().split("1-0\n\n")[-1])
     assert not main(["endgame", "annotate", str(games), "--build", "--json", f"--dir={tmp_path}"])
     assert asked == [(["KRPKR"], str(tmp_path), "syzygy")]

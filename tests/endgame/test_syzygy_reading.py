@@ -13,6 +13,7 @@ from gamecore import endgame
 from gamecore.cli import main
 from gamecore.endgame._apps.uci import Engine
 from gamecore.endgame._chess.material import Material, select
+from gamecore.endgame._chess.position import Position
 from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy import header
 from gamecore.endgame._syzygy.indexing import Indexer
@@ -110,7 +111,7 @@ def test_rounding(tmp_path, wdl, flags, entry, dtz, categories):
     with endgame.Tablebase(tmp_path) as tables:
         assert (tables.probe_wdl(KRK.format(0)), tables.probe_dtz(KRK.format(0))) == (wdl, dtz)
         for clock, category in categories.items():
-            position = endgame._position.Position.parse(KRK.format(clock))
+            position = Position.parse(KRK.format(clock))
             assert tables._prober.dtz.category(position) == category
 
 

@@ -15,7 +15,6 @@ from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._store.costs import of_mates, require_memory
 from gamecore.endgame._store.formats import GCT, SYZYGY, Format
 from gamecore.endgame._store.store import Store
-from gamecore.endgame._syzygy.checking import difference, require_checksum
 from gamecore.endgame._syzygy.files import SyzygyFile
 from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 from gamecore.endgame._tablebase import Tablebase
@@ -59,6 +58,9 @@ def _check_mates(
 def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
+    # This loads much of the writer, which would slow the start of every endgame command.
+    from gamecore.endgame._syzygy.checking import difference, require_checksum
+
     # Downloads often have only the results, or keep the two kinds of file apart.
     wdl, dtz = (
         store.syzygy.open(material, suffix) if store.syzygy.path(material, suffix) else None

@@ -24,7 +24,6 @@ from gamecore.endgame._store.costs import require_memory, total_disk
 from gamecore.endgame._store.formats import GCT, Format, format_named
 from gamecore.endgame._store.sharing import appears, share_out
 from gamecore.endgame._store.store import Folder, Progress, Store, reporting_to
-from gamecore.endgame._syzygy.writing import WRITING
 from gamecore.errors import InputError, LimitError
 
 _SAMPLES = "KQKR", "KRBK", "KRKP"
@@ -149,7 +148,7 @@ def check_memory(material: Material, threads: int) -> None:
 def _build_table(store: Store, kind: Format, threads: int, material: Material) -> None:
     """Build one table, and report its solving and writing as one stage under its name."""
     meter = Meter(material.name, 1)
-    weights = {material.name: kind.solving_share, WRITING: 1 - kind.solving_share}
+    weights = {material.name: kind.solving_share, "writing": 1 - kind.solving_share}
     shares: dict[str, float] = {}
 
     def add_up(stage: str, share: float, _: object) -> None:

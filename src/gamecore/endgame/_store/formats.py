@@ -19,7 +19,6 @@ from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._store import costs
 from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy.header import DTZ, MOST_MEN_READ, WDL, file_name
-from gamecore.endgame._syzygy.writing import write_ending
 from gamecore.errors import InputError
 
 
@@ -81,6 +80,9 @@ class _Syzygy(Format):
             store.syzygy.open(material, os.path.splitext(path)[1])
 
     def make(self, store: Store, material: Material, threads: int) -> None:
+        # Every endgame command loads this module, and the writer would slow the start of each.
+        from gamecore.endgame._syzygy.writing import write_ending
+
         try:
             write_ending(store.folder, material, self.parts(store, material, threads), threads)
         except InputError:

@@ -29,7 +29,6 @@ from gamecore.endgame._syzygy.bulk.orders import Order, orders_of, search
 from gamecore.endgame._syzygy.header import DTZ, WDL
 from gamecore.errors import InputError
 
-WRITING = "writing"
 _COPIED_AT_ONCE = 1 << 24
 # The DTZ maps are chosen from about this many runs. A prime number of them does not fall in step
 # with the digits of the index.
@@ -44,7 +43,7 @@ def write_ending(
     """Write an ending's .rtbw and .rtbz files into `folder`.
 
     `parts` yields the solved ending whole, or its four sections in turn. Progress is reported
-    under the name WRITING.
+    under the name "writing".
     """
     with Workers(threads) as workers, spool(folder) as wdl, spool(folder) as dtz:
         writer = _Writer(folder, material, {WDL: wdl, DTZ: dtz}, workers)
@@ -74,7 +73,7 @@ class _Writer:
         self, folder: str, material: Material, spools: dict[str, IO[bytes]], workers: Workers
     ) -> None:
         self.folder, self.material, self.spools = folder, material, spools
-        self.workers, self.meter = workers, Meter(WRITING, 1)
+        self.workers, self.meter = workers, Meter("writing", 1)
         self.sides = [WHITE] if material.white == material.black else [WHITE, BLACK]
         self.sections = 4 if "P" in material.name else 1
         # For each suffix, and then each section and side, this has the subtable's order, its
