@@ -1,6 +1,14 @@
-"""Grundy values of a game whose moves leave independent parts, depth first on a stack of its own.
+"""Grundy values of a game whose moves leave independent parts, by depth-first search.
 
-This loop calls the user's code, so unlike a kernel it holds the GIL.
+A move's value is the XOR of its parts' values, and a position's is the mex of its moves' values:
+the least number that none of them has. The dict `known` is the transposition table. It maps a
+solved position to its value, and a position on the current path to None, which reveals a cycle.
+
+The search keeps its own stack, so a game may be deeper than Python's. Each position on the path has
+a `Frame` with the moves that still wait for a part's value. When the frames grow too large, the
+oldest are dropped, and their moves are asked for again when the search returns to them.
+
+These loops call the user's code, so they hold the GIL.
 """
 
 cimport cython
@@ -17,7 +25,8 @@ from gamecore.errors import InputError, LimitError
 from gamecore.graph._nodes.again import Again
 
 cdef enum:
-    # The moves that waiting positions may hold on to. Deeper ones are asked for theirs again.
+    # A frame's weight is FRAME_WEIGHT, plus its moves and its pending items. Frames are dropped
+    # when their weights add up to more than MOST_HELD.
     MOST_HELD = 1 << 18
     FRAME_WEIGHT = 64
     MOST_SHOWN = 8
@@ -26,6 +35,7 @@ cdef object END = object()
 
 
 cdef inline bint raised_by_user(error):
+    """Whether the traceback goes deeper than this module, into a method of the user's."""
     return error.__traceback__.tb_next is not None
 
 
@@ -45,12 +55,13 @@ cdef inline find(dict known, position):
 @cython.internal
 @cython.freelist(64)
 cdef class Frame:
-    """What a position's moves are worth so far."""
+    """The values of a position's settled moves, and what the other moves are waiting for."""
 
     # For each move that is not settled: its unsolved parts, END, and the XOR of its other parts.
     cdef list pending
+    # `pending` has been read up to `place`, and `total` is the XOR of that move's parts so far.
     cdef Py_ssize_t place, total, weight
-    cdef uint64_t small_values
+    cdef uint64_t small_values  # Bit v is set if a move has the value v, for v below 64.
     cdef set large_values
 
     cdef inline int reach(self, Py_ssize_t value) except -1:
@@ -62,7 +73,7 @@ cdef class Frame:
             self.large_values.add(value)
         return 0
 
-    cdef Py_ssize_t least_missing(self) except -1:
+    cdef Py_ssize_t mex(self) except -1:
         cdef Py_ssize_t value = 0
         while value < 64 and self.small_values >> value & 1:
             value += 1
@@ -162,7 +173,7 @@ cdef class SplittingRule:
             raise self.endless(position, "moves")
         # The user's functions may be compiled too, and then nothing else sees Ctrl-C.
         self.steps += 1
-        return 0 if self.steps & 0xFFF else PyErr_CheckSignals()
+        return 0 if self.steps & 0xFFF else PyErr_CheckSignals()  # once in 4,096 moves
 
     cdef endless(self, position, what):
         return LimitError(
@@ -197,7 +208,8 @@ cdef class SplittingRule:
         )
 
     cdef descend(self, dict known, position):
-        # `frames` goes with the end of `path`; those before `oldest` have been let go.
+        # The last of `frames` belongs to the parent of `position`, and so on up the path. Those
+        # before `oldest` have been dropped, and `held` is the weight of the rest.
         cdef list path = [], frames = []
         cdef Py_ssize_t held = 0, oldest = 0
         cdef Frame frame = None
@@ -207,7 +219,7 @@ cdef class SplittingRule:
                 frame = self.ask(known, position)
             part = frame.next_unsolved(known)
             if part is END:
-                known[position] = frame.least_missing()
+                known[position] = frame.mex()
                 path.pop()
                 if not path:
                     return
@@ -221,7 +233,8 @@ cdef class SplittingRule:
             self.enter(known, path, part)
             held += frame.weight
             frames.append(frame)
-            # Reading a position again costs no more than what was read since it began to wait.
+            # A frame is dropped only if the later ones outweigh it. So asking for its moves again
+            # costs no more than the work that was done since it began to wait.
             frame = frames[oldest]
             while held - frame.weight > max(frame.weight, MOST_HELD):
                 held -= frame.weight

@@ -1,4 +1,16 @@
-"""Packs ascending keys and their codes into segments, as docs/solution-format.md lays them out."""
+"""Packs ascending keys and their codes into segments, as docs/solution-format.md lays them out.
+
+A segment is a header, an index of its blocks, a stream of bits and some zero padding. The index has
+each block's first key and the bit at which it starts, so a lookup decodes one block of 128 keys.
+
+The stream is delta coded, least significant bit first. Keys ascend strictly, so the gap to the next
+key is at least 1, and its leading 1 bit is left out. After each key's code come 6 bits for the
+length of the rest of the gap, and then that rest.
+
+Bits are read and written through unaligned 8-byte words. Up to 7 bits of a word belong to what came
+before, so one access moves at most MOST_AT_ONCE bits, and a longer entry is split. The decoder
+reads from files, so it checks every offset against the end of the stream.
+"""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -10,29 +22,30 @@ import numpy as np
 
 
 cpdef enum:
-    BLOCK = 128  # keys that are decoded together
+    BLOCK = 128  # This many keys are decoded together.
 
 cdef enum:
     HEAD = 8
     INDEX_ENTRY = 12
     LENGTH_BITS = 6
-    LONGEST_ENTRY = 13  # bytes: a length, 63 bits of gap and 32 of code
-    PADDING = 24  # zero bytes, so that a whole entry can be read from the stream's last bit
+    LONGEST_ENTRY = 13  # These bytes hold a length, 63 bits of gap and 32 of code.
+    PADDING = 24  # These zero bytes let a whole entry be read from the stream's last bit.
     MOST_AT_ONCE = 56
 
 
-cdef struct Writer:
+cdef struct BitWriter:
     uint8_t *at
-    uint64_t bits
+    uint64_t bits  # The low `count` bits, fewer than 8, are the unfinished byte at `at`.
     int count
 
 
-cdef struct Segment:
+cdef struct SegmentView:
     const uint8_t *firsts
     const uint8_t *starts
     const uint8_t *stream
     uint64_t stream_bits
-    Py_ssize_t size, blocks, begin, end
+    Py_ssize_t size, blocks
+    Py_ssize_t begin, end  # Only these blocks can hold a key of the range that is wanted.
     int code_bits
 
 
@@ -52,7 +65,8 @@ cdef inline uint64_t lowest(uint64_t word, int bits) noexcept nogil:
     return word & ((<uint64_t>1 << bits) - 1)
 
 
-cdef inline void put(Writer *writer, uint64_t value, int bits) noexcept nogil:
+cdef inline void put(BitWriter *writer, uint64_t value, int bits) noexcept nogil:
+    """Append `value`: store a whole word, and step past the bytes that are complete."""
     cdef uint64_t word = writer.bits | value << writer.count
     cdef int count = writer.count + bits
     memcpy(writer.at, &word, 8)
@@ -61,6 +75,7 @@ cdef inline void put(Writer *writer, uint64_t value, int bits) noexcept nogil:
 
 
 cdef inline uint64_t peek(const uint8_t *stream, uint64_t bit) noexcept nogil:
+    """The stream from `bit` on. At least the low 57 bits of the result are valid."""
     return load64(stream + (bit >> 3)) >> (bit & 7)
 
 
@@ -70,7 +85,7 @@ def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
         HEAD + INDEX_ENTRY * blocks + LONGEST_ENTRY * size + PADDING, np.uint8
     )
     cdef uint8_t *stream = &out[HEAD + INDEX_ENTRY * blocks]
-    cdef Writer writer = Writer(stream, 0, 0)
+    cdef BitWriter writer = BitWriter(stream, 0, 0)
     cdef uint32_t start, widest = 0
     cdef uint32_t[2] head
     cdef uint64_t gap, code
@@ -90,7 +105,7 @@ def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
             for i in range(block * BLOCK + 1, min(size, (block + 1) * BLOCK)):
                 gap = <uint64_t>keys[i] - <uint64_t>keys[i - 1]
                 length = highest_bit(gap | 1)
-                gap = lowest(gap, length)
+                gap = lowest(gap, length)  # This drops the leading 1.
                 code = codes[i] if code_bits else 0
                 if LENGTH_BITS + length + code_bits <= MOST_AT_ONCE:
                     put(
@@ -99,13 +114,14 @@ def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
                         LENGTH_BITS + length + code_bits,
                     )
                 else:
+                    # A code has at most 32 bits, so this gap has more than 16.
                     put(&writer, length | lowest(gap, 16) << LENGTH_BITS, LENGTH_BITS + 16)
                     put(&writer, gap >> 16, length - 16)
                     put(&writer, code, code_bits)
     return (<char *>&out[0])[:writer.at - &out[0] + (writer.count > 0)] + bytes(PADDING)
 
 
-cdef Py_ssize_t blocks_up_to(const Segment *segment, int64_t key) noexcept nogil:
+cdef Py_ssize_t blocks_up_to(const SegmentView *segment, int64_t key) noexcept nogil:
     """How many blocks start at or below `key`."""
     cdef Py_ssize_t middle, low = 0, high = segment.blocks
     while low < high:
@@ -117,7 +133,7 @@ cdef Py_ssize_t blocks_up_to(const Segment *segment, int64_t key) noexcept nogil
     return low
 
 
-cdef int open_segment(Segment *segment, bytes data, int64_t low, int64_t high) except -1:
+cdef int open_segment(SegmentView *segment, bytes data, int64_t low, int64_t high) except -1:
     cdef const uint8_t *head = data
     if len(data) < HEAD or load32(head) > 0x10000 or load32(head + 4) > 32:
         raise ValueError
@@ -135,10 +151,10 @@ cdef int open_segment(Segment *segment, bytes data, int64_t low, int64_t high) e
 
 
 cdef inline bint step(
-    const Segment *segment, uint64_t *key, uint64_t *bit, int64_t *keys, uint32_t *codes,
+    const SegmentView *segment, uint64_t *key, uint64_t *bit, int64_t *keys, uint32_t *codes,
     Py_ssize_t place,
 ) noexcept nogil:
-    """Writes an entry and moves on to the next key. False if the stream has run out."""
+    """Write an entry and move on to the next key. Return False if the stream has run out."""
     if bit[0] > segment.stream_bits:
         return False
     cdef uint64_t word = peek(segment.stream, bit[0])
@@ -150,13 +166,13 @@ cdef inline bint step(
     word >>= LENGTH_BITS
     if used + length > MOST_AT_ONCE:
         word = lowest(word, 16) | peek(segment.stream, bit[0] + used + 16) << 16
-    key[0] += lowest(word, length) | <uint64_t>1 << length
+    key[0] += lowest(word, length) | <uint64_t>1 << length  # This restores the leading 1.
     bit[0] += used + length
     return True
 
 
 cdef Py_ssize_t decode(
-    Segment segment, int64_t low, int64_t high, int64_t *keys, uint32_t *codes
+    SegmentView segment, int64_t low, int64_t high, int64_t *keys, uint32_t *codes
 ) noexcept nogil:
     """The number of keys written, or -1 if the stream runs out."""
     cdef Py_ssize_t i, _, found = 0, block = segment.begin
@@ -164,7 +180,8 @@ cdef Py_ssize_t decode(
     while block < segment.end:
         key, bit = load64(segment.firsts + 8 * block), load32(segment.starts + 4 * block)
         if <int64_t>key >= low and block + 2 < segment.end:
-            # Two whole blocks at once, as each entry must wait for the length of the one before.
+            # An entry's place depends on the length of the one before, so one block keeps the CPU
+            # waiting. These two lie wholly within the range, and are decoded side by side.
             next_key = load64(segment.firsts + 8 * block + 8)
             next_bit = load32(segment.starts + 4 * block + 4)
             for i in range(found, found + BLOCK):
@@ -181,7 +198,7 @@ cdef Py_ssize_t decode(
                 break
             if not step(&segment, &key, &bit, keys, codes, found):
                 return -1
-            found += keys[found] >= low
+            found += keys[found] >= low  # A key below the range is overwritten by the next.
         block += 1
     return found
 
@@ -190,7 +207,7 @@ def unpack(list segments, int64_t low, int64_t high, bint with_codes):
     cdef Py_ssize_t i, more = 0, room = 1, found = 0, count = len(segments)
     cdef int64_t[::1] keys
     cdef uint32_t[::1] codes
-    cdef Segment *opened = <Segment *>PyMem_Malloc(count * sizeof(Segment))
+    cdef SegmentView *opened = <SegmentView *>PyMem_Malloc(count * sizeof(SegmentView))
     if opened == NULL:
         raise MemoryError
     try:
@@ -223,6 +240,6 @@ def drop_repeats(int64_t[::1] keys):
         previous = keys[0]
         for i in range(1, keys.shape[0]):
             key = keys[i]
-            kept += key != previous
+            kept += key != previous  # A repeat overwrites its equal, which spares a branch.
             keys[kept] = previous = key
     return kept + 1
