@@ -17,7 +17,7 @@ PUBLIC = {
     "Ruling adjudicate probe_dtz probe_wdl annotate find practise AnnotatedGame Mark Practice Turn",
     "gamecore.sah": "GameOver Referee Result Verdict blackmove hardest_positions init judge player "
     "random_positions whitemove",
-    "gamecore.graph": "Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "
+    "gamecore.graph": "Again Chart Pattern Scores Solution Verdict solve solve_batch solve_edges "
     "solve_scored Fit PLAY_ON Sums again load solve_compiled solve_sums",
     "gamecore.heaps": "Game Move Period Position custom dawson grundys_game kayles nim octal "
     "subtraction MisereQuotient Chart Fit GrundyVerdict Pattern Verdict",

@@ -12,7 +12,6 @@ import pytest
 
 from gamecore import InputError, LimitError, Outcome, Value
 from gamecore.graph import PLAY_ON, solve, solve_batch, solve_compiled
-from gamecore.graph._solvers import job
 from tests.oracles import graph as oracle
 from tests.support import needs_memory_cap, run_capped, run_python
 
@@ -141,7 +140,7 @@ def test_rules_that_change_their_mind_are_refused():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"start": 2**63}, "does not fit int64"),
+        ({"start": 2**63}, "start is 9223372036854775808, past the limit"),
         ({"start": 1.5}, "start must be a whole number"),
         ({"moves": lambda n: [n]}, r"must take \(position, out\)"),
         ({"moves": lambda n, out: None}, "moves gave None at position 9"),
@@ -233,7 +232,7 @@ def test_progress_ends_with_every_position():
 def test_an_endless_game_meets_the_limit_or_the_end_of_memory(library, monkeypatch, layered):
     with pytest.raises(LimitError, match="limit of 50,000 positions"):
         solve_compiled(1, library.tree, layered=layered, threads=2, limit=50_000)
-    monkeypatch.setattr(job, "free_memory", lambda: 0)
+    monkeypatch.setattr("gamecore._machine.free_memory", lambda: 0)
     with pytest.raises(LimitError, match="not enough memory"):
         solve_compiled(1, library.tree, layered=layered, threads=2)
 
@@ -247,7 +246,7 @@ try:
 except LimitError as error:
     print(error)
 """
-    assert run_capped(150 << 20, setup, code).stdout.startswith("not enough memory, with ")
+    assert run_capped(150 << 20, setup, code).stdout.startswith("not enough memory")
 
 
 def test_ctrl_c_stops_slow_rules_on_every_thread(library):

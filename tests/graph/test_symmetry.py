@@ -9,7 +9,6 @@ import pytest
 from gamecore import InputError, Outcome
 from gamecore.graph import (
     PLAY_ON,
-    _symmetry,
     again,
     solve,
     solve_batch,
@@ -17,6 +16,7 @@ from gamecore.graph import (
     solve_scored,
     solve_sums,
 )
+from gamecore.graph._solvers import symmetry
 from tests.graph.test_compiled import writing
 
 FALSE = "canonical is not a symmetry of the rules: it turns "
@@ -115,15 +115,15 @@ def test_the_refusal_is_repeatable_and_shows_a_real_difference():
 
 
 def test_a_game_too_large_to_solve_is_checked_without_values(monkeypatch):
-    monkeypatch.setattr(_symmetry, "_MOST_WORK", 25_000)
+    monkeypatch.setattr(symmetry, "_MOST_WORK", 25_000)
     game = Hex(5)
 
     def check(canonical):
-        expand = _symmetry.one_at_a_time(
-            lambda p: (_symmetry.move_to(to, canonical) for to in game.next_positions(p)),
+        expand = symmetry.one_at_a_time(
+            lambda p: (symmetry.move_to(to, canonical) for to in game.next_positions(p)),
             lambda _: -1,
         )
-        _symmetry.check_symmetry([0], canonical, expand)
+        symmetry.check_symmetry([0], canonical, expand)
 
     check(game.half_turn)
     with pytest.raises(InputError, match=FALSE):

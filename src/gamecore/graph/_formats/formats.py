@@ -13,8 +13,8 @@ from gamecore.graph._formats.game import LineError, Options, ParsedGame, line_at
 from gamecore.graph._formats.lines import DIALECTS
 from gamecore.graph._formats.spelling import lookalikes, visible
 from gamecore.graph._nodes.digraph import OPEN, Digraph
-from gamecore.graph._nodes.index import ObjectNames
-from gamecore.graph._values.solution import Solution
+from gamecore.graph._nodes.index import ObjectIndex
+from gamecore.graph._values.solution import Solution, solve_graph
 
 MAX_FILE_BYTES = 100_000_000
 
@@ -64,7 +64,7 @@ def solve_file(path: str, misere: bool, options: Options) -> tuple[Solution[str]
     if not options.literal and (pair := lookalikes(game.names.positions)):
         notes.append(f"{name}: note: {' and '.join(map(brief, pair))} are taken as two positions")
     graph = Digraph(game.take_moves(), np.full(len(game.names.positions), OPEN, np.int8))
-    return Solution(graph, ObjectNames(game.names), misere), notes
+    return solve_graph(graph, ObjectIndex(game.names), misere), notes
 
 
 def read_game(content: str, options: Options) -> ParsedGame:

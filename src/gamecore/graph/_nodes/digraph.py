@@ -1,35 +1,36 @@
-"""A game as numbered nodes and moves. Allocates for the kernel and runs it slice by slice."""
+"""A game as a directed graph on numbered nodes, and its retrograde analysis.
 
-from collections.abc import Iterator
-from typing import NamedTuple
+Python allocates here, and calls the kernels of retrograde.pyx a slice at a time. `reverse` and
+`propagate` are the whole analysis. `Digraph` runs them on moves that it keeps, and the solver for
+compiled rules on moves that it frees as they are reversed.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._machine import free_memory
-from gamecore.errors import LimitError
-from gamecore.graph._nodes import retrograde as _retrograde
+from gamecore._machine import require_memory
+from gamecore.graph._nodes import retrograde
 
 Nodes = NDArray[np.int32]
+Codes = NDArray[np.uint32]  # Each is a value, as codes.pxd defines it.
+Report = Callable[[int], object]
 
-OPEN = 2  # an ending that is no Outcome's value: the game goes on
-SLICE = 1 << 21
-_BLOCK_BITS = 15
-_UNCHECKED_BYTES = 1 << 30
+OPEN = 2  # An ending is an Outcome's value for the side to move, or this if play goes on.
+SLICE = 1 << 21  # A kernel takes about this many nodes or moves in one call.
+UNCHECKED_BYTES = 1 << 30  # Asking for the free memory would slow small games down.
+_BLOCK_BITS = 15  # The cursors and items of 2**15 nodes fit the cache.
 
 
 def slices(size: int) -> Iterator[slice]:
     return (slice(begin, min(size, begin + SLICE)) for begin in range(0, size, SLICE))
 
 
-def require_memory(size: int, what: str) -> None:
-    """Refuses in time: the system may promise memory, and kill the process that uses it."""
-    if size > _UNCHECKED_BYTES and size > free_memory():
-        raise LimitError(f"not enough memory: {what} need {size / 1e9:.1f} GB more")
-
-
-class Rows(NamedTuple):
-    """One list of nodes for each node, in CSR form."""
+class Adjacency(NamedTuple):
+    """One list of nodes for each node, in compressed sparse row (CSR) form."""
 
     offsets: Nodes
     items: Nodes
@@ -41,79 +42,152 @@ class Rows(NamedTuple):
         return self.items[self.span(node)]
 
 
-def group(size: int, keys: Nodes, items: Nodes) -> Rows:
-    """The items of each key, in their given order."""
+class Chunk(NamedTuple):
+    """The moves of consecutive nodes: each node's state or count, and then all their children."""
+
+    states: NDArray[np.signedinteger[Any]]
+    children: Nodes
+
+
+def group(size: int, keys: Nodes, items: Nodes) -> Adjacency:
+    """Return the items of each key below `size`, in their given order, by a counting sort."""
     if size > 4 << _BLOCK_BITS:
-        keys, items = _gather_blocks(size, keys, items)
-    # Shifted by one place, each row's cursor finishes as the next row's offset.
+        keys, items = _sort_into_blocks(size, keys, items)
+    offsets, grouped = _row_cursors(size, [keys]), np.empty(len(items), np.int32)
+    for part in slices(len(keys)):
+        retrograde.scatter(keys[part], items[part], offsets[1:], grouped)
+    return Adjacency(offsets[:-1], grouped)
+
+
+def reverse(
+    size: int, chunks: deque[Chunk], advance: Report = int, reserve: Report = int
+) -> Adjacency:
+    """Return each node's parents. The chunks are taken out of the deque as they are read.
+
+    `advance` hears of each number of nodes that are done, and `reserve` of each number of bytes
+    that are about to be used.
+    """
+    offsets = _row_cursors(size, (chunk.children for chunk in chunks), advance)
+    # Moves lead mostly to nearby nodes, so these pages are first used as the chunks are freed.
+    parents = np.empty(offsets[-1], np.int32)
+    first = reached = 0
+    while chunks:
+        states, children = chunks.popleft()
+        before, reached = reached, max(reached, int(offsets[children.max(initial=0) + 1]))
+        reserve(4 * (reached - before))
+        nodes = np.arange(first, first + len(states), dtype=np.int32)
+        sources = np.repeat(nodes, np.maximum(states, 0))
+        for part in slices(len(children)):
+            retrograde.scatter(children[part], sources[part], offsets[1:], parents)
+        first += len(states)
+        advance(len(states))
+    return Adjacency(offsets[:-1], parents)
+
+
+def propagate(
+    states: Nodes,
+    parents: Adjacency,
+    again_parents: Adjacency | tuple[()] = (),
+    advance: Report = int,
+) -> Codes:
+    """Turn the states into codes, in place. `again_parents` has the moves that keep the turn."""
+    queue = np.empty(len(states) + 1, np.int32)
+    head = tail = 0
+    for part in slices(len(states)):
+        ends = np.flatnonzero(states[part] < 0) + part.start
+        queue[tail : tail + len(ends)] = ends
+        tail += len(ends)
+    while head < tail:
+        before = head
+        head, tail = retrograde.propagate(
+            *parents, states, queue, head, tail, SLICE, *again_parents
+        )
+        advance(head - before)
+    for part in slices(len(states)):
+        # A node that still counts undecided moves can avoid losing for ever, so it is a draw.
+        np.maximum(np.negative(states[part], out=states[part]), 0, out=states[part])
+    return states.view(np.uint32)
+
+
+def _row_cursors(size: int, keys: Iterable[Nodes], advance: Report = int) -> Nodes:
+    """Count the keys, and return an array in which item k + 1 is where the row of key k starts.
+
+    Scattering moves that item on to the row's end, which is where row k + 1 starts. So the array
+    ends up as the CSR offsets, and no second one is needed.
+    """
     offsets = np.zeros(size + 2, np.int32)
-    for part in slices(len(keys)):
-        _retrograde.count(keys[part], offsets[2:])
-    np.cumsum(offsets, dtype=np.int32, out=offsets)
-    grouped = np.empty(len(items), np.int32)
-    for part in slices(len(keys)):
-        _retrograde.scatter(keys[part], items[part], offsets[1:], grouped)
-    return Rows(offsets[:-1], grouped)
+    for some in keys:
+        for part in slices(len(some)):
+            retrograde.count(some[part], offsets[2:])
+        advance(0)
+    for part in slices(size + 1):
+        running = offsets[part.start : part.stop + 1]
+        np.cumsum(running, dtype=np.int32, out=running)
+    return offsets
 
 
-def _gather_blocks(size: int, keys: Nodes, items: Nodes) -> tuple[Nodes, Nodes]:
-    """A first, coarse sort, after which grouping works on one cacheful of nodes at a time."""
+def _sort_into_blocks(size: int, keys: Nodes, items: Nodes) -> tuple[Nodes, Nodes]:
+    """Sort by the keys' high bits, so that the final sort stays within the cache."""
     cursors = np.zeros((size >> _BLOCK_BITS) + 2, np.int32)
     for part in slices(len(keys)):
-        _retrograde.count_blocks(keys[part], _BLOCK_BITS, cursors[1:])
+        retrograde.count_blocks(keys[part], _BLOCK_BITS, cursors[1:])
     np.cumsum(cursors, dtype=np.int32, out=cursors)
     moved = np.empty_like(keys), np.empty_like(items)
     for part in slices(len(keys)):
-        _retrograde.scatter_blocks(keys[part], items[part], _BLOCK_BITS, cursors, *moved)
+        retrograde.scatter_blocks(keys[part], items[part], _BLOCK_BITS, cursors, *moved)
     return moved
 
 
 class Digraph:
-    """The moves come as rows, or as (sources, targets). Nodes with an ending have none."""
+    """The moves and endings of a game. A node whose ending is not OPEN has no moves.
 
-    again: NDArray[np.bool_] | None = None  # for each move in the rows: it keeps the turn
+    The moves are an adjacency, or an edge list of (sources, targets). `again` says of each move of
+    an adjacency whether it keeps the turn, and is None if none does.
+    """
 
     def __init__(
         self,
-        moves: Rows | tuple[Nodes, Nodes],
+        moves: Adjacency | tuple[Nodes, Nodes],
         endings: NDArray[np.int8],
         again: NDArray[np.bool_] | None = None,
     ) -> None:
-        self._moves, self.again = moves, again
-        self.endings = endings
+        self._moves, self.endings, self.again = moves, endings, again
         self.size = len(endings)
 
     @property
-    def children(self) -> Rows:
+    def children(self) -> Adjacency:
+        """Solving needs only the parents, so an edge list is sorted when this is first asked."""
         moves = self._moves
-        if not isinstance(moves, Rows):
+        if not isinstance(moves, Adjacency):
             moves = self._moves = group(self.size, *moves)
         return moves
 
-    def label(self, misere: bool) -> tuple[NDArray[np.int8], Nodes]:
-        """Every node's outcome and plies."""
-        states = self._sweep(misere)
-        if states is None:
-            states = self._propagate(misere)
-        outcomes = np.empty(self.size, np.int8)
+    def solve(self, misere: bool) -> Codes:
+        """Return the code of every node."""
+        if (codes := self._sweep(misere)) is not None:
+            return codes
+        if self.again is None:
+            parents = [self._parents()]
+        else:
+            parents = [self._parents(~self.again), self._parents(self.again)]
+        states = self._degrees()
         for part in slices(self.size):
-            _retrograde.decode(states[part], outcomes[part])
-        return outcomes, states
+            retrograde.mark_ends(self.endings[part], misere, states[part])
+        return propagate(states, *parents)  # type: ignore[arg-type]
 
     def ends_first(self) -> Nodes:
-        """The nodes, each after all its children. Those that can reach a cycle are left out."""
-        sources, targets, degrees = self._edges()
-        parents = group(self.size, targets, sources)
-        del sources
+        """Return the nodes, each after its children. Those that can reach a cycle are left out."""
+        parents, degrees = self._parents(), self._degrees()
         queue = np.empty(self.size, np.int32)
         ends = np.flatnonzero(degrees == 0)
         head, tail = 0, len(ends)
         queue[:tail] = ends
         while head < tail:
-            head, tail = _retrograde.peel(*parents, degrees, queue, head, tail, SLICE)
+            head, tail = retrograde.topological_sort(*parents, degrees, queue, head, tail, SLICE)
         return queue[:tail]
 
     def node_on_cycle(self, ends_first: Nodes) -> int:
+        """Each node that the order left out has a child that it left out, so follow those."""
         endless = np.ones(self.size, np.bool_)
         endless[ends_first] = False
         node, visited = int(endless.argmax()), set()
@@ -128,52 +202,41 @@ class Digraph:
         reached = np.zeros(self.size + 1, np.uint8)
         head = 0
         while head < self.size:
-            head = _retrograde.mex(*self.children, ends_first, values, reached, head, SLICE)
+            head = retrograde.mex(*self.children, ends_first, values, reached, head, SLICE)
         return values
 
-    def _sweep(self, misere: bool) -> Nodes | None:
-        """One pass that needs no reversed graph, when every move leads to a later node."""
-        if not isinstance(self._moves, Rows) or self.again is not None:
+    def _sweep(self, misere: bool) -> Codes | None:
+        """Solve in one pass with no reversed graph, if every move leads to a later node."""
+        if not isinstance(self._moves, Adjacency) or self.again is not None:
             return None
-        states = np.empty(self.size, np.int32)
+        codes = np.empty(self.size, np.int32)
         for part in reversed(list(slices(self.size))):
-            if not _retrograde.sweep(
-                *self._moves, self.endings, misere, states, part.start, part.stop
+            if not retrograde.sweep(
+                *self._moves, self.endings, misere, codes, part.start, part.stop
             ):
                 return None
-        return states
+        return codes.view(np.uint32)
 
-    def _propagate(self, misere: bool) -> Nodes:
-        sources, targets, states = self._edges()
-        again_parents: Rows | tuple[()] = ()
-        if (again := self.again) is not None:
-            again_parents = group(self.size, targets[again], sources[again])
-            sources, targets = sources[~again], targets[~again]
-        parents = group(self.size, targets, sources)
-        del sources, targets
-        queue = np.empty(self.size + 1, np.int32)
-        head = tail = 0
-        for part in slices(self.size):
-            tail = _retrograde.seed(
-                self.endings, misere, states, queue, part.start, part.stop, tail
-            )
-        while head < tail:
-            head, tail = _retrograde.propagate(
-                *parents, states, queue, head, tail, SLICE, *again_parents
-            )
-        return states
-
-    def _edges(self) -> tuple[Nodes, Nodes, Nodes]:
-        """The moves' sources and targets, and each node's count of moves."""
+    def _degrees(self) -> Nodes:
         moves = self._moves
-        # What reversing and labelling will take.
-        needed = 13 * self.size + (16 if isinstance(moves, Rows) else 12) * len(moves[1])
-        require_memory(needed, f"{self.size:,} positions and {len(moves[1]):,} moves")
-        if isinstance(moves, Rows):
-            degrees = np.diff(moves.offsets)
-            sources = np.repeat(np.arange(self.size, dtype=np.int32), degrees)
-        else:
-            degrees, sources = np.zeros(self.size, np.int32), moves[0]
-            for part in slices(len(sources)):
-                _retrograde.count(sources[part], degrees)
-        return sources, moves[1], degrees
+        if isinstance(moves, Adjacency):
+            return np.diff(moves.offsets)
+        degrees = np.zeros(self.size, np.int32)
+        for part in slices(len(moves[0])):
+            retrograde.count(moves[0][part], degrees)
+        return degrees
+
+    def _parents(self, chosen: NDArray[np.bool_] | None = None) -> Adjacency:
+        """Reverse the moves, or only the chosen ones of an adjacency."""
+        moves = self._moves
+        # This covers the reversed graph, its temporary arrays, the states and the queue.
+        if (needed := 13 * self.size + 12 * len(moves[1])) > UNCHECKED_BYTES:
+            require_memory(needed, f"a game of {self.size:,} positions and {len(moves[1]):,} moves")
+        if not isinstance(moves, Adjacency):
+            return group(self.size, moves[1], moves[0])
+        offsets, children = moves
+        if chosen is not None:
+            offsets = np.cumsum(np.append(False, chosen), dtype=np.int32)[offsets]
+            children = children[chosen]
+        bounds = (offsets[part.start : part.stop + 1] for part in slices(self.size))
+        return reverse(self.size, deque(Chunk(np.diff(b), children[b[0] : b[-1]]) for b in bounds))

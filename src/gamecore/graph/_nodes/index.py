@@ -1,4 +1,4 @@
-"""The three ways in which positions map to node numbers."""
+"""The three ways in which positions map to node numbers, and back."""
 
 import operator
 from abc import ABC, abstractmethod
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore._checks import UnknownPositionError, brief
-from gamecore.graph._nodes import retrograde as _retrograde
+from gamecore.graph._nodes import hashing
 from gamecore.graph._nodes.digraph import Nodes, slices
 from gamecore.graph._nodes.walk import Numbering
 
@@ -25,7 +25,9 @@ def unknown(position: object, hint: str = "") -> UnknownPositionError:
     return UnknownPositionError(f"{brief(position)} is not a position of the solved game{hint}")
 
 
-class Names(ABC, Generic[P]):
+class Index(ABC, Generic[P]):
+    """Numbers the positions of a game from 0. Iteration and `array` are in that order."""
+
     @abstractmethod
     def find(self, position: Any) -> int | None: ...
 
@@ -38,6 +40,10 @@ class Names(ABC, Generic[P]):
     @abstractmethod
     def __iter__(self) -> Iterator[P]: ...
 
+    @abstractmethod
+    def state(self) -> Any:
+        """Return what a pickle holds, from which `index_of` makes the index again."""
+
     def node(self, position: P) -> int:
         node = self.find(position)
         if node is None:
@@ -45,7 +51,7 @@ class Names(ABC, Generic[P]):
         return node
 
 
-class ObjectNames(Names[P]):
+class ObjectIndex(Index[P]):
     """Any hashable positions."""
 
     def __init__(self, numbering: "Numbering[P]") -> None:
@@ -63,8 +69,11 @@ class ObjectNames(Names[P]):
     def __iter__(self) -> Iterator[P]:
         return iter(self._numbering.positions)
 
+    def state(self) -> list[P]:
+        return self._numbering.positions
 
-class RangeNames(Names[int]):
+
+class RangeIndex(Index[int]):
     """Positions that are their own node numbers."""
 
     def __init__(self, size: int) -> None:
@@ -82,24 +91,25 @@ class RangeNames(Names[int]):
     def __iter__(self) -> Iterator[int]:
         return iter(range(self._size))
 
+    def state(self) -> int:
+        return self._size
 
-class KeyNames(Names[int]):
-    """64-bit positions in a hash table that holds only their node numbers."""
 
-    def __init__(self, dtype: np.dtype[Any]) -> None:
-        self.dtype = dtype
-        self._least, self._most = int(np.iinfo(dtype).min), int(np.iinfo(dtype).max)
-        self.size = 0
-        self._keys = np.empty(0, np.uint64)
+class KeyIndex(Index[int]):
+    """64-bit positions, in the hash table that hashing.pxd lays out. It starts with `positions`."""
+
+    def __init__(self, positions: NDArray[Any]) -> None:
+        self.dtype, self.size = positions.dtype, len(positions)
+        self._least, self._most = int(np.iinfo(self.dtype).min), int(np.iinfo(self.dtype).max)
+        self._keys = positions.view(np.uint64)
         self._slots: _Slots | None = None
         self._scans = 0
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # The slots of release 0.1.0 held no part of the hash.
-        vars(self).update(state, _slots=None)
+    def state(self) -> NDArray[Any]:
+        return self.array()
 
     def reserve(self, more: int) -> tuple[_Slots, NDArray[np.uint64]]:
-        """The slots and the keys, with room for so many more."""
+        """Return the slots and the keys, with room for so many more."""
         needed = self.size + more
         if needed > len(self._keys):
             # The old table goes first, so that it is never held beside two copies of the keys.
@@ -111,20 +121,20 @@ class KeyNames(Names[int]):
         return self._table(), self._keys
 
     def bytes_to_reserve(self, more: int) -> int:
-        """What `reserve` would add to the memory in use, before any key is added."""
+        """Return what `reserve` would add to the memory in use, before any key is added."""
         if self.size + more <= len(self._keys):
             return 0
         held = 0 if self._slots is None else self._slots.nbytes
         return max(8 * self.size, 4 * _table_length(self.size + more)) - held
 
     def add(self, positions: NDArray[Any], nodes: Nodes) -> None:
-        """Writes the positions' node numbers, new ones included."""
-        self.size = _retrograde.intern_keys(
+        """Write the positions' node numbers, new ones included."""
+        self.size = hashing.intern_keys(
             positions.view(np.uint64), *self.reserve(len(positions)), self.size, nodes
         )
 
     def finish(self) -> None:
-        """Frees the hash table: most games are asked about a position or two, or as arrays."""
+        """Free the hash table: most games are asked about a position or two, or as arrays."""
         self._keys = self._keys[: self.size]
         self._slots = None
 
@@ -133,10 +143,11 @@ class KeyNames(Names[int]):
         if key is None or not self.size:
             return None
         if self._slots is None and self._scans < _SCANS_BEFORE_HASHING:
+            # A few linear searches cost less than building the hash table again.
             self._scans += 1
             matches = self.array() == self.dtype.type(key)
             return int(matches.argmax()) if matches.any() else None
-        node = _retrograde.find_key(key % 2**64, self._table(), self._keys)
+        node = hashing.find_key(key % 2**64, self._table(), self._keys)
         return None if node < 0 else node
 
     def at(self, node: int) -> int:
@@ -157,13 +168,20 @@ class KeyNames(Names[int]):
         if slots is None:
             slots = np.zeros(_table_length(len(self._keys)), np.uint32)
             for part in slices(self.size):
-                _retrograde.rehash(self._keys, slots, part.start, part.stop)
+                hashing.rehash(self._keys, slots, part.start, part.stop)
             self._slots = slots
         return slots
 
 
+def index_of(state: Any) -> Index[Any]:
+    """Return the index that has this `Index.state`."""
+    if isinstance(state, list):
+        return ObjectIndex(Numbering(state))
+    return RangeIndex(state) if isinstance(state, int) else KeyIndex(state)
+
+
 def _table_length(keys: int) -> int:
-    """A power of two that so many keys fill to three fifths at most."""
+    """Return a power of two that so many keys fill to three fifths at most."""
     return 1 << (5 * keys // 3).bit_length()
 
 

@@ -3,8 +3,6 @@ from numpy.typing import NDArray
 
 _Ints = NDArray[np.int32]
 _Bytes = NDArray[np.int8]
-_Keys = NDArray[np.uint64]
-_Slots = NDArray[np.uint32]
 
 def count(nodes: _Ints, counts: _Ints) -> None:
     """Add one to the count of each of `nodes`."""
@@ -20,10 +18,8 @@ def scatter_blocks(
 def scatter(keys: _Ints, items: _Ints, cursors: _Ints, grouped: _Ints) -> None:
     """Put each item at its key's cursor in `grouped`, and advance that cursor."""
 
-def seed(
-    endings: _Bytes, misere: bool, states: _Ints, queue: _Ints, begin: int, end: int, tail: int
-) -> int:
-    """Queue the won and lost ends of the game; `states` comes in as counts of moves."""
+def mark_ends(endings: _Bytes, misere: bool, states: _Ints) -> None:
+    """Turn counts of moves into states, by settling the nodes where the game is over."""
 
 def propagate(
     offsets: _Ints,
@@ -46,16 +42,13 @@ def sweep(
     children: _Ints,
     endings: _Bytes,
     misere: bool,
-    states: _Ints,
+    codes: _Ints,
     begin: int,
     end: int,
 ) -> bool:
-    """Settle nodes from last to first; False if a move does not lead to a later node."""
+    """Write the codes from last to first; False if a move does not lead to a later node."""
 
-def decode(states: _Ints, outcomes: _Bytes) -> None:
-    """Write the outcomes, and turn `states` into plies, with -1 for a draw."""
-
-def peel(
+def topological_sort(
     offsets: _Ints,
     parents: _Ints,
     degrees: _Ints,
@@ -64,7 +57,7 @@ def peel(
     tail: int,
     most_work: int,
 ) -> tuple[int, int]:
-    """Queue each node once all its children are queued; return head and tail."""
+    """Queue each node once all its children are queued, as Kahn does; return head and tail."""
 
 def mex(
     offsets: _Ints,
@@ -76,15 +69,3 @@ def mex(
     most_work: int,
 ) -> int:
     """Grundy values from `order[head]` on; return the next head. `reached` stays all zero."""
-
-def intern_keys(batch: _Keys, slots: _Slots, keys: _Keys, size: int, nodes: _Ints) -> int:
-    """Number `batch` into `nodes`, appending new keys; return the count of keys.
-
-    `slots` is the hash table of hashing.pxd. It and `keys` need room for the batch.
-    """
-
-def rehash(keys: _Keys, slots: _Slots, begin: int, end: int) -> None:
-    """Enter distinct keys into the hash table."""
-
-def find_key(key: int, slots: _Slots, keys: _Keys) -> int:
-    """The node of `key`, or -1."""

@@ -1,7 +1,14 @@
-"""Numbers the positions of a game that Python functions describe.
+"""Numbers the positions of a game that Python functions describe, breadth first.
 
-This loop calls the user's code, so unlike a kernel it holds the GIL. It has a hash table of its
-own because a dict would wait for memory at every move, and crowds on integer bitboards.
+`Numbering.positions` lists the positions in order of arrival, so an index into it is a node, and
+the list is also the queue of the search. `walk` takes each position in turn, and appends the nodes
+of its children to one array. That gives the moves in compressed sparse row (CSR) form.
+
+A position is found through an open-addressed hash table with linear probing, which is kept under
+half full. A dict would do, but it misses the cache at every move, and integer bitboards collide in
+it. Here each lookup waits in a `LookupQueue` while its slot is prefetched.
+
+These loops call the user's code, so they hold the GIL.
 """
 
 cimport cython
@@ -11,7 +18,8 @@ from cpython.object cimport Py_EQ, PyObject_RichCompareBool
 from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
 
 from gamecore._native.intrinsics cimport prefetch
-from gamecore.graph._nodes.hashing cimport stirred
+from gamecore.graph._nodes.codes cimport OPEN
+from gamecore.graph._nodes.hashing cimport hash_key
 
 from gamecore.errors import InputError
 from gamecore import _checks
@@ -20,14 +28,13 @@ from gamecore.value import Outcome
 
 
 cdef enum:
-    OPEN = 2
     BUFFER = 4096
-    WAITING = 32  # moves whose slots are on their way from memory
+    PREFETCHED = 32  # This many lookups may wait for their slots to arrive from memory.
 
 
 cdef struct Slot:
-    uint32_t tag  # a stirred hash, whose top bits give the slot's place
-    int32_t node_after  # the node plus one; 0 is an empty slot
+    uint32_t tag  # The position's hash, whose top bits are the slot where probing starts.
+    int32_t node_after  # The node plus one, so that 0 marks an empty slot.
 
 
 cdef bint raised_by_user(error):
@@ -43,7 +50,7 @@ cdef uint32_t tag_of(position) except? 0:
         if raised_by_user(error):
             raise
         raise _checks.unhashable(position) from None
-    return stirred(key)
+    return hash_key(key)
 
 
 @cython.final
@@ -52,7 +59,7 @@ cdef class Numbering:
 
     cdef readonly list positions
     cdef Slot *slots
-    cdef int bits
+    cdef int bits  # The table has 2**bits slots.
 
     def __cinit__(self, positions=()):
         self.positions = []
@@ -63,24 +70,21 @@ cdef class Numbering:
     def __dealloc__(self):
         PyMem_Free(self.slots)
 
-    def __reduce__(self):
-        # Hashes differ from one process to the next.
-        return Numbering, (self.positions,)
-
     def find(self, position):
         cdef Slot *slot = self.probe(position, tag_of(position))
         return slot.node_after - 1 if slot.node_after else None
 
     def numbers(self, list positions):
-        cdef Column column = Column()
+        cdef IntVector nodes = IntVector()
         cdef Py_ssize_t i
         for i in range(len(positions)):
-            if i + WAITING < len(positions):
-                prefetch(&self.slots[tag_of(positions[i + WAITING]) >> (32 - self.bits)])
-            column.append(self.add(positions[i], tag_of(positions[i])))
-        return column.finish()
+            if i + PREFETCHED < len(positions):
+                prefetch(&self.slots[tag_of(positions[i + PREFETCHED]) >> (32 - self.bits)])
+            nodes.append(self.add(positions[i], tag_of(positions[i])))
+        return nodes.finish()
 
     cdef Slot *probe(self, position, uint32_t tag) except NULL:
+        """The slot that holds `position`, or else the empty one where it belongs."""
         cdef uint32_t place = tag >> (32 - self.bits)
         cdef Slot *slot = &self.slots[place]
         while slot.node_after and not (
@@ -98,11 +102,12 @@ cdef class Numbering:
         self.positions.append(position)
         cdef Py_ssize_t size = len(self.positions)
         slot[0] = Slot(tag, <int32_t>size)
-        if size >> (self.bits - 1):
+        if size >> (self.bits - 1):  # The table is half full.
             self.resize(self.bits + 1)
         return <int32_t>size - 1
 
     cdef int resize(self, int bits) except -1:
+        """Move to a table of 2**bits slots. The tags spare hashing the positions again."""
         cdef size_t old, place, capacity = <size_t>1 << bits
         cdef Slot *slots = <Slot *>PyMem_Calloc(capacity, sizeof(Slot))
         if slots == NULL:
@@ -120,8 +125,8 @@ cdef class Numbering:
 
 @cython.final
 @cython.internal
-cdef class Column:
-    """A growing array of int32."""
+cdef class IntVector:
+    """A growing array of int32. Items gather in `recent`, and join `data` a buffer at a time."""
 
     cdef bytearray data
     cdef int32_t recent[BUFFER]
@@ -148,33 +153,36 @@ cdef class Column:
 
 @cython.final
 @cython.internal
-cdef class Arrivals:
-    """Takes positions, and a little later appends their nodes to a column."""
+cdef class LookupQueue:
+    """Takes positions, and appends their nodes to `nodes` in the same order, a little later.
+
+    `waiting` and `tags` are ring buffers. Of `count` positions pushed, `nodes.size` are numbered.
+    """
 
     cdef Numbering numbering
-    cdef Column nodes
+    cdef IntVector nodes
     cdef object canonical
     cdef Py_ssize_t limit, count
     cdef list waiting
-    cdef uint32_t tags[WAITING]
+    cdef uint32_t tags[PREFETCHED]
 
     def __cinit__(self, Numbering numbering, canonical, Py_ssize_t limit):
         self.numbering, self.canonical, self.limit = numbering, canonical, limit
-        self.nodes, self.waiting = Column(), [None] * WAITING
+        self.nodes, self.waiting = IntVector(), [None] * PREFETCHED
 
     cdef int push(self, position) except -1:
         if self.canonical is not None:
             position = self.canonical(position)
         cdef uint32_t tag = tag_of(position)
         prefetch(&self.numbering.slots[tag >> (32 - self.numbering.bits)])
-        self.waiting[self.count % WAITING] = position
-        self.tags[self.count % WAITING] = tag
+        self.waiting[self.count % PREFETCHED] = position
+        self.tags[self.count % PREFETCHED] = tag
         self.count += 1
-        return self.settle() if self.count - self.nodes.size == WAITING else 0
+        return self.settle() if self.count - self.nodes.size == PREFETCHED else 0
 
     cdef int settle(self) except -1:
-        """Numbers the position that has waited longest."""
-        cdef Py_ssize_t oldest = self.nodes.size % WAITING
+        """Number the position that has waited longest."""
+        cdef Py_ssize_t oldest = self.nodes.size % PREFETCHED
         cdef int32_t node = self.numbering.add(self.waiting[oldest], self.tags[oldest])
         if node == self.limit:
             raise _checks.too_many_positions(self.limit)
@@ -215,8 +223,8 @@ cpdef object moves_from(moves, position):
 
 def walk(starts, moves, terminal, canonical, Py_ssize_t limit):
     cdef Numbering numbering = Numbering()
-    cdef Arrivals arrivals = Arrivals(numbering, canonical, limit)
-    cdef Column offsets = Column(), extra_turns = Column()
+    cdef LookupQueue queue = LookupQueue(numbering, canonical, limit)
+    cdef IntVector offsets = IntVector(), extra_turns = IntVector()
     cdef object again = Again
     cdef bytearray endings = bytearray()
     cdef Py_ssize_t first, most_moves = _checks.moves_allowed(limit)
@@ -224,26 +232,27 @@ def walk(starts, moves, terminal, canonical, Py_ssize_t limit):
     for position in starts:
         if type(position) is again:
             raise InputError(f"{_checks.brief(position)} is a move, and cannot be a start")
-        arrivals.push(position)
-        if arrivals.count > most_moves:
+        queue.push(position)
+        if queue.count > most_moves:
             raise _checks.too_many_starts(limit)
-    arrivals.settle_all()
-    arrivals = Arrivals(numbering, canonical, limit)
+    queue.settle_all()
+    queue = LookupQueue(numbering, canonical, limit)
     while offsets.size < len(numbering.positions):
         position = numbering.positions[offsets.size]
-        first = arrivals.count
+        first = queue.count
         offsets.append(<int32_t>first)
         ending = ending_of(terminal, position)
         endings.append(<unsigned char>ending)
         if ending == OPEN:
             for child in moves_from(moves, position):
                 if type(child) is again:
-                    extra_turns.append(<int32_t>arrivals.count)
+                    extra_turns.append(<int32_t>queue.count)
                     child = child.position
-                arrivals.push(child)
-                if arrivals.count - first > most_moves:
+                queue.push(child)
+                if queue.count - first > most_moves:
                     raise _checks.endless_moves(position, limit)
+        # The search is over only if no waiting lookup turns out to be a new position.
         if offsets.size == len(numbering.positions):
-            arrivals.settle_all()
-    offsets.append(<int32_t>arrivals.count)
-    return numbering, offsets.finish(), arrivals.nodes.finish(), endings, extra_turns.finish()
+            queue.settle_all()
+    offsets.append(<int32_t>queue.count)
+    return numbering, offsets.finish(), queue.nodes.finish(), endings, extra_turns.finish()

@@ -1,5 +1,6 @@
 """Checks of the arrays that users pass, or that their rules return."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,8 @@ from numpy.typing import NDArray
 
 from gamecore._checks import brief
 from gamecore.errors import InputError
+from gamecore.graph._nodes.digraph import OPEN
+from gamecore.value import Outcome
 
 
 def plain_array(data: object, what: str) -> NDArray[Any]:
@@ -29,3 +32,16 @@ def integer_array(data: object, what: str) -> NDArray[Any]:
     if array.dtype.kind not in "iu":
         raise InputError(f"{what} must hold integers of up to 64 bits, not {array.dtype}")
     return array
+
+
+def outcome_items(endings: object) -> list[tuple[Outcome, Any]]:
+    if not isinstance(endings, Mapping) or not all(isinstance(key, Outcome) for key in endings):
+        raise InputError(
+            f"terminal must give a dict such as {{Outcome.LOSS: mask}}, not {brief(endings)}"
+        )
+    return list(endings.items())
+
+
+def mark_ending(endings: NDArray[np.int8], outcome: Outcome, mask: NDArray[np.bool_]) -> None:
+    """Where masks overlap, the first outcome holds, as in a chain of ifs."""
+    endings[mask & (endings == OPEN)] = outcome.value

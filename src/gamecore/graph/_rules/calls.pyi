@@ -10,14 +10,13 @@ _States = NDArray[np.int16]
 
 EXACT: int
 MOST_MOVES: int
-PLAY_ON: int
 UNWRITTEN: int
 
-class Fault(Exception):
+class RuleError(Exception):
     """A rule's name, the position, and its wrong result, or None if it reported a failure."""
 
 @final
-class Rule:
+class RuleFunction:
     """A C function, or if `address` is 0, one in Python that gives its result and its moves."""
 
     def __new__(
@@ -25,10 +24,12 @@ class Rule:
     ) -> Self: ...
 
 @final
-class Calls:
+class MoveGenerator:
     """`out` and `children` need MOST_MOVES items more than may be filled."""
 
-    def __new__(cls, moves: Rule, terminal: Rule | None, canonical: Rule | None) -> Self: ...
+    def __new__(
+        cls, moves: RuleFunction, terminal: RuleFunction | None, canonical: RuleFunction | None
+    ) -> Self: ...
     def ending_of(self, position: int) -> int: ...
     def form_of(self, position: int) -> int: ...
     def moves_of(self, position: int, out: _Keys) -> int: ...
@@ -37,10 +38,10 @@ class Calls:
     ) -> tuple[int, int]:
         """Fill up to `room` children, for some 50 ms; return the positions and moves done.
 
-        A state is the count of moves, or 0 for a lost end, -1 for a won and -2 for a drawn one.
+        Each position's state is written too: its count of moves, or minus its code at an end.
         """
 
-    def crawl(
+    def expand_narrow(
         self,
         slots: NDArray[np.uint32],
         keys: NDArray[np.uint64],

@@ -1,43 +1,44 @@
-"""The loops that call the user's rules. Only rules written in Python need the GIL."""
+"""The loops that call compiled rules. Only rules written in Python take the GIL.
+
+Each rule has the C signature `int64_t rule(int64_t position, int64_t *out)`. The children of
+consecutive positions are written one after another into one buffer, and each position gets a state
+as in codes.pxd: its number of moves, or minus its code if the game is over.
+
+Rules are not trusted to fill what they count. The buffer ahead of the last child is kept blank, as
+calls.pxd describes, so a move that was counted but never written shows as the mark.
+
+Rules may be slow, so a loop returns after MOST_SECONDS, and the caller can hear Ctrl-C.
+"""
 
 cimport cython
 from cpython.time cimport monotonic
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 
-from gamecore.graph._nodes.hashing cimport intern_key, stirred
+from gamecore.graph._nodes.codes cimport OPEN, end_code
+from gamecore.graph._nodes.hashing cimport hash_key, intern_key
 
-
-cpdef enum:
-    MOST_MOVES = 4096  # the length of `out`
-    PLAY_ON = 2
 
 cdef enum:
-    BETWEEN_CLOCKS = 32  # positions
+    BETWEEN_CLOCKS = 32  # The clock is read once in this many positions.
 
 cdef double MOST_SECONDS = 0.05
-# `out` is filled with this arbitrary number, which shows a move that was counted but not written.
-cdef int64_t BLANK = 0x6D1C93B7E45A028F
+cdef int64_t BLANK = 0x6D1C93B7E45A028F  # The mark is an arbitrary number.
 UNWRITTEN = BLANK
 EXACT = 1 << 53  # A float holds every integer below this.
 
-ctypedef int64_t (*Function)(int64_t position, int64_t *out) noexcept nogil
 
-
-class Fault(Exception):
+class RuleError(Exception):
     pass
 
 
-cdef inline void blank(int64_t *out) noexcept nogil:
+cdef void blank(int64_t *out) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(MOST_MOVES):
         out[i] = BLANK
 
 
 @cython.final
-cdef class Rule:
-    cdef Function function
-    cdef object name, python
-
+cdef class RuleFunction:
     def __cinit__(self, name, size_t address, python):
         self.name, self.function, self.python = name, <Function>address, python
 
@@ -62,26 +63,26 @@ cdef class Rule:
         return result
 
     cdef int fail(self, int64_t position, int64_t result, bint returned) except -1 with gil:
-        raise Fault(self.name, position, result if returned else None)
+        raise RuleError(self.name, position, result if returned else None)
 
 
 @cython.final
-cdef class Calls:
-    cdef Rule moves, terminal, canonical
-
-    def __cinit__(self, Rule moves not None, Rule terminal, Rule canonical):
+cdef class MoveGenerator:
+    def __cinit__(
+        self, RuleFunction moves not None, RuleFunction terminal, RuleFunction canonical
+    ):
         self.moves, self.terminal, self.canonical = moves, terminal, canonical
 
     cdef inline int64_t ending(self, int64_t position) except -2 nogil:
         if self.terminal is None:
-            return PLAY_ON
+            return OPEN
         cdef int64_t ending = self.terminal.number(position)
-        if not -1 <= ending <= PLAY_ON:
+        if not -1 <= ending <= OPEN:
             self.terminal.fail(position, ending, True)
         return ending
 
     cdef inline int64_t raw_moves(self, int64_t position, int64_t *out) except -1 nogil:
-        """Takes a blank `out`, and leaves one after the moves."""
+        """Write the next positions as the rules give them, and return how many there are."""
         cdef int64_t i, count = self.moves.call(position, out)
         if not 0 <= count <= MOST_MOVES:
             self.moves.fail(position, count, True)
@@ -91,19 +92,19 @@ cdef class Calls:
                 out[i] = ~BLANK
                 if self.moves.call(position, out) != count or out[i] != BLANK:
                     self.moves.fail(position, count, True)
-            out[MOST_MOVES + i] = BLANK
+            out[MOST_MOVES + i] = BLANK  # The blank stretch moves on by one item for each move.
         return count
 
     cdef inline int64_t state(self, int64_t position, int64_t *out) except -3 nogil:
-        """Writes the canonical next positions, and returns the state as `expand` gives it."""
+        """Write the canonical next positions, and return the position's state."""
         cdef int64_t i, count, ending = self.ending(position)
-        if ending != PLAY_ON:
-            return -2 if ending == 0 else -(ending > 0)
+        if ending != OPEN:
+            return -end_code(<int>ending)
         count = self.raw_moves(position, out)
         if self.canonical is not None:
             for i in range(count):
                 out[i] = self.canonical.number(out[i])
-        return count
+        return count if count else -end_code(-1)
 
     def ending_of(self, int64_t position):
         return self.ending(position)
@@ -133,7 +134,7 @@ cdef class Calls:
                     break
         return done, moves
 
-    def crawl(
+    def expand_narrow(
         self, uint32_t[::1] slots, uint64_t[::1] keys, Py_ssize_t head, Py_ssize_t size,
         Py_ssize_t widest, int16_t[::1] states, int32_t[::1] nodes, int64_t[::1] children,
     ):
@@ -153,7 +154,7 @@ cdef class Calls:
                 states[done] = <int16_t>state
                 for _ in range(state):
                     key = <uint64_t>children[moves]
-                    nodes[moves] = intern_key(&slots[0], mask, &keys[0], &size, key, stirred(key))
+                    nodes[moves] = intern_key(&slots[0], mask, &keys[0], &size, key, hash_key(key))
                     moves += 1
                 done += 1
                 if done % BETWEEN_CLOCKS == 0 and monotonic() > deadline:

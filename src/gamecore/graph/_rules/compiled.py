@@ -1,8 +1,7 @@
-"""Takes numba, ctypes or Python functions, and says what went wrong in them."""
+"""Rules over one int64 position, in numba, C or Python, which a kernel can call."""
 
 import ctypes
 import inspect
-import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,10 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from gamecore._checks import brief, require_function
+from gamecore._checks import brief
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._nodes.index import LEAST, MOST, Keys
-from gamecore.graph._rules.calls import EXACT, MOST_MOVES, UNWRITTEN, Calls, Fault, Rule
+from gamecore.graph._rules.calls import (
+    EXACT,
+    MOST_MOVES,
+    UNWRITTEN,
+    MoveGenerator,
+    RuleError,
+    RuleFunction,
+)
+from gamecore.graph._rules.protocol import Rules
 
 # Compiled code checks no bounds. What it writes past `out` lands here, and its count is refused.
 _SLACK = 1 << 20
@@ -33,55 +40,49 @@ def takes_out(moves: object) -> bool:
     return False
 
 
-def position_key(position: Any, what: str) -> int:
-    try:
-        key = operator.index(position)
-    except TypeError:
-        raise InputError(f"{what} must be a whole number, not {brief(position)}") from None
-    if not LEAST <= key <= MOST:
-        raise InputError(f"{what} is {brief(key)}, which does not fit int64")
-    return key
-
-
 def move_buffer(room: int) -> Keys:
     return np.empty(room + _SLACK, np.int64)
 
 
-class Rules:
-    def __init__(self, moves: Any, terminal: Any, canonical: Any) -> None:
-        self._given = {"moves": moves, "terminal": terminal, "canonical": canonical}
-        self._compiled: dict[str, Any] = {}  # each owns the code at an address that is in use
-        self.in_python = False
-        for name, function in self._given.items():
-            require_function(function, name, optional=name != "moves")
-        forms = None if canonical is None else self._rule("canonical")
-        ends = None if terminal is None else self._rule("terminal")
-        self.calls = Calls(self._rule("moves"), ends, forms)
+class CompiledRules(Rules):
+    """Rules as `solve_compiled` takes them.
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, tuple(self._given.values())
+    A kernel calls them through `generator`, as calls.pxd describes, within `explaining_errors`. If
+    any is `in_python`, it takes the GIL, and more threads would not help.
+    """
+
+    kind = "compiled"
+
+    def __init__(self, *functions: Any) -> None:
+        super().__init__(*functions)
+        moves, terminal, canonical = self.given
+        self._compiled: dict[str, Any] = {}  # Each owns the code at an address that is in use.
+        self.in_python = False
+        forms = None if canonical is None else self._wrapped("canonical", canonical)
+        ends = None if terminal is None else self._wrapped("terminal", terminal)
+        self.generator = MoveGenerator(self._wrapped("moves", moves), ends, forms)
 
     def ending(self, position: int) -> int:
-        with self.blamed():
-            return self.calls.ending_of(position)
+        with self.explaining_errors():
+            return self.generator.ending_of(position)
 
     def moves(self, position: int) -> list[int]:
         out = move_buffer(MOST_MOVES)
-        with self.blamed():
-            return list(out[: self.calls.moves_of(position, out)].tolist())
+        with self.explaining_errors():
+            return list(out[: self.generator.moves_of(position, out)].tolist())
 
     def canonical(self, position: int) -> int:
         if not LEAST <= position <= MOST:
             return position
-        with self.blamed():
-            return self.calls.form_of(position)
+        with self.explaining_errors():
+            return self.generator.form_of(position)
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Turns the kernel's report of a fault into an error that names its cause."""
+    def explaining_errors(self) -> Iterator[None]:
+        """Turn the kernel's report of a fault into an error that names its cause."""
         try:
             yield
-        except Fault as fault:
+        except RuleError as fault:
             name, position, result = fault.args
         else:
             return
@@ -90,19 +91,18 @@ class Rules:
             _call(name, self._compiled[name][0], position)
         raise _wrong_result(name, position, result)
 
-    def _rule(self, name: str) -> Rule:
-        function = self._given[name]
+    def _wrapped(self, name: str, function: Any) -> RuleFunction:
         if _is_c(function):
-            return Rule(name, _c_address(name, function), None)
+            return RuleFunction(name, _c_address(name, function), None)
         if type(function).__module__.startswith("numba."):
             from gamecore.graph._rules.jit import compile_rule
 
             self._compiled[name] = compile_rule(name, function)
-            return Rule(name, self._compiled[name][1].address, None)
+            return RuleFunction(name, self._compiled[name][1].address, None)
         if name == "moves" and not takes_out(function):
             raise InputError("moves must take (position, out); `solve` is for moves(position)")
         self.in_python = True
-        return Rule(name, 0, partial(_call, name, function))
+        return RuleFunction(name, 0, partial(_call, name, function))
 
 
 def _is_c(function: object) -> bool:
@@ -110,6 +110,7 @@ def _is_c(function: object) -> bool:
 
 
 def _c_address(name: str, function: Any) -> int:
+    """Return the address of a ctypes function, if nothing shows that it is unsafe to call."""
     if not hasattr(function, "__name__"):
         # It may wrap Python or a numba cfunc, in which an exception passes for a result.
         raise InputError(
@@ -136,7 +137,7 @@ class _Out(np.ndarray[Any, np.dtype[np.int64]]):
 
 
 def _call(name: str, function: Any, position: int) -> tuple[int, list[int]]:
-    """One call from Python: the checked result, and the moves that it wrote."""
+    """Call a rule from Python, and return its checked result and the moves that it wrote."""
     result, written = _call_over(UNWRITTEN, name, function, position)
     # The mark may be a real position. If so, a second call writes it over another number.
     if UNWRITTEN in written and _call_over(~UNWRITTEN, name, function, position)[1] != written:

@@ -19,7 +19,7 @@ _ADVICE = "use //, and do not mix int64 with uint64"
 
 @lru_cache(maxsize=32)
 def compile_rule(name: str, function: Any) -> tuple[Any, Any]:
-    """The njit function that is really called, and the cfunc that calls it."""
+    """Return the njit function that is really called, and the cfunc that calls it."""
     if not _numba.extending.is_jitted(function):
         raise InputError(f"{name} must be made with numba.njit, so that its exceptions are seen")
     arguments = (_int64, _int64[::1]) if name == "moves" else (_int64,)
@@ -91,6 +91,7 @@ def _below_exact(name: str, function: Any, message: str) -> Any:
 
 
 def _moves(function: Any) -> Any:
+    """Wrap `moves` for a cfunc, which cannot raise: an exception becomes a negative count."""
     carray = _numba.carray
 
     def call(position: int, out: Any) -> Any:
@@ -103,6 +104,8 @@ def _moves(function: Any) -> Any:
 
 
 def _number(function: Any) -> Any:
+    """Wrap `terminal` or `canonical` for a cfunc: an exception sets `failed[0]`."""
+
     def call(position: int, failed: Any) -> Any:
         try:
             return _int64(function(position))

@@ -1,9 +1,7 @@
-"""Games whose rules are numpy functions over many integer positions at once."""
+"""Solves games whose rules are numpy functions, exploring breadth first a batch at a time."""
 
 import mmap
-import operator
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,22 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore import _checks
-from gamecore._checks import brief, require_function
-from gamecore.errors import InputError, LimitError
-from gamecore.graph._nodes.digraph import OPEN, Digraph, Nodes, Rows, group, slices
-from gamecore.graph._nodes.index import KeyNames
+from gamecore.errors import LimitError
+from gamecore.graph._nodes.digraph import OPEN, Adjacency, Digraph, Nodes, group, slices
+from gamecore.graph._nodes.index import KeyIndex
 from gamecore.graph._rules.arrays import integer_array, plain_array
-from gamecore.graph._solvers import symmetry as _symmetry
-from gamecore.graph._solvers.edges import mark_ending, outcome_items
-from gamecore.graph._values.moves import Symmetry
-from gamecore.graph._values.solution import Solution
+from gamecore.graph._rules.batch import BatchRules, Positions
+from gamecore.graph._solvers import symmetry
+from gamecore.graph._values.solution import Solution, solve_graph
 from gamecore.value import Outcome
 
-Positions = NDArray[Any]
-
-# Small enough that the temporary arrays of the user's function stay in the cache.
+# A batch is small enough that the temporary arrays of the user's function stay in the cache.
 _BATCH = 1 << 13
-_MOST_KINDS = 1 << 20
 # A level costs as much as this many positions, so a thin endless game would take too long to
 # reach the limit of positions.
 _POSITIONS_PER_LEVEL = 100
@@ -43,37 +36,79 @@ def solve_batch(
     canonical: Callable[[Positions], Positions] | None = None,
     limit: int = _checks.DEFAULT_LIMIT,
 ) -> Solution[int]:
-    """Like `solve`, for positions that are 64-bit integers and rules that work on arrays of them.
+    """Solve a game whose positions are 64-bit integers, with rules that work on arrays of them.
 
-    `start` is one position or an array of them. `moves(positions)` yields, for each kind of move,
-    (the next positions, a mask of where that move is legal). `terminal(positions)` gives a dict
-    from Outcome to a mask. The arrays are int64, or uint64 if `start` is.
+    The result is that of `solve`. Each ply costs a few numpy calls, so this suits wide games. The
+    functions are given arrays of int64, or of uint64 if ``start`` is of that type.
+
+    Parameters
+    ----------
+    start
+        The position to start from, or an array of them.
+    moves
+        ``moves(positions)`` yields a pair for each kind of move: the array of next positions, and a
+        boolean mask of where that move is legal. The mask may be a single True or False.
+    misere
+        Whether a player with no move wins, and does not lose.
+    terminal
+        ``terminal(positions)`` returns a dict from `Outcome` to a mask of where the game ends so
+        for the side to move. Where masks overlap, the first holds.
+    canonical
+        ``canonical(positions)`` returns the array of their canonical forms, as for `solve`.
+    limit
+        The most positions to explore. A hundredth of it, or 1,000 if that is more, limits the
+        plies from the start.
+
+    Returns
+    -------
+    Solution
+        The value and the best moves of every position.
+
+    Raises
+    ------
+    InputError
+        If a function gives an array of the wrong type or length, or ``canonical`` is found to
+        change a value.
+    LimitError
+        If the game is larger or deeper than ``limit`` allows, or does not fit the memory.
+
+    Examples
+    --------
+    >>> from gamecore import graph
+    >>> solution = graph.solve_batch(20, lambda n: [(n - k, n >= k) for k in (1, 3, 4)])
+    >>> print(solution[20])
+    win in 11 plies
     """
-    require_function(moves, "moves")
-    require_function(terminal, "terminal", optional=True)
-    require_function(canonical, "canonical", optional=True)
     limit = _checks.position_limit(limit)
     starts = integer_array(np.atleast_1d(plain_array(start, "start")), "start")
     if len(starts) > _checks.moves_allowed(limit):
         raise _checks.too_many_starts(limit)
     unsigned = starts.dtype.kind == "u" and starts.dtype.itemsize == 8
-    rules = _Rules(np.dtype(np.uint64 if unsigned else np.int64), moves, canonical)
-    names = KeyNames(rules.dtype)
+    rules = BatchRules("uint64" if unsigned else "int64", moves, terminal, canonical)
+    solution = solve_graph(*_explore(starts, rules, limit), misere, rules)
+    expand = partial(_expansions, rules, misere)
+    symmetry.check_solution(solution, rules, starts[:_BATCH].tolist(), expand)
+    return solution
+
+
+def _explore(starts: Positions, rules: BatchRules, limit: int) -> tuple[Digraph, KeyIndex]:
+    """Number every position within reach. Those from `endings.size` on are yet to be expanded."""
+    index = KeyIndex(np.empty(0, rules.dtype))
 
     def number(positions: Positions) -> Nodes:
         nodes = np.empty(len(positions), np.int32)
         for part in slices(len(positions)):
-            names.add(rules.canonical_forms(positions[part]), nodes[part])
-            if names.size > limit:
+            index.add(rules.canonical_forms(positions[part]), nodes[part])
+            if index.size > limit:
                 raise _checks.too_many_positions(limit)
         return nodes
 
     number(starts)
-    children, endings = _Column(np.int32), _Column(np.int8)
+    children, endings = _BlockBuffer(np.int32), _BlockBuffer(np.int8)
     # Counts of moves nearly always fit a byte, so they wait here until the hash table is gone.
     degrees = [np.zeros(1, np.uint8)]
     level_end, depth, most_depth = 0, 0, max(_LEAST_DEPTH, limit // _POSITIONS_PER_LEVEL)
-    while endings.size < names.size:
+    while endings.size < index.size:
         # A batch stays within one level, so that a game that only moves on is numbered in order.
         if endings.size == level_end:
             if depth > most_depth:
@@ -81,71 +116,50 @@ def solve_batch(
                     f"the game is deeper than the limit of {most_depth:,} plies; "
                     "if it is not endless, raise limit= or use solve"
                 )
-            level_end, depth = names.size, depth + 1
-        batch = names.copy_of(endings.size, min(level_end, endings.size + _BATCH))
-        batch_endings = _endings(terminal, batch)
+            level_end, depth = index.size, depth + 1
+        batch = index.copy_of(endings.size, min(level_end, endings.size + _BATCH))
+        batch_endings = rules.endings(batch)
         playable = np.flatnonzero(batch_endings == OPEN).astype(np.int32)
         sources, targets = rules.next_positions(batch[playable])
         if children.size + len(targets) > _checks.MAX_MOVES:
             raise _checks.too_many_moves()
+        # The moves come by kind, and the graph needs them by position.
         rows = group(len(batch), playable[sources], np.arange(len(targets), dtype=np.int32))
         counts = np.diff(rows.offsets)
         degrees.append(counts.astype(np.min_scalar_type(counts.max())))
         children.extend(number(targets.take(rows.items)))
         endings.extend(batch_endings)
-    names.finish()
+    index.finish()
     offsets = np.concatenate(degrees, dtype=np.int32, casting="unsafe")
     np.cumsum(offsets, dtype=np.int32, out=offsets)
-    graph = Digraph(Rows(offsets, children.finish()), endings.finish())
-    if canonical is None:
-        return Solution(graph, names, misere)
-    solution = Solution(graph, names, misere, Symmetry(rules.canonical_of_one, rules.moves_of_one))
-    _symmetry.check_symmetry(
-        starts[:_BATCH].tolist(),
-        rules.canonical_of_one,
-        partial(_expansions, rules, terminal, misere),
-        _symmetry.numbered(names, graph.size, solution._value, _symmetry.best_value),
-    )
-    return solution
+    return Digraph(Adjacency(offsets, children.finish()), endings.finish()), index
 
 
 def _expansions(
-    rules: "_Rules", terminal: Any, misere: bool, positions: list[int]
-) -> list[_symmetry.Expansion | None]:
+    rules: BatchRules, misere: bool, positions: list[int]
+) -> list[symmetry.Expansion | None]:
+    """Expand positions for the check of symmetry, with one call of each rule for all of them."""
     batch = np.array(positions, rules.dtype)
     try:
-        endings = _endings(terminal, batch)
+        endings = rules.endings(batch)
         playable = np.flatnonzero(endings == OPEN)
         sources, targets = rules.next_positions(batch[playable])
         forms = rules.canonical_forms(targets) if len(targets) else targets
     except Exception:  # Rules may be written for canonical forms alone, and fail on any other.
         return [None] * len(batch)
-    moves: list[list[_symmetry.Move]] = [[] for _ in positions]
+    moves: list[list[symmetry.Move]] = [[] for _ in positions]
     for source, target, form in zip(
         playable[sources].tolist(), targets.tolist(), forms.tolist(), strict=True
     ):
-        moves[source].append(_symmetry.Move((target,), (form,)))
+        moves[source].append(symmetry.Move((target,), (form,)))
     endings[endings == OPEN] = 1 if misere else -1
     return [
-        _symmetry.Expansion(own, None if own else end)
+        symmetry.Expansion(own, None if own else end)
         for own, end in zip(moves, endings.tolist(), strict=True)
     ]
 
 
-def single_rules(
-    dtype: np.dtype[Any], moves: Any, terminal: Any, canonical: Any
-) -> tuple[Callable[[int], Any], ...]:
-    """The same rules as `solve` takes them."""
-    rules = _Rules(dtype, moves, canonical)
-    return rules.moves_of_one, partial(_outcome_of_one, dtype, terminal), rules.canonical_of_one
-
-
-def _outcome_of_one(dtype: np.dtype[Any], terminal: Any, position: int) -> Outcome | None:
-    ending = int(_endings(terminal, np.array([position], dtype))[0])
-    return None if ending == OPEN else Outcome(ending)
-
-
-class _Column:
+class _BlockBuffer:
     """Collects an array in blocks that go straight back to the system, as malloc's may not."""
 
     def __init__(self, dtype: type[np.generic]) -> None:
@@ -170,92 +184,3 @@ class _Column:
                 rest[: block.tell()] = np.frombuffer(block, np.uint8, block.tell())
                 rest = rest[block.tell() :]
         return whole
-
-
-@dataclass(frozen=True)
-class _Rules:
-    """Calls the user's functions and checks what they give back."""
-
-    dtype: np.dtype[Any]
-    moves: Callable[[Positions], Iterable[tuple[Positions, Any]]]
-    canonical: Callable[[Positions], Positions] | None
-
-    def next_positions(self, batch: Positions) -> tuple[NDArray[np.intp], Positions]:
-        """Every legal move, as its place in the batch and the position that it leads to."""
-        sources, targets = [np.empty(0, np.intp)], [np.empty(0, self.dtype)]
-        given = self.moves(batch) if len(batch) else ()
-        if not isinstance(given, Iterable):
-            raise _not_pairs(given)
-        count = 0
-        for kind in given:
-            if not isinstance(kind, tuple | list) or len(kind) != 2:
-                raise _not_pairs(kind)
-            legal = np.flatnonzero(_mask(kind[1], len(batch), "the mask from moves"))
-            reached = _one_each(kind[0], len(batch), "the next positions from moves")
-            sources.append(legal)
-            targets.append(self._converted(reached.take(legal), "moves"))
-            count += len(legal)
-            if count > _checks.MAX_MOVES // 16 or len(sources) > _MOST_KINDS:
-                raise LimitError(
-                    f"moves gave more than the limit of {_MOST_KINDS:,} pairs, or of "
-                    f"{_checks.MAX_MOVES // 16:,} moves, for one batch"
-                )
-        return np.concatenate(sources), np.concatenate(targets)
-
-    def canonical_forms(self, positions: Positions) -> Positions:
-        positions = self._converted(positions, "start")
-        if self.canonical is None:
-            return positions
-        forms = _one_each(self.canonical(positions.copy()), len(positions), "canonical's result")
-        return self._converted(forms, "canonical")
-
-    def canonical_of_one(self, position: int) -> int:
-        try:
-            alone = np.array([operator.index(position)], self.dtype)
-        except (TypeError, OverflowError):
-            return position  # the lookup reports it
-        return int(self.canonical_forms(alone)[0])
-
-    def moves_of_one(self, position: int) -> list[int]:
-        return list(self.next_positions(np.array([position], self.dtype))[1].tolist())
-
-    def _converted(self, positions: Positions, origin: str) -> Positions:
-        if positions.dtype != self.dtype and len(positions):
-            bounds = np.iinfo(self.dtype)
-            for extreme in int(positions.min()), int(positions.max()):
-                if not bounds.min <= extreme <= bounds.max:
-                    raise InputError(f"{origin} gave {extreme}, which does not fit {self.dtype}")
-        return np.ascontiguousarray(positions, self.dtype)
-
-
-def _endings(
-    terminal: Callable[[Positions], Mapping[Outcome, Any]] | None, batch: Positions
-) -> NDArray[np.int8]:
-    endings = np.full(len(batch), OPEN, np.int8)
-    if terminal is not None:
-        for outcome, mask in outcome_items(terminal(batch.copy())):
-            mark_ending(endings, outcome, _mask(mask, len(batch), "a mask from terminal"))
-    return endings
-
-
-def _one_each(data: object, length: int, what: str) -> Positions:
-    array = integer_array(data, what)
-    if len(array) != length:
-        raise InputError(f"{what}: expected {length:,} entries, not {len(array):,}")
-    return array
-
-
-def _mask(data: object, length: int, what: str) -> NDArray[np.bool_]:
-    mask = plain_array(data, what)
-    if mask.dtype != np.bool_ or mask.shape not in ((), (length,)):
-        raise InputError(
-            f"{what} must be {length:,} booleans, not {mask.dtype} of shape {mask.shape}"
-        )
-    return mask if mask.shape else np.full(length, mask)
-
-
-def _not_pairs(given: object) -> InputError:
-    return InputError(
-        f"moves must yield pairs (next positions, legal mask), not {type(given).__name__} "
-        f"{brief(given)}"
-    )

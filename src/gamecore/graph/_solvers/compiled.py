@@ -1,28 +1,26 @@
-"""Games whose rules are compiled functions of one 64-bit position."""
+"""Solves games whose rules are compiled functions of one 64-bit position."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, Literal
 
-import numpy as np
-
 from gamecore._checks import MAX_POSITIONS, require_function, whole_number
+from gamecore._progress import Listener, listening, terminal_bar
 from gamecore._workers import Workers, checked_threads
 from gamecore.errors import LimitError
-from gamecore.graph._rules import calls
-from gamecore.graph._rules.compiled import Rules, move_buffer, position_key
-from gamecore.graph._solvers import symmetry as _symmetry
+from gamecore.graph._nodes.digraph import OPEN
+from gamecore.graph._nodes.index import LEAST, MOST
+from gamecore.graph._rules.compiled import CompiledRules
 from gamecore.graph._solvers.cycles import solve_cycles
-from gamecore.graph._solvers.job import Job, Progress
+from gamecore.graph._solvers.job import Job
 from gamecore.graph._solvers.layers import solve_layers
-from gamecore.graph._solvers.table_solution import TableSolution
-from gamecore.graph._values.file import Game
+from gamecore.graph._solvers.symmetry import check_solution
+from gamecore.graph._values.file import Description
+from gamecore.graph._values.moves import GeneratedMoves
 from gamecore.graph._values.solution import Solution
-from gamecore.graph._values.table import Table, value_of
-from gamecore.value import Value
+from gamecore.graph._values.stores import PackedStore
+from gamecore.graph._values.table import PackedTable
 
-PLAY_ON = int(calls.PLAY_ON)
+PLAY_ON = OPEN
 MAX_LAYERED_POSITIONS = 20_000_000_000
 
 
@@ -35,35 +33,84 @@ def solve_compiled(
     layered: bool = False,
     threads: int = 1,
     limit: int = MAX_LAYERED_POSITIONS,
-    progress: Progress | Literal[False] | None = None,
+    progress: Listener | Literal[False] | None = None,
 ) -> Solution[int]:
-    """Like `solve`, for int64 positions and rules made with `numba.njit` or loaded by ctypes.
+    """Solve a game whose positions are int64, with rules in numba or C.
 
-    `moves(position, out)` writes the next positions into the array `out` and returns how many.
-    `terminal(position)` gives 1, 0 or -1 for the side to move, or PLAY_ON. `layered` says that each
-    position occurs at one depth only; then no moves are stored. `progress(stage, done, total)` is
-    called now and then; by default a terminal gets a bar, and False turns that off.
+    The result is that of `solve`, at a few bytes a position. Each function is made with
+    ``numba.njit``, or is one of a library from ``ctypes.CDLL``. Plain Python works too, slowly.
+
+    Parameters
+    ----------
+    start
+        The position to start from.
+    moves
+        ``moves(position, out)`` writes the next positions into the array ``out``, which has room
+        for 4,096, and returns how many there are. A player with no move loses.
+    terminal
+        ``terminal(position)`` returns 1, 0 or -1 if the side to move has won, drawn or lost, and
+        otherwise `PLAY_ON`.
+    canonical
+        ``canonical(position)`` returns its canonical form, as for `solve`.
+    layered
+        Whether each position occurs at one depth only, as when every move adds a stone. No moves
+        are then stored, which takes a fraction of the memory.
+    threads
+        How many threads call the rules at once. The result is the same for any number.
+    limit
+        The most positions to explore. A game that is not layered has at most 500,000,000.
+    progress
+        ``progress(stage, done, total)`` is called now and then with counts of positions, and
+        ``total`` is None until it is known. By default a terminal gets a bar; False turns that off.
+
+    Returns
+    -------
+    Solution
+        The value of every position, in ascending order. It asks the rules for moves.
+
+    Raises
+    ------
+    InputError
+        If a function fails or gives a wrong result, ``canonical`` is found to change a value, or
+        the game is not layered as was said.
+    LimitError
+        If the game has more than ``limit`` positions, or does not fit the memory.
+
+    Examples
+    --------
+    >>> from gamecore import graph
+    >>> def moves(n, out):  # Compile it for speed.
+    ...     out[0], out[1] = n - 1, n - 2
+    ...     return min(n, 2)
+    >>> solution = graph.solve_compiled(10, moves)
+    >>> print(solution[10], solution.best_moves(10))
+    win in 7 plies [9]
     """
-    start, threads = position_key(start, "start"), checked_threads(threads)
+    start, threads = whole_number(start, "start", LEAST, MOST), checked_threads(threads)
     limit = whole_number(limit, "limit", 1, MAX_LAYERED_POSITIONS)
     if progress is not False:
         require_function(progress, "progress", optional=True)
-    rules = Rules(moves, terminal, canonical)
-    with Workers(1 if rules.in_python else threads) as workers, _reporter(progress) as report:
-        job = Job(rules, workers, limit, report)
+    rules = CompiledRules(moves, terminal, canonical)
+    with (
+        Workers(1 if rules.in_python else threads) as workers,
+        terminal_bar("positions") as bar,
+        listening(bar if progress is None else None if progress is False else progress),
+    ):
+        job = Job(rules, workers, limit)
         try:
-            with rules.blamed():
+            with rules.explaining_errors():
                 form = rules.canonical(start)
                 table = _solve(job, form, layered)
-            if canonical is not None:
-                _check_symmetry(rules, start, table)
+            store = PackedStore(table, Description(form, folded=rules.has_canonical))
+            solution = Solution(store, GeneratedMoves(store, rules, "the solution"), misere=False)
+            check_solution(solution, rules, [start])
         except MemoryError:
-            raise job.short_of_memory() from None
+            raise LimitError(f"not enough memory, with {job.found:,} positions found") from None
         job.finish()
-    return TableSolution(table, Game(form, folded=canonical is not None), rules)
+    return solution
 
 
-def _solve(job: Job, start: int, layered: bool) -> Table:
+def _solve(job: Job, start: int, layered: bool) -> PackedTable:
     if layered:
         if (table := solve_layers(job, start)) is not None:
             return table
@@ -77,51 +124,3 @@ def _solve(job: Job, start: int, layered: bool) -> Table:
                 f"a game that is not layered is limited to {MAX_POSITIONS:,} positions"
             ) from None
         raise
-
-
-def _check_symmetry(rules: Rules, start: int, table: Table) -> None:
-    out = move_buffer(calls.MOST_MOVES)
-
-    def moves(position: int) -> Iterator[_symmetry.Move]:
-        for following in out[: rules.calls.moves_of(position, out)].tolist():
-            yield _symmetry.Move((following,), (rules.calls.form_of(following),))
-
-    def stored(form: int) -> Value | None:
-        return None if (code := table.find(form)) is None else value_of(code)
-
-    segments = [table.segments[place] for place in _symmetry.spread(len(table.segments))]
-    keys = np.concatenate([segment.block_firsts() for segment in segments])
-    sample = keys[_symmetry.spread(len(keys))].tolist()
-    _symmetry.check_symmetry(
-        [start],
-        rules.canonical,
-        _symmetry.one_at_a_time(moves, lambda _: -1, rules.calls.ending_of),
-        _symmetry.Values(table.size, sample, stored, _symmetry.best_value),
-    )
-
-
-@contextmanager
-def _reporter(progress: Progress | Literal[False] | None) -> Iterator[Progress | None]:
-    if progress is not None or sys.stderr is None or not sys.stderr.isatty():
-        yield None if progress is False else progress
-        return
-    from tqdm import tqdm
-
-    def new_bar(stage: str, total: int | None, delay: float) -> "tqdm[Any]":
-        return tqdm(
-            desc=stage, total=total, unit=" positions", unit_scale=True, leave=False, delay=delay
-        )
-
-    bar = new_bar("exploring", None, 0.5)
-
-    def show(stage: str, done: int, total: int | None) -> None:
-        nonlocal bar
-        if stage != bar.desc:
-            bar.close()
-            bar = new_bar(stage, total, 0.3)
-        bar.update(done - bar.n)
-
-    try:
-        yield show
-    finally:
-        bar.close()

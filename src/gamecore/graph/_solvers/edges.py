@@ -1,4 +1,4 @@
-"""Games given as arrays of edges, sparse matrices or networkx graphs."""
+"""Solves games given as arrays of edges, sparse matrices or networkx graphs."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -15,10 +15,10 @@ from gamecore._checks import (
 )
 from gamecore.errors import InputError
 from gamecore.graph._nodes.digraph import OPEN, Digraph, Nodes
-from gamecore.graph._nodes.index import Names, ObjectNames, RangeNames
+from gamecore.graph._nodes.index import Index, ObjectIndex, RangeIndex
 from gamecore.graph._nodes.walk import Numbering, ending_of
-from gamecore.graph._rules.arrays import integer_array, plain_array
-from gamecore.graph._values.solution import Solution
+from gamecore.graph._rules.arrays import integer_array, mark_ending, outcome_items, plain_array
+from gamecore.graph._values.solution import Solution, solve_graph
 from gamecore.value import Outcome
 
 
@@ -30,19 +30,50 @@ def solve_edges(
     misere: bool = False,
     terminal: Callable[[Any], Outcome | None] | Mapping[Outcome, Any] | None = None,
 ) -> Solution[Any]:
-    """Solve the game on nodes 0..size-1 with a move from each `sources[i]` to `targets[i]`.
+    """Solve a game that is given as a directed graph, with a move along each edge.
 
-    `size` defaults to one more than the largest node. In place of all three, give a square scipy
-    sparse matrix, whose nonzero entry [i, j] is a move from i to j, or a networkx graph, whose
-    nodes are then the positions. `terminal` is a function as in `solve`, or maps an Outcome to the
-    nodes where the game ends so for the side to move, as a list or a boolean mask.
+    Parameters
+    ----------
+    sources
+        The node that each move starts from, as integers from 0. Or else the whole game: a square
+        scipy sparse matrix, whose nonzero entry ``[i, j]`` is a move from i to j, or a networkx
+        graph, whose nodes are the positions. An undirected edge is a move each way.
+    targets
+        The node that each move leads to. Leave it out for a matrix or a graph.
+    size
+        The number of nodes. By default it is one more than the largest in the two arrays.
+    misere
+        Whether a player with no move wins, and does not lose.
+    terminal
+        A function as for `solve`. Or, which is faster, a dict from `Outcome` to the nodes where the
+        game ends so for the side to move, as a list or a boolean mask.
+
+    Returns
+    -------
+    Solution
+        The value and the best moves of every node.
+
+    Raises
+    ------
+    InputError
+        If the arrays differ in length or hold anything but nodes, or the matrix is not square.
+    LimitError
+        If there are over 500,000,000 nodes or 2,000,000,000 moves, or they do not fit the memory.
+
+    Examples
+    --------
+    >>> from gamecore import Outcome, graph
+    >>> graph.solve_edges([0, 1, 1, 3, 4], [1, 0, 2, 4, 3]).outcomes.tolist()
+    [-1, 1, -1, 0, 0]
+    >>> print(graph.solve_edges([0, 1], [1, 2], terminal={Outcome.WIN: [2]})[0])
+    win in 2 plies
     """
-    names: Names[Any] | None = None
+    index: Index[Any] | None = None
     if targets is None:
         if size is not None:
             raise InputError("size goes with arrays of sources and targets")
         if hasattr(sources, "adjacency"):
-            sources, targets, size, names = _from_networkx(sources)
+            sources, targets, size, index = _from_networkx(sources)
         else:
             sources, targets, size = _from_matrix(sources)
     sources, targets = integer_array(sources, "sources"), integer_array(targets, "targets")
@@ -57,27 +88,14 @@ def solve_edges(
     endings = np.full(size, OPEN, np.int8)
     if terminal is not None:
         if callable(terminal):
-            for node, position in enumerate(names or range(size)):
+            for node, position in enumerate(index or range(size)):
                 endings[node] = ending_of(terminal, position)
         else:
             for outcome, where in outcome_items(terminal):
-                mark_ending(endings, outcome, _ending_mask(where, size, names))
+                mark_ending(endings, outcome, _ending_mask(where, size, index))
         playable = endings[moves[0]] == OPEN
         moves = moves[0][playable], moves[1][playable]
-    return Solution(Digraph(moves, endings), names or RangeNames(size), misere)
-
-
-def outcome_items(endings: object) -> list[tuple[Outcome, Any]]:
-    if not isinstance(endings, Mapping) or not all(isinstance(key, Outcome) for key in endings):
-        raise InputError(
-            f"terminal must give a dict such as {{Outcome.LOSS: mask}}, not {brief(endings)}"
-        )
-    return list(endings.items())
-
-
-def mark_ending(endings: NDArray[np.int8], outcome: Outcome, mask: NDArray[np.bool_]) -> None:
-    """Where masks overlap, the first outcome holds, as in a chain of ifs."""
-    endings[mask & (endings == OPEN)] = outcome.value
+    return solve_graph(Digraph(moves, endings), index or RangeIndex(size), misere)
 
 
 def _nodes(array: NDArray[Any], size: int, what: str) -> Nodes:
@@ -88,15 +106,15 @@ def _nodes(array: NDArray[Any], size: int, what: str) -> Nodes:
     return array.astype(np.int32, order="C")
 
 
-def _ending_mask(where: Any, size: int, names: Names[Any] | None) -> NDArray[np.bool_]:
+def _ending_mask(where: Any, size: int, index: Index[Any] | None) -> NDArray[np.bool_]:
     if isinstance(where, set | frozenset):
         where = list(where)
-    if names is not None and getattr(where, "dtype", None) != np.bool_:
+    if index is not None and getattr(where, "dtype", None) != np.bool_:
         if not isinstance(where, list | tuple | range | np.ndarray):
             raise InputError(f"terminal must map to lists of nodes, not to {brief(where)}")
         # True and False would otherwise be taken for the nodes 1 and 0.
         if not all(isinstance(item, bool | np.bool_) for item in where):
-            where = [names.node(position) for position in where]
+            where = [index.node(position) for position in where]
     array = plain_array(where, "terminal")
     if array.dtype == np.bool_:
         if array.shape != (size,):
@@ -126,11 +144,11 @@ def _from_matrix(matrix: Any) -> tuple[Any, Any, int]:
     return sources, targets, size
 
 
-def _from_networkx(graph: Any) -> tuple[list[int], list[int], int, Names[Any]]:
+def _from_networkx(graph: Any) -> tuple[list[int], list[int], int, Index[Any]]:
     nodes = {position: node for node, position in enumerate(graph)}
     sources, targets = [], []
     # An undirected edge shows at both its ends, so it is a move each way.
     for position, neighbours in graph.adjacency():
         sources += [nodes[position]] * len(neighbours)
         targets += [nodes[neighbour] for neighbour in neighbours]
-    return sources, targets, len(nodes), ObjectNames(Numbering(nodes))
+    return sources, targets, len(nodes), ObjectIndex(Numbering(nodes))

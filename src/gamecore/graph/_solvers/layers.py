@@ -15,9 +15,9 @@ from gamecore.graph._nodes.index import Keys
 from gamecore.graph._solvers import lookup
 from gamecore.graph._solvers.job import Job
 from gamecore.graph._values.table import (
+    PackedTable,
     RepeatedKeyError,
     Segment,
-    Table,
     merged,
     packed,
     segment_of,
@@ -31,8 +31,8 @@ _SLOTS_PER_KEY = 2
 _Hashed = tuple[NDArray[np.int32], Keys, Keys]  # as `lookup.solve_parents` takes them
 
 
-def solve_layers(job: Job, start: int) -> Table | None:
-    """None if the game is long and thin."""
+def solve_layers(job: Job, start: int) -> PackedTable | None:
+    """Return the solved table, or None if the game is too long and thin to be worth it."""
     try:
         layers = _explore(job, start)
         return None if layers is None else job.table(_solve(job, layers))
@@ -42,9 +42,9 @@ def solve_layers(job: Job, start: int) -> Table | None:
         ) from None
 
 
-def _explore(job: Job, start: int) -> list[Table] | None:
-    layers: list[Table] = []
-    layer = Table(packed(np.array([start], np.int64)))
+def _explore(job: Job, start: int) -> list[PackedTable] | None:
+    layers: list[PackedTable] = []
+    layer = PackedTable(packed(np.array([start], np.int64)))
     # With a cycle the layers would never end, but then their least keys soon repeat.
     least_keys = set()
     while layer.size:
@@ -61,8 +61,8 @@ def _explore(job: Job, start: int) -> list[Table] | None:
     return layers
 
 
-def _refuse_repeats(layer: Table, earlier: list[Table]) -> None:
-    """Tries a few keys. Packing finds any repeat, but repeats can put that off for hours."""
+def _refuse_repeats(layer: PackedTable, earlier: list[PackedTable]) -> None:
+    """Try a few keys. Packing finds any repeat, but repeats can put that off for hours."""
     middle = layer.segments[len(layer.segments) // 2].block_firsts()
     for key in {layer.segments[0].first, int(middle[len(middle) // 2]), layer.segments[-1].last}:
         if any(each.find(key) is not None for each in earlier):
@@ -79,10 +79,11 @@ def _children(job: Job, segment: Segment) -> list[Segment]:
     return found
 
 
-def _solve(job: Job, layers: list[Table]) -> list[Segment]:
+def _solve(job: Job, layers: list[PackedTable]) -> list[Segment]:
+    """Solve the layers from last to first, and free each. One array serves all hash tables."""
     job.begin("solving", job.found)
     slots = _SLOTS_PER_KEY * max(layer.size for layer in layers)
-    job.require_memory(12 * slots)
+    job.reserve(12 * slots)
     table = np.empty((slots, 3), np.int32)
     solved: list[Segment] = []
     later: list[Segment] = []
@@ -93,7 +94,7 @@ def _solve(job: Job, layers: list[Table]) -> list[Segment]:
 
 
 def _hashed(job: Job, table: NDArray[np.int32], segments: list[Segment]) -> _Hashed:
-    if not segments:
+    if not segments:  # The last layer has no children, and gets one empty table.
         return np.zeros((1, 3), np.int32), np.array([0], np.int64), np.array([0, 1], np.int64)
     bounds = np.cumsum([0, *(_SLOTS_PER_KEY * each.size for each in segments)], dtype=np.int64)
 

@@ -1,90 +1,95 @@
 """The values of one layer in hash tables, from which the layer before it is solved.
 
-Each segment has a table of its own. So it is filled within the cache, and as positions that are
-close have children that are close, most lookups stay there too.
+A layer is a sorted run of segments, and each segment has an open-addressed table of its own, with
+linear probing. So a table is filled within the cache. Positions that are close tend to have
+children that are close, so most lookups stay there too.
+
+The tables lie end to end in one array. Table i takes the slots from `bounds[i]` to `bounds[i + 1]`,
+and holds the keys from `firsts[i]` up to the next table's first. Each has an empty slot, so every
+probe ends. A slot holds a key and the score of a move to it (see codes.pxd), or a score of 0.
+
+`solve_parents` replaces each child by its score, and then takes the greatest for each parent.
 """
 
 from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from gamecore._native.intrinsics cimport highest_bit, prefetch
-from gamecore.graph._nodes.hashing cimport stirred
+from gamecore.graph._nodes.codes cimport best_code, move_score
+from gamecore.graph._nodes.hashing cimport hash_key
 
 
-# A slot keeps the worth of a move to its position, so the best move is the greatest: 0 for an
-# empty slot, then 1 + plies if the opponent wins, DRAW, and TOP - plies if the opponent loses.
 cdef enum:
-    DRAW = 0x20000000
-    TOP = 0x40000000
-    BATCH = 128
+    BATCH = 128  # This many lookups are under way at once.
     HINTS = 4096
 
 
-cdef struct Slot:
-    int32_t worth
-    uint32_t key[2]  # an int64 would be padded
+cdef struct Entry:
+    int32_t score
+    uint32_t key[2]  # An int64 would pad the slot from 12 bytes to 16.
 
 
-cdef struct Search:
+cdef struct Probe:
     int64_t key, place
-    const int64_t *bounds
-    Py_ssize_t index
+    const int64_t *bounds  # These are the first slot of the key's table, and its end.
+    Py_ssize_t index  # The key's place in the batch is where its score goes.
 
 
 cdef struct Layer:
-    const Slot *slots
+    const Entry *slots
     const int64_t *firsts
     const int64_t *bounds
+    # The range of keys is cut into HINTS buckets of 2**shift keys. A bucket's hint is the last
+    # table that starts before it, which leaves a binary search only a few tables to choose from.
     int shift
-    int32_t hints[HINTS + 1]  # the last table that starts before each stretch of 2**shift keys
+    int32_t hints[HINTS + 1]
 
 
-cdef inline int64_t key_of(const Slot *slot) noexcept nogil:
+cdef inline int64_t key_of(const Entry *slot) noexcept nogil:
     cdef int64_t key
     memcpy(&key, slot.key, 8)
     return key
 
 
 cdef inline int64_t home(int64_t key, int64_t size) noexcept nogil:
-    return <int64_t>(<uint64_t>size * stirred(<uint64_t>key) >> 32)
+    """The slot where probing starts: size * hash / 2**32, which needs no division."""
+    return <int64_t>(<uint64_t>size * hash_key(<uint64_t>key) >> 32)
 
 
 def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] codes):
-    cdef Slot *slots = <Slot *>&table[0, 0]
+    cdef Entry *slots = <Entry *>&table[0, 0]
     cdef int64_t place, size = table.shape[0]
     cdef Py_ssize_t i
-    cdef int32_t plies
     with nogil:
-        memset(slots, 0, size * sizeof(Slot))
+        memset(slots, 0, size * sizeof(Entry))
         for i in range(keys.shape[0]):
             if i + 16 < keys.shape[0]:
                 prefetch(&slots[home(keys[i + 16], size)])
             place = home(keys[i], size)
-            while slots[place].worth:
+            while slots[place].score:
                 place = place + 1 if place + 1 < size else 0
-            plies = (codes[i] - 1) >> 1
-            slots[place].worth = (
-                DRAW if not codes[i] else TOP - plies if codes[i] & 1 else 1 + plies
-            )
+            slots[place].score = move_score(<int32_t>codes[i])
             memcpy(slots[place].key, &keys[i], 8)
 
 
-cdef inline uint64_t stretch(const Layer *layer, int64_t key) noexcept nogil:
+cdef inline uint64_t bucket(const Layer *layer, int64_t key) noexcept nogil:
     return min((<uint64_t>key - <uint64_t>layer.firsts[0]) >> layer.shift, <uint64_t>HINTS - 1)
 
 
 cdef void make_hints(Layer *layer, Py_ssize_t tables) noexcept nogil:
     cdef int32_t i, table = 0
     cdef uint64_t span = <uint64_t>layer.firsts[tables - 1] - <uint64_t>layer.firsts[0]
+    # This makes 2**shift greater than span / HINTS, so the buckets cover every table's start.
     layer.shift = highest_bit(span // HINTS | 1) + 1
     for i in range(HINTS + 1):
-        while table + 1 < tables and stretch(layer, layer.firsts[table + 1]) < <uint64_t>i:
+        while table + 1 < tables and bucket(layer, layer.firsts[table + 1]) < <uint64_t>i:
             table += 1
         layer.hints[i] = table
 
 
-cdef inline int32_t owner(const Layer *layer, int64_t key) noexcept nogil:
-    cdef uint64_t hint = stretch(layer, key)
+cdef inline int32_t table_of(const Layer *layer, int64_t key) noexcept nogil:
+    """The last table whose first key is not above `key`."""
+    cdef uint64_t hint = bucket(layer, key)
     cdef int32_t middle, found = layer.hints[hint]
     cdef int32_t tables = layer.hints[hint + 1] - found + 1
     while tables > 1:
@@ -95,31 +100,33 @@ cdef inline int32_t owner(const Layer *layer, int64_t key) noexcept nogil:
 
 
 cdef void look_up(const Layer *layer, int64_t *keys, Py_ssize_t count) noexcept nogil:
-    """Replaces up to BATCH keys by their worths.
+    """Replace up to BATCH keys by their scores, and a key that is in no table by 0.
 
-    They probe in step, so that their waits for memory overlap and no branch depends on a slot.
+    Each round moves every unfinished probe on by one slot. So their cache misses overlap, and no
+    branch depends on what a slot holds.
     """
     cdef Py_ssize_t i, left
-    cdef const Slot *slot
+    cdef const Entry *slot
     cdef const int64_t *bounds
-    cdef Search search
-    cdef Search[BATCH] searches
+    cdef Probe probe
+    cdef Probe[BATCH] probes
     for i in range(count):
-        bounds = layer.bounds + owner(layer, keys[i])
-        searches[i] = Search(keys[i], bounds[0] + home(keys[i], bounds[1] - bounds[0]), bounds, i)
-        prefetch(&layer.slots[searches[i].place])
-        prefetch(&layer.slots[searches[i].place] + 1)
+        bounds = layer.bounds + table_of(layer, keys[i])
+        probes[i] = Probe(keys[i], bounds[0] + home(keys[i], bounds[1] - bounds[0]), bounds, i)
+        prefetch(&layer.slots[probes[i].place])
+        prefetch(&layer.slots[probes[i].place] + 1)
     while count:
         left = 0
         for i in range(count):
-            search = searches[i]
-            slot = &layer.slots[search.place]
-            keys[search.index] = slot.worth
-            search.place += 1
-            if search.place == search.bounds[1]:
-                search.place = search.bounds[0]
-            searches[left] = search
-            left += (key_of(slot) != search.key) & (slot.worth != 0)
+            probe = probes[i]
+            slot = &layer.slots[probe.place]
+            keys[probe.index] = slot.score
+            probe.place += 1
+            if probe.place == probe.bounds[1]:
+                probe.place = probe.bounds[0]
+            # The probe stays for another round only if the slot held some other key.
+            probes[left] = probe
+            left += (key_of(slot) != probe.key) & (slot.score != 0)
         count = left
 
 
@@ -131,7 +138,7 @@ def solve_parents(
     cdef int64_t best
     cdef int _
     cdef Layer layer
-    layer.slots, layer.firsts, layer.bounds = <const Slot *>&table[0, 0], &firsts[0], &bounds[0]
+    layer.slots, layer.firsts, layer.bounds = <const Entry *>&table[0, 0], &firsts[0], &bounds[0]
     with nogil:
         make_hints(&layer, firsts.shape[0])
         while move < children.shape[0]:
@@ -140,7 +147,7 @@ def solve_parents(
         move = 0
         for parent in range(states.shape[0]):
             if states[parent] <= 0:
-                codes[parent] = 0 if states[parent] == -2 else 1 - states[parent]
+                codes[parent] = -states[parent]
                 continue
             best = 0
             for _ in range(states[parent]):
@@ -148,7 +155,5 @@ def solve_parents(
                     stray = parent
                 best = max(best, children[move])
                 move += 1
-            codes[parent] = <uint32_t>(
-                0 if best == DRAW else 2 * (TOP - best) + 4 if best > DRAW else 2 * best + 1
-            )
+            codes[parent] = best_code(<int32_t>best)
     return stray

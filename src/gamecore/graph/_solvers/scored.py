@@ -3,12 +3,11 @@
 import decimal
 import math
 import numbers
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gamecore._checks import (
     DEFAULT_LIMIT,
@@ -18,34 +17,53 @@ from gamecore._checks import (
     position_limit,
     require_function,
 )
+from gamecore._pickles import as_call
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._nodes.again import Again
 from gamecore.graph._nodes.digraph import Digraph
-from gamecore.graph._nodes.index import Names, P
-from gamecore.graph._solvers import symmetry as _symmetry
-from gamecore.graph._solvers.functions import MISSING, explore
-from gamecore.graph._values.moves import Explored, Step, Symmetry, best_of_each, distinct
-from gamecore.graph._values.solution import acyclic_order
+from gamecore.graph._nodes.index import Index, P
+from gamecore.graph._rules.functions import MISSING, FunctionRules, checked_starts, explore
+from gamecore.graph._solvers import symmetry
+from gamecore.graph._values.moves import StoredMoves, acyclic_order, best_of_each, distinct
 
 
-class Scores(Explored[P], Mapping[P, Any]):
-    """Maps each position to the mover's points less the opponent's, from there to the end."""
+class _ScoredMoves(StoredMoves[P]):
+    """Moves with points, whose rules yield pairs."""
 
-    _again: NDArray[np.bool_] | None = None
+    def _split(self, yielded: Any) -> tuple[Any, Any]:
+        return yielded[0], _points(yielded[1], yielded[0])
 
-    def __init__(
-        self,
-        graph: Digraph,
-        names: Names[P],
-        gains: list[Any],
-        scores: list[Any],
-        symmetry: Symmetry[P] | None,
-    ) -> None:
-        self._names, self._moves, self._again = names, graph.children, graph.again
-        self._gains, self._scores, self._symmetry = gains, scores, symmetry
+
+class Scores(Mapping[P, Any]):
+    """A solved game with points: a read-only mapping from each position to its minimax score.
+
+    `solve_scored` makes one. A score is the points of the side to move less the opponent's, from
+    that position to the end. Lookups work as for `Solution`.
+
+    Examples
+    --------
+    >>> from gamecore import graph
+    >>> scores = graph.solve_scored(3, lambda n: [(n - k, k) for k in (1, 2) if k <= n])
+    >>> dict(scores)
+    {3: 1, 2: 2, 1: 1, 0: 0}
+    """
+
+    def __init__(self, scores: list[Any], moves: _ScoredMoves[P]) -> None:
+        self._scores, self._moves = scores, moves
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return as_call("graph.Scores._restore", self._scores, self._moves.state())
+
+    @staticmethod
+    def _restore(scores: list[Any], state: dict[str, Any]) -> "Scores[Any]":
+        """Pickles name this method, so its name and arguments must stay."""
+        return Scores(scores, _ScoredMoves[Any].restore(state, scores.__getitem__))
 
     def __getitem__(self, position: P) -> Any:
-        return self._scores[self._node(position)]
+        return self._moves.value(position)
+
+    def __iter__(self) -> Iterator[P]:
+        return iter(self._moves.index)
 
     def __len__(self) -> int:
         return len(self._scores)
@@ -54,11 +72,58 @@ class Scores(Explored[P], Mapping[P, Any]):
         return f"<Scores of {len(self):,} positions>"
 
     def move_values(self, position: P) -> dict[P, Any]:
-        """The score that each move leads to, its own points included."""
+        """Return the score of each move for the player who makes it.
+
+        Parameters
+        ----------
+        position
+            A solved position.
+
+        Returns
+        -------
+        dict
+            It maps each next position to a score that includes the move's own points. Of two moves
+            to one position, the better counts.
+
+        Raises
+        ------
+        InputError
+            If the position was not solved, or a next position is not hashable.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> scores = graph.solve_scored(3, lambda n: [(n - k, k) for k in (1, 2) if k <= n])
+        >>> scores.move_values(3)
+        {2: -1, 1: 1}
+        """
         return best_of_each(self._options(position))
 
     def best_moves(self, position: P) -> list[P]:
-        """The next positions that reach the score."""
+        """Return the moves that reach the position's score.
+
+        Parameters
+        ----------
+        position
+            A solved position.
+
+        Returns
+        -------
+        list
+            The next positions, or none if the game is over.
+
+        Raises
+        ------
+        InputError
+            If the position was not solved.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> scores = graph.solve_scored(3, lambda n: [(n - k, k) for k in (1, 2) if k <= n])
+        >>> scores.best_moves(3)
+        [1]
+        """
         options = self._options(position)
         best = max((score for _, score in options), default=None)
         return distinct(move for move, score in options if score == best)
@@ -67,15 +132,8 @@ class Scores(Explored[P], Mapping[P, Any]):
         scores = self._scores
         return [
             (move, gain + scores[child] if type(move) is Again else gain - scores[child])
-            for move, child, gain in self._steps(position)
+            for move, child, gain in self._moves.steps(position)
         ]
-
-    def _stored_steps(self, node: int) -> list[Step]:
-        gains = self._gains[self._moves.span(node)]
-        return self._distinct_steps(self._moves, self._again, node, gains)
-
-    def _split(self, yielded: Any) -> tuple[Any, Any]:
-        return yielded[0], _points(yielded[1], yielded[0])
 
 
 def solve_scored(
@@ -89,15 +147,51 @@ def solve_scored(
 ) -> Scores[P]:
     """Solve a game without cycles in which each player maximises their lead in points.
 
-    `moves(position)` yields (next position, points for the mover), with `again(next position)`
-    where the mover keeps the turn. Where there is no move, `final(position)` gives the points of
-    the side to move; the default is 0. `canonical` is as in `solve`. Points are added in Python, so
-    integers and fractions stay exact.
+    Points are added in Python, so integers and fractions stay exact.
+
+    Parameters
+    ----------
+    start
+        The position to start from. Give either this or ``starts``.
+    moves
+        ``moves(position)`` yields pairs of the next position and the points that the mover earns.
+        The position is within `again` if the mover keeps the turn.
+    starts
+        Several positions to start from.
+    final
+        ``final(position)`` returns the points of the side to move where there is no move. By
+        default they are 0.
+    canonical
+        ``canonical(position)`` returns one form for all the positions that are the same by
+        symmetry. Only those forms are stored, and have to be hashable. It is checked on a sample.
+    limit
+        The most positions to explore.
+
+    Returns
+    -------
+    Scores
+        The score and the best moves of every position.
+
+    Raises
+    ------
+    InputError
+        If the game has a cycle, points are not finite numbers, or ``canonical`` is found to change
+        a score.
+    LimitError
+        If the game has more than ``limit`` positions, or a float overflows.
+
+    Examples
+    --------
+    >>> from gamecore import graph
+    >>> def either_end(row):
+    ...     return [(row[1:], row[0]), (row[:-1], row[-1])] if row else []
+    >>> graph.solve_scored((4, 5, 1, 3), either_end)[4, 5, 1, 3]
+    3
     """
-    require_function(moves, "moves")
+    rules = FunctionRules(moves, None, canonical)
     require_function(final, "final", optional=True)
     most_moves = moves_allowed(position_limit(limit))
-    gains: list[Any] = []
+    gains: list[Any] = []  # It has the points of every move, in the order of the graph's moves.
 
     def next_positions(position: P) -> list[P]:
         given, children = moves(position), []
@@ -112,23 +206,30 @@ def solve_scored(
             raise endless_moves(position, limit)
         return children
 
-    graph, names = explore(start, starts, next_positions, None, canonical, limit)
-    scores = _minimax(graph, names, gains, final)
+    starts = checked_starts(start, starts, canonical)
+    graph, index = explore(starts, (next_positions, None, canonical), limit)
+    scores = _minimax(graph, index, gains, final)
+    result = Scores(scores, _ScoredMoves(graph, index, scores.__getitem__, rules, gains))
     if canonical is None:
-        return Scores(graph, names, gains, scores, None)
-    expand = _symmetry.one_at_a_time(
+        return result
+    expand = symmetry.one_at_a_time(
         lambda position: (
-            _symmetry.move_to(following, canonical, _points(points, position))
+            symmetry.move_to(following, canonical, _points(points, position))
             for following, points in moves(position)
         ),
         lambda position: 0 if final is None else _points(final(position), position),
     )
-    values = _symmetry.numbered(names, graph.size, scores.__getitem__, _best_score)
-    _symmetry.check_symmetry([start] if starts is None else starts, canonical, expand, values)
-    return Scores(graph, names, gains, scores, Symmetry(canonical, moves))
+
+    def stored(form: P) -> Any:
+        return None if (node := index.find(form)) is None else scores[node]
+
+    sample = map(index.at, symmetry.spread(graph.size))
+    findings = symmetry.Findings(graph.size, sample, stored, _best_score)
+    symmetry.check_symmetry(starts, canonical, expand, findings)
+    return result
 
 
-def _best_score(expansion: _symmetry.Expansion, score: _symmetry.Lookup) -> Any:
+def _best_score(expansion: symmetry.Expansion, score: symmetry.Lookup) -> Any:
     return max(
         (move.points + (1 if move.again else -1) * score(*move.forms) for move in expansion.moves),
         default=expansion.end,
@@ -136,15 +237,17 @@ def _best_score(expansion: _symmetry.Expansion, score: _symmetry.Lookup) -> Any:
 
 
 def _minimax(
-    graph: Digraph, names: Names[P], gains: list[Any], final: Callable[[P], Any] | None
+    graph: Digraph, index: Index[P], gains: list[Any], final: Callable[[P], Any] | None
 ) -> list[Any]:
+    """Return every node's score, by negamax from the ends backwards."""
+    # Indexing a memoryview is several times faster than indexing an array.
     offsets, children = (memoryview(array) for array in graph.children)  # type: ignore[arg-type]
     again = None if graph.again is None else graph.again.tobytes()
     scores: list[Any] = [0] * graph.size
-    for node in acyclic_order(graph, names, "scores").tolist():
+    for node in acyclic_order(graph, index, "scores").tolist():
         if not (span := range(offsets[node], offsets[node + 1])):
             if final is not None:
-                scores[node] = _points(final(names.at(node)), names.at(node))
+                scores[node] = _points(final(index.at(node)), index.at(node))
             continue
         try:
             if again is None:
@@ -157,12 +260,12 @@ def _minimax(
                 raise OverflowError
         except ArithmeticError:
             raise LimitError(
-                f"position {brief(names.at(node))}: the score overflows; "
+                f"position {brief(index.at(node))}: the score overflows; "
                 "give all points as integers or fractions"
             ) from None
         except TypeError:
             raise InputError(
-                f"position {brief(names.at(node))}: the points are of kinds that cannot be added, "
+                f"position {brief(index.at(node))}: the points are of kinds that cannot be added, "
                 "such as Decimal and float"
             ) from None
         scores[node] = score

@@ -14,15 +14,17 @@ from gamecore._checks import (
     UnknownPositionError,
     brief,
     position_limit,
+    require_function,
     unhashable,
 )
+from gamecore._pickles import as_call
 from gamecore._teaching.chart import Chart, Layout, require_chart_size
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.solved import Solved
 from gamecore._teaching.words import position_name, words_for
 from gamecore.graph._nodes.index import P
-from gamecore.graph._solvers import symmetry as _symmetry
-from gamecore.graph._solvers.functions import MISSING, checked_starts
+from gamecore.graph._rules.functions import MISSING, checked_starts
+from gamecore.graph._solvers import symmetry
 from gamecore.graph._solvers.splitting import SplittingRule
 from gamecore.value import Outcome
 
@@ -37,15 +39,51 @@ def solve_sums(
     canonical: Callable[[P], P] | None = None,
     limit: int = DEFAULT_LIMIT,
 ) -> "Sums[P]":
-    """Find the Grundy value of `start`, or of each of `starts`, and of every part within reach.
+    """Find the Grundy value of every part within reach, in a game whose moves split a position.
 
-    `moves(position)` yields, for each move, the list of independent parts that it leaves. They
-    are any hashable objects. A player with no move loses, and a cycle is an error.
-    `canonical(position)` gives one form for all the positions that are the same by symmetry; it is
-    checked on a sample, and a false one raises InputError. More than `limit` positions raise
-    LimitError.
+    The game must be impartial and have no cycles, and a player with no move loses.
+
+    Parameters
+    ----------
+    start
+        The position to start from. Give either this or ``starts``.
+    moves
+        ``moves(position)`` yields, for each move, the list of independent parts that it leaves.
+        A part is any hashable object.
+    starts
+        Several positions to start from.
+    canonical
+        ``canonical(position)`` returns one form for all the positions that are the same by
+        symmetry. Only those forms are stored, and have to be hashable. It is checked on a sample.
+    limit
+        The most positions to explore.
+
+    Returns
+    -------
+    Sums
+        The Grundy value of each part, which decides any sum of them.
+
+    Raises
+    ------
+    InputError
+        If the game has a cycle, a move is not a list of parts, or ``canonical`` is found to change
+        a value.
+    LimitError
+        If the game has more than ``limit`` parts.
+
+    Examples
+    --------
+    In Kayles, a move knocks one pin, or two neighbours, out of a row.
+
+    >>> from gamecore import graph
+    >>> def kayles(n):
+    ...     return [[left, n - k - left] for k in (1, 2) for left in range(n - k + 1)]
+    >>> graph.solve_sums(8, kayles)[7]
+    2
     """
-    starts = checked_starts(start, starts, moves, canonical, "the parts of a sum")
+    starts = checked_starts(start, starts, canonical, "the parts of a sum")
+    require_function(moves, "moves")
+    require_function(canonical, "canonical", optional=True)
     values: dict[P, int] = {}
     limit = position_limit(limit)
     SplittingRule(moves, canonical, limit).solve(values, starts)
@@ -57,25 +95,35 @@ def solve_sums(
 def _check_symmetry(
     starts: Iterable[P], moves: Moves[P], canonical: Callable[[P], P], values: dict[P, int]
 ) -> None:
-    def splits(position: P) -> Iterator[_symmetry.Move]:
+    def splits(position: P) -> Iterator[symmetry.Move]:
         for move in moves(position):
-            parts = tuple(map(_symmetry.snapshot, move))
-            yield _symmetry.Move(parts, tuple(map(canonical, parts)))
+            parts = tuple(map(symmetry.snapshot, move))
+            yield symmetry.Move(parts, tuple(map(canonical, parts)))
 
-    def mex(expansion: _symmetry.Expansion, grundy: _symmetry.Lookup) -> int:
+    def mex(expansion: symmetry.Expansion, grundy: symmetry.Lookup) -> int:
         reached = {reduce(xor, map(grundy, move.forms), 0) for move in expansion.moves}
         return next(value for value in count() if value not in reached)
 
-    places = _symmetry.spread(len(values))
+    places = symmetry.spread(len(values))
     sample = islice(values, places.start, None, places.step)
-    expand = _symmetry.one_at_a_time(splits, lambda _: None)
-    _symmetry.check_symmetry(
-        starts, canonical, expand, _symmetry.Values(len(values), sample, values.get, mex)
+    expand = symmetry.one_at_a_time(splits, lambda _: None)
+    symmetry.check_symmetry(
+        starts, canonical, expand, symmetry.Findings(len(values), sample, values.get, mex)
     )
 
 
 class Sums(Solved[P], Mapping[P, int]):
-    """Maps each position to its Grundy value, and decides any sum of them. See `solve_sums`."""
+    """A read-only mapping from each part to its Grundy value, which decides any sum of parts.
+
+    `solve_sums` makes one. Lookups work as for `Solution`.
+
+    Examples
+    --------
+    >>> from gamecore import graph
+    >>> nim = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+    >>> print(nim[5], nim.outcome(1, 4, 5))
+    5 loss
+    """
 
     def __init__(
         self, values: dict[P, int], moves: Moves[P], canonical: Callable[[P], P] | None, limit: int
@@ -88,11 +136,11 @@ class Sums(Solved[P], Mapping[P, int]):
             position: [tuple(map(self._key, parts)) for parts in self._options(position)]
             for position in self
         }
-        return Sums, (self._values, moves.__getitem__, None, self._limit)
+        return as_call("graph.Sums", self._values, moves.__getitem__, None, self._limit)
 
     def __getitem__(self, position: P) -> int:
         key = self._key(position)
-        if not _symmetry.is_hashable(key):
+        if not symmetry.is_hashable(key):
             raise unhashable(key)
         if key not in self._values:
             raise UnknownPositionError(
@@ -112,28 +160,139 @@ class Sums(Solved[P], Mapping[P, int]):
 
     @property
     def grundy_values(self) -> NDArray[np.int32]:
-        """Each position's Grundy value, in the order of iteration."""
+        """Each part's Grundy value, as an array in the order of iteration.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> sums.grundy_values.tolist() == list(sums.values())
+        True
+        """
         return np.fromiter(self._values.values(), np.int32, len(self))
 
     @property
     def outcomes(self) -> NDArray[np.int8]:
-        """Each position's `Outcome.value`: 1 won, -1 lost."""
+        """Each part's ``Outcome.value``, as an array in the order of iteration: 1 won, -1 lost.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> [part for part, outcome in zip(sums, sums.outcomes) if outcome < 0]
+        [0]
+        """
         return np.where(self.grundy_values, 1, -1).astype(np.int8)
 
     def grundy(self, *parts: P) -> int:
-        """The XOR of the parts' Grundy values."""
+        """Return the Grundy value of a sum of parts.
+
+        Parameters
+        ----------
+        *parts
+            The independent parts of a position, each of which was solved.
+
+        Returns
+        -------
+        int
+            The XOR of the parts' values, which is 0 exactly if the sum is lost.
+
+        Raises
+        ------
+        InputError
+            If a part was not solved.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> sums.grundy(3, 5)
+        6
+        """
         return reduce(xor, map(self.__getitem__, parts), 0)
 
     def outcome(self, *parts: P) -> Outcome:
-        """Whether the side to move wins the sum of these parts."""
+        """Return whether the side to move wins or loses a sum of parts.
+
+        Parameters
+        ----------
+        *parts
+            The independent parts of a position, each of which was solved.
+
+        Returns
+        -------
+        Outcome
+            A win or a loss, never a draw.
+
+        Raises
+        ------
+        InputError
+            If a part was not solved.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> print(sums.outcome(3, 5), sums.outcome(3, 3))
+        win loss
+        """
         return Outcome.WIN if self.grundy(*parts) else Outcome.LOSS
 
     def winning_moves(self, *parts: P) -> list[tuple[int, list[P]]]:
-        """Each winning move in a sum: the index of its part, and the parts that it leaves."""
+        """Return every move that wins a sum of parts.
+
+        Parameters
+        ----------
+        *parts
+            The independent parts of a position, each of which was solved.
+
+        Returns
+        -------
+        list
+            For each move, the index of the part that it is made in, and what it leaves of that.
+
+        Raises
+        ------
+        InputError
+            If a part was not solved.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> sums.winning_moves(3, 5)
+        [(1, [3])]
+        """
         return [(index, list(left)) for index, left in self._winning(parts)]
 
     def explain(self, *parts: P, lang: str = "en") -> str:
-        """Why the sum of these parts is won or lost, by the lesson's three rules."""
+        """Say why a sum of parts is won or lost.
+
+        Parameters
+        ----------
+        *parts
+            The independent parts of a position, each of which was solved.
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        str
+            A winning move, or the replies to the moves of a lost sum, and then the Grundy values.
+
+        Raises
+        ------
+        InputError
+            If a part was not solved, or the language is unknown.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> print(sums.explain(3, 5))
+        3 + 5 is won (W): the move to 3 + 3 leaves a lost position (rule 2).
+        The parts' Grundy values are 3, 5; their XOR is 6, and 0 means lost.
+        """
         words, outcome = words_for(lang), self.outcome(*parts)
 
         def reply(parts: Sequence[P]) -> list[str]:
@@ -153,7 +312,34 @@ class Sums(Solved[P], Mapping[P, int]):
         return text + "\n" + words("parts_sum", values, self.grundy(*parts))
 
     def chart(self, *, layout: Layout | None = None, lang: str = "en") -> Chart:
-        """The table of all positions with their Grundy values, as text, CSV and a picture."""
+        """Return the table of all parts, which prints as text, CSV or a picture.
+
+        Parameters
+        ----------
+        layout
+            How to lay the parts out, as for `Chart`. By default their kind decides.
+        lang
+            ``"en"`` for English, or ``"ro"`` for Romanian.
+
+        Returns
+        -------
+        Chart
+            It has each part's outcome and Grundy value.
+
+        Raises
+        ------
+        InputError
+            If the layout does not suit the parts, or the language is unknown.
+        LimitError
+            If there are more than 5,000,000 parts.
+
+        Examples
+        --------
+        >>> from gamecore import graph
+        >>> sums = graph.solve_sums(5, lambda n: [[left] for left in range(n)])
+        >>> print(sums.chart().csv().splitlines()[-1])
+        5,W,5
+        """
         require_chart_size(len(self))
         columns = {"grundy": list(self._values.values())}
         return Chart(list(self), self.outcomes.tolist(), columns, (), layout, lang)
@@ -162,10 +348,10 @@ class Sums(Solved[P], Mapping[P, int]):
         return position if self._canonical is None else self._canonical(position)
 
     def _options(self, position: P) -> list[tuple[P, ...]]:
-        """Each distinct move."""
+        """Return each distinct move, as the parts that it leaves."""
         options = SplittingRule(self._moves, None, self._limit).options(position)
         # Only the canonical forms have to be hashable.
-        return list(dict.fromkeys(options)) if _symmetry.is_hashable(tuple(options)) else options
+        return list(dict.fromkeys(options)) if symmetry.is_hashable(tuple(options)) else options
 
     def _all_moves(self, parts: Sequence[P]) -> Iterator[tuple[int, tuple[P, ...]]]:
         return ((index, left) for index, part in enumerate(parts) for left in self._options(part))
@@ -173,6 +359,7 @@ class Sums(Solved[P], Mapping[P, int]):
     def _winning(self, parts: Sequence[P]) -> Iterator[tuple[int, tuple[P, ...]]]:
         total = self.grundy(*parts)
         for index, left in self._all_moves(parts) if total else ():
+            # The move XORs this into the total, and wins if that makes the total 0.
             if self.grundy(parts[index], *left) == total:
                 yield index, left
 

@@ -22,9 +22,9 @@ from gamecore._checks import brief
 from gamecore.errors import InputError
 from gamecore.graph._nodes.again import Again, destination
 from gamecore.graph._nodes.digraph import OPEN
-from gamecore.graph._nodes.index import Names
-from gamecore.graph._values.solution import value_of_move
-from gamecore.value import Outcome, Value
+from gamecore.graph._rules.protocol import Rules
+from gamecore.graph._values.codes import best_code, move_code, value_of
+from gamecore.graph._values.solution import Solution
 
 _PLAYOUTS = 16  # They advance together, so that rules written for arrays are called seldom.
 # The work is counted in positions and moves read, so that the verdict never depends on a clock.
@@ -54,39 +54,45 @@ Lookup = Callable[[Any], Any]
 Expand = Callable[[list[Any]], Sequence[Expansion | None]]
 
 
-class Values(NamedTuple):
+class Findings(NamedTuple):
     """What a solver found."""
 
     size: int
     sample: Iterable[Any]  # some solved positions, from all parts of the game
     stored: Lookup  # a form's value, or None if it was not solved
     derived: Callable[[Expansion, Lookup], Any]  # a position's value, from those of its moves
+    shown: Lookup = str  # a value as a message shows it
+
+
+def check_solution(
+    solution: Solution[Any], rules: Rules, starts: Iterable[Any], expand: Expand | None = None
+) -> None:
+    """Check the symmetry of a game that is won, lost or drawn, if its rules have one."""
+    if not rules.has_canonical:
+        return
+    expand = expand or one_at_a_time(
+        lambda position: (move_to(each, rules.canonical) for each in rules.moves(position)),
+        lambda _: 1 if solution._misere else -1,
+        rules.ending,
+    )
+    store = solution._store
+    findings = Findings(store.size, store.sample(spread), store.find, _derived_code, value_of)
+    check_symmetry(starts, rules.canonical, expand, findings)
 
 
 def check_symmetry(
-    starts: Iterable[Any], canonical: Lookup, expand: Expand, values: Values | None = None
+    starts: Iterable[Any], canonical: Lookup, expand: Expand, findings: Findings | None = None
 ) -> None:
     """Raise InputError if the sample shows a position that `canonical` folds wrongly."""
     # The solver has used an iterator up.
     firsts = islice(starts, _PLAYOUTS // 2) if isinstance(starts, Collection) else ()
-    _Check(expand, values).run([(start, canonical(start)) for start in firsts])
+    _Check(expand, findings).run([(start, canonical(start)) for start in firsts])
 
 
 def spread(size: int) -> range:
-    """The indices of the solved positions that `Values.sample` should hold."""
+    """The indices of the solved positions that `Findings.sample` should hold."""
     step = size // _PLAYOUTS + 1
     return range(step // 2, size, step)
-
-
-def numbered(
-    names: Names[Any], size: int, value_at: Lookup, derived: Callable[[Expansion, Lookup], Any]
-) -> Values:
-    """The values of a solver that numbers its positions."""
-
-    def stored(form: Any) -> Any:
-        return None if (node := names.find(form)) is None else value_at(node)
-
-    return Values(size, map(names.at, spread(size)), stored, derived)
 
 
 def one_at_a_time(
@@ -125,14 +131,12 @@ def is_hashable(thing: object) -> bool:
     return True
 
 
-def best_value(expansion: Expansion, value: Lookup) -> Value:
-    """`Values.derived` for a game that is won, lost or drawn, and whose ends are 1, 0 or -1."""
-    if not expansion.moves:
-        return Value(Outcome(expansion.end), 0 if expansion.end else None)
-    return max(
-        value_of_move(Again(None) if move.again else None, value(move.forms[0]))
+def _derived_code(expansion: Expansion, code_of: Lookup) -> int:
+    codes = [
+        move_code(Again(None) if move.again else None, code_of(move.forms[0]))
         for move in expansion.moves
-    )
+    ]
+    return best_code(codes, expansion.end or 0)
 
 
 class _UnknownValueError(Exception):
@@ -140,9 +144,9 @@ class _UnknownValueError(Exception):
 
 
 class _Check:
-    def __init__(self, expand: Expand, values: Values | None) -> None:
-        self._expand, self._values = expand, values
-        wanted = _MOST_WORK if values is None else values.size // _POSITIONS_PER_WORK
+    def __init__(self, expand: Expand, findings: Findings | None) -> None:
+        self._expand, self._findings = expand, findings
+        wanted = _MOST_WORK if findings is None else findings.size // _POSITIONS_PER_WORK
         self._budget = min(max(_LEAST_WORK, wanted), _MOST_WORK)
         self._work, self._differed = 0, False
         self._forms: dict[Any, Expansion | None] = {}
@@ -159,8 +163,8 @@ class _Check:
             items[place], items[-1] = items[-1], items[place]
             return items.pop()
 
-        if self._values is not None:
-            pairs += [(form, form) for form in self._values.sample]
+        if self._findings is not None:
+            pairs += [(form, form) for form in self._findings.sample]
         while pairs and self._work < self._budget:
             expansions, pairs = self._compare([pair for pair in pairs if self._is_new(pair[0])]), []
             for expansion in expansions:
@@ -208,18 +212,19 @@ class _Check:
     def _refuse_if_it_matters(
         self, position: Any, own: Expansion, form: Any, difference: str
     ) -> None:
-        if self._values is not None:
+        if self._findings is not None:
             if not self._differed:
-                # Values differ at fewer positions than moves do, so they need a larger sample.
+                # Findings differ at fewer positions than moves do, so they need a larger sample.
                 self._differed = True
                 self._budget *= _WORK_FACTOR_AFTER_DIFFERENCE
             try:
-                derived, stored = self._values.derived(own, self._value), self._value(form)
+                derived, stored = self._findings.derived(own, self._value), self._value(form)
             except (_UnknownValueError, ArithmeticError):
                 return
             if _are_equal(derived, stored):
                 return
-            difference += f"; their values would be {derived} and {stored}"
+            shown = self._findings.shown
+            difference += f"; their values would be {shown(derived)} and {shown(stored)}"
         raise InputError(
             f"canonical is not a symmetry of the rules: it turns {brief(position)} into "
             f"{brief(form)}, but {difference}"
@@ -227,14 +232,14 @@ class _Check:
 
     def _value(self, form: Any, depth: int = 0) -> Any:
         """A form that the solver never reached is solved here, if that takes little."""
-        assert self._values is not None
-        if (value := self._values.stored(form)) is not None:
+        assert self._findings is not None
+        if (value := self._findings.stored(form)) is not None:
             return value
         room = depth < _DEEPEST_UNSOLVED and len(self._unsolved) < _MOST_UNSOLVED
         if room and form not in self._unsolved:
             self._unsolved[form] = None  # It stays None on a cycle.
             if expansion := self._counted([form])[0]:
-                self._unsolved[form] = self._values.derived(
+                self._unsolved[form] = self._findings.derived(
                     expansion, lambda following: self._value(following, depth + 1)
                 )
         if self._unsolved.get(form) is None:

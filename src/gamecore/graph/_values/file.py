@@ -13,8 +13,9 @@ from typing import NamedTuple
 from gamecore._stored import StoredFile
 from gamecore._writing import WholeFile
 from gamecore.errors import InputError
+from gamecore.graph._nodes.digraph import Codes
 from gamecore.graph._nodes.index import LEAST, MOST, Keys
-from gamecore.graph._values.table import SEGMENT_KEYS, Codes, Segment, Table
+from gamecore.graph._values.table import SEGMENT_KEYS, PackedTable, Segment
 
 FilePath = str | os.PathLike[str]
 
@@ -27,28 +28,28 @@ _CHECKSUM = struct.Struct("<I")
 _CACHED_SEGMENTS = 256
 # Counts are stored only where they add little to the file.
 _POSITIONS_PER_COUNT = 200
-_OPEN_FILES_ARE_LOCKED = os.name == "nt"
+_OPEN_FILES_ARE_LOCKED = os.name == "nt"  # Windows cannot replace a file that is open.
 _loaded = weakref.WeakValueDictionary[int, "_File"]()
 
 
-class Game(NamedTuple):
-    """What a table says of its game, beyond the values."""
+class Description(NamedTuple):
+    """What a table says of its description, beyond the values."""
 
     start: int | None
     misere: bool = False
-    folded: bool = False  # solved with canonical=
-    batch: bool = False  # solved with solve_batch
-    unsigned: bool = False  # keys are positions less 2**63
+    folded: bool = False  # The positions are canonical forms.
+    batch: bool = False  # The rules were those of solve_batch.
+    unsigned: bool = False  # Each key is its position less 2**63.
 
 
-def write(path: FilePath, table: Table, game: Game) -> None:
+def write(path: FilePath, table: PackedTable, description: Description) -> None:
     _require_path(path)
-    facts = game._asdict()
+    facts = description._asdict()
     if len(table.counts()) * _POSITIONS_PER_COUNT <= table.size:
         facts["counts"] = sorted(table.counts().items())
-    description = json.dumps(facts, separators=(",", ":")).encode()
-    head = bytearray(_HEAD.pack(_MAGIC, _VERSION, len(description), len(table.segments)))
-    head += description
+    text = json.dumps(facts, separators=(",", ":")).encode()
+    head = bytearray(_HEAD.pack(_MAGIC, _VERSION, len(text), len(table.segments)))
+    head += text
     for segment in table.segments:
         data = segment.data()
         head += _ENTRY.pack(segment.first, segment.last, segment.size, len(data), zlib.crc32(data))
@@ -68,14 +69,14 @@ def is_solution(path: FilePath) -> bool:
         return False
 
 
-def close_file(table: Table) -> None:
+def close_file(table: PackedTable) -> None:
     """Let go of the file that the table was read from, if any. A later read opens it again."""
     if table.segments and isinstance(first := table.segments[0], _StoredSegment):
         first.file.close()
 
 
-def read(path: FilePath) -> tuple[Table, Game]:
-    """Reads only the head. The file stays open until the table is closed or collected."""
+def read(path: FilePath) -> tuple[PackedTable, Description]:
+    """Read only the head. The file stays open until the table is closed or collected."""
     file = _File(path)
     head = file.read(0, min(_HEAD.size, file.size))
     if not head.startswith(_MAGIC):
@@ -104,12 +105,12 @@ def read(path: FilePath) -> tuple[Table, Game]:
         raise file.damaged("it is cut short" if offset > file.size else "it is too long")
     try:
         facts = json.loads(head[_HEAD.size :][:length])
-        start, *flags = (facts[name] for name in Game._fields)
-        game = Game(None if start is None else int(start), *map(bool, flags))
+        start, *flags = (facts[name] for name in Description._fields)
+        description = Description(None if start is None else int(start), *map(bool, flags))
         counts = Counter({int(code): int(number) for code, number in facts.get("counts", ())})
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         raise file.damaged("its description is malformed") from None
-    return Table(segments, counts or None), game
+    return PackedTable(segments, counts or None), description
 
 
 class _File(StoredFile):
@@ -125,6 +126,8 @@ class _File(StoredFile):
 
 
 class _StoredSegment(Segment):
+    """A segment that is read from its file when it is needed, and may turn out to be damaged."""
+
     __slots__ = ("_fetch", "file")
 
     def __init__(

@@ -1,4 +1,9 @@
-"""A sorted map from 64-bit keys to the codes of their values, at a few bytes each."""
+"""A sorted map from 64-bit keys to the codes of their values, at a few bytes each.
+
+A table is a run of segments, each of which packing.pyx compresses. It is built as an external merge
+sort would build it, but in memory: pieces are sorted and packed apart, and then merged by ranges of
+keys. So no more than a piece for each thread is ever unpacked.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -8,39 +13,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamecore.graph._nodes.digraph import Codes
 from gamecore.graph._nodes.index import LEAST, MOST, Keys
 from gamecore.graph._values import packing
-from gamecore.value import Outcome, Value
+from gamecore.graph._values.codes import count_codes
 
-Codes = NDArray[np.uint32]
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 
 SEGMENT_KEYS = 1 << 16
-SORTED_AT_ONCE = 1 << 18  # about a cacheful
+SORTED_AT_ONCE = 1 << 18  # This many entries about fill the cache.
 _MOST_COUNTED_CODES = 1 << 14
 
 
 class RepeatedKeyError(Exception):
     """Two entries have the key `args[0]`."""
-
-
-def value_of(code: int) -> Value:
-    """0 is a draw; the rest is 1 + 2 * plies, and one more for a win."""
-    if not code:
-        return Value(Outcome.DRAW)
-    return Value(Outcome.LOSS if code % 2 else Outcome.WIN, (code - 1) // 2)
-
-
-def codes_of(outcomes: NDArray[np.int8], plies: NDArray[np.int32]) -> Codes:
-    return np.where(outcomes == 0, 0, 1 + 2 * plies + (outcomes > 0)).astype(np.uint32)
-
-
-def count_codes(parts: Iterable[Codes]) -> Counter[int]:
-    counts: Counter[int] = Counter()
-    for codes in parts:
-        distinct, numbers = np.unique(codes, return_counts=True)
-        counts.update(dict(zip(distinct.tolist(), numbers.tolist(), strict=True)))
-    return counts
 
 
 class Segment:
@@ -51,9 +37,6 @@ class Segment:
     def __init__(self, first: int, last: int, size: int, data: bytes) -> None:
         self.first, self.last, self.size, self._data = first, last, size, data
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Segment, (self.first, self.last, self.size, self.data())
-
     def data(self) -> bytes:
         return self._data
 
@@ -61,14 +44,15 @@ class Segment:
         return packing.unpack([self.data()], low, high, True)
 
     def block_firsts(self) -> Keys:
+        """Return each block's first key, from the index behind the header of 8 bytes."""
         return np.frombuffer(self.data(), np.int64, -(-self.size // packing.BLOCK), 8)
 
 
-class Table:
-    """Segments that follow one another."""
+class PackedTable:
+    """Segments whose ranges of keys ascend and do not overlap."""
 
     def __init__(self, segments: Sequence[Segment], counts: Counter[int] | None = None) -> None:
-        self.segments, self._counts = segments, counts
+        self.segments, self.known_counts = segments, counts
         self.size = sum(segment.size for segment in segments)
         self._firsts = [segment.first for segment in segments]
 
@@ -83,13 +67,13 @@ class Table:
         return (segment.entries() for segment in self.segments)
 
     def counts(self) -> Counter[int]:
-        if self._counts is None:
-            self._counts = count_codes(codes for _, codes in self)
-        return self._counts
+        if self.known_counts is None:
+            self.known_counts = count_codes(codes for _, codes in self)
+        return self.known_counts
 
 
 def packed(keys: Keys, codes: Codes | None = None) -> list[Segment]:
-    """Sorts the entries, and may spoil `keys`. Keys may repeat only if they have no codes."""
+    """Sort and pack the entries, spoiling `keys`. Keys may repeat only if they have no codes."""
     if not len(keys):
         return []
     keys, codes = _sorted(keys, codes)
@@ -108,14 +92,16 @@ def segment_of(keys: Keys, codes: Codes | None) -> Segment:
 
 def merged(
     segments: list[Segment], with_codes: bool, run: Map = map, done: Callable[[int], object] = int
-) -> Table:
-    """One table of segments in any order, which are taken out of the list and freed once read.
+) -> PackedTable:
+    """Merge segments in any order, which are taken out of the list and freed once read.
 
     `run` is a map that may use threads, and `done` hears of each number of entries read.
     """
     if len(segments) <= 1:
-        return Table([segments.pop()] if segments else [])
-    # Every segment may have a block that is decoded for two ranges, so ranges are much longer.
+        return PackedTable([segments.pop()] if segments else [])
+    # The blocks' first keys are a sample of all keys, so every `step`-th of them starts a range
+    # of about equal size. A block that straddles two ranges is decoded twice, and each segment
+    # may have one. So a range has at least as many blocks as there are segments.
     step = max(SORTED_AT_ONCE // packing.BLOCK, len(segments))
     samples = np.concatenate([segment.block_firsts() for segment in segments])
     samples.sort()
@@ -145,19 +131,26 @@ def merged(
     for part, part_counts in run(merge_range, range(len(highs))):
         whole += part
         counts.update(part_counts)
-    return Table(whole, counts if counts.total() == sum(each.size for each in whole) else None)
+    return PackedTable(
+        whole, counts if counts.total() == sum(each.size for each in whole) else None
+    )
 
 
-def table_of(keys: Keys, outcomes: NDArray[np.int8], plies: NDArray[np.int32]) -> Table:
+def table_of(keys: Keys, codes: Codes) -> PackedTable:
+    """Return the table of distinct keys in any order, and leave both arrays as they are."""
     segments = []
     for first in range(0, len(keys), SORTED_AT_ONCE):
         part = slice(first, first + SORTED_AT_ONCE)
-        segments += packed(keys[part].copy(), codes_of(outcomes[part], plies[part]))
+        segments += packed(keys[part].copy(), codes[part])
     return merged(segments, True)
 
 
 def _sorted(keys: Keys, codes: Codes | None) -> tuple[Keys, Codes | None]:
-    """Sorting numbers is several times faster than finding their order, and short ones faster."""
+    """Sort the keys, and the codes with them.
+
+    numpy's `sort` is several times faster than its `argsort`, and faster again on 32 bits. So where
+    they fit, a key's distance from the least key and its code are joined into one number.
+    """
     least, code_bits = int(keys.min()), 0 if codes is None else int(codes.max()).bit_length()
     bits = (int(keys.max()) - least).bit_length() + code_bits
     if codes is None and bits > 32:
