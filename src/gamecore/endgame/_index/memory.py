@@ -18,6 +18,12 @@ _MAPPED_FROM = 1 << 20
 layout_of = cache(Layout)
 
 
+@cache  # The smallest tables take only 150 microseconds, of which this would be a twentieth.
+def material_indexed_by(men: str) -> Material:
+    """Return the ending that has these indexed men."""
+    return Material.of(men, len(men) + 1)
+
+
 def allocate(size: int) -> memoryview:
     """Return `size` zeroed bytes.
 
@@ -38,7 +44,7 @@ class MemoryScores:
     """A canonical ending's depths to mate, with an array of scores for each side to move."""
 
     def __init__(self, layout: Layout, sides: tuple[memoryview, memoryview]) -> None:
-        self.material = Material.of(layout.men, len(layout.men) + 1)
+        self.material = material_indexed_by(layout.men)
         self.layout = layout
         self._sides = sides
 

@@ -9,7 +9,12 @@ from gamecore._progress import Meter
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import MOST_MEN_UNASKED, Conversion, Material, conversions
 from gamecore.endgame._index.layout import Layout
-from gamecore.endgame._index.memory import BLOCKS_PER_CALL, MemoryScores, allocate
+from gamecore.endgame._index.memory import (
+    BLOCKS_PER_CALL,
+    MemoryScores,
+    allocate,
+    material_indexed_by,
+)
 from gamecore.endgame._solve.job import (
     KERNEL,
     Loader,
@@ -34,7 +39,7 @@ def solve(
     Progress is reported under the ending's name, on the calling thread.
     """
     kernel = _native.kernel(KERNEL, instruction_set)
-    meter = Meter(Material.of(layout.men, len(layout.men) + 1).name, 1)
+    meter = Meter(material_indexed_by(layout.men).name, 1)
     scores = allocate(2 * layout.positions)
     sides = scores[: layout.positions], scores[layout.positions :]
     # Each large child gets a pass of its own, so that only one is in memory at a time.
