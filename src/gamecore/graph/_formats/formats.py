@@ -73,11 +73,11 @@ def read_game(content: str, options: Options) -> ParsedGame:
         raise text.not_text(line_at(content, content.index("\0")))
     if content.startswith("```") and content.rstrip().endswith("\n```"):  # pasted from Markdown
         content = content[content.index("\n") : content.rindex("\n```")]
-    plain = visible(content)
-    format = options.format or _format_of(plain)
+    format = options.format or _format_of(content)
     # The other formats can spell any name exactly, so their text is left as it is.
-    content = plain if format in (None, "mtx", *DIALECTS) else content
-    del plain
+    if format in (None, "mtx", *DIALECTS):
+        content = visible(content)
+        format = format or _format_of(content)  # A colour code may have hidden the opening.
     game = _PARSERS[format](content, options) if format else text.read(content, options)
     if not game.pairs:
         raise LineError(1, "no moves; expected lines such as 'a b' or 'a,b'")
