@@ -27,6 +27,8 @@ plugins:
         python:
           paths: [src]
           options:
+            # Importing a kernel that was built for another CPU would crash, so read only sources.
+            allow_inspection: false
             docstring_style: numpy
             filters: ["!^_"]
             inherited_members: true
