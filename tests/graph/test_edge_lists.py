@@ -55,10 +55,7 @@ REFUSED = {
     "a,b\nb,NA\n": "2: 'NA' may mean no move",
     "a -- b\n": "1: a move has a direction",
     "a - b\n": "1: a move has a direction",
-    "a b\nb c\nc -> d\n": "3: this line separates names with an arrow",
-    "a b;\nb c;\n": "1: this line ends in ';'",
     "a\tb\n\tc\nb\tc\n": "2: the position that the move starts from is missing",
-    "digraph {\n% note\na -> b }": "2: DOT: found '%'",
     '// note\n{"a": ["b"]}': "1: broken JSON: Expecting '{' (found '// note')",
     "a <-> b\n": "1: a move has a direction",
     "graph {\na -- b }": "1: a move has a direction",
@@ -154,6 +151,9 @@ REFUSED = {
 }
 # The content, its moves, and the lines that must be named on standard error.
 MOVES = [
+    ("a b\nb c\nc -> d\n", "a>b b>c c>d", []),
+    ("a b;\nb c;\n", "a>b b>c", []),
+    ("digraph {\n% note\na -> b }", "a>b", []),
     ("++++ --++\n--++ ----\n", "++++>--++ --++>----", []),
     ("--- ----\n---- a\n", "--->---- ---->a", []),
     ("from,to\n#1,#2\n#2,#3\n", "#1>#2 #2>#3", [2]),

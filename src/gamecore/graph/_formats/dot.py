@@ -23,10 +23,10 @@ _LETTER = r"A-Za-z_\x80-\x9f\xa1-\U0010ffff"
 _WORD = rf"[{_LETTER}][{_LETTER}0-9]*+"
 _NUMERAL = r"-?(?:\.[0-9]++|[0-9]++(?:\.[0-9]*+)?+)"
 _TOKEN = re.compile(
-    rf"""(?:[ \t\n\f\v\xa0\ufeff]++ | (?:\#|//).*+ | /\*(?s:.*?)\*/)*+
+    rf"""(?:[ \t\n\f\v\xa0\ufeff]++ | (?:\#|//|^%).*+ | /\*(?s:.*?)\*/)*+
     (?: (?P<word>{_WORD}) | (?P<numeral>{_NUMERAL}[{_LETTER}0-9.]*+)
       | "(?P<quoted>(?:[^"\\]++|\\(?s:.))*+)" | (?P<mark>->|--|.|\Z) )""",
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 # Large files are made of "a -> b [label=x];" and "a;". _PLAIN matches such a statement whole, if
 # its attributes cannot change the game, which is much faster than reading it token by token.

@@ -103,8 +103,7 @@ def _cut(block: str, first: int, dialect: str, bracketed: bool) -> Block:
     elif dialect == "spaces":
         rows = list(map(str.split, lines))
         if any(mark in block for mark in ",;:-\u2192>"):
-            for number, row in enumerate(rows, first):
-                _check_spaced(row, number)
+            rows = [_spaced_names(row, number) for number, row in enumerate(rows, first)]
     else:
         reader = csv.reader(lines, delimiter=DELIMITERS[dialect], strict=True)
         try:
@@ -134,16 +133,17 @@ def _standard_rows(block: str, delimiter: str) -> list[list[str]] | None:
     return rows if len(rows) == len(lines) else None
 
 
-def _check_spaced(row: list[str], line: int) -> None:
-    """Refuse a line that seems to be in another dialect than names between spaces."""
+def _spaced_names(row: list[str], line: int) -> list[str]:
+    """Return the names among the words of a line, without an arrow or a final "," or ";"."""
+    if row and row[-1][-1] in ",;":
+        row = " ".join(row).rstrip(",;").split() or row
     if len(row) == 3 and row[1] in ("-", "--"):
         raise undirected(line)
     if len(row) == 3 and _ARROW.fullmatch(row[1]):
-        raise LineError(line, "this line separates names with an arrow, but most use spaces")
-    if row and row[-1][-1] in ",;":
-        raise LineError(line, f"this line ends in {row[-1][-1]!r}; leave it out, or quote the name")
+        return row[::2]
     if row and row[0][-1] in ",;:":
         raise LineError(line, f"this line separates names with {row[0][-1]!r}, but most use spaces")
+    return row
 
 
 def _arrows(block: str, first: int) -> Block:
