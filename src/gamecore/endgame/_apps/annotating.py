@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -223,10 +223,10 @@ class Annotator:
         board, words, notes = self._start(text), list[Word](), dict[int, Note]()
         position: Position | None = None  # takes over from the board once the tables may apply
         # `before` and `reply` are each a category, or else a key of _REASONS.
-        before, missing, unjudged = _NO_TABLE, dict[str, None](), Counter[str]()
+        before, missing, unjudged = _NO_TABLE, dict[str, None](), defaultdict[str, int](int)
         for word in text.main_line():
             words.append(word)
-            if word.numbered_as_black and (position.white_to_move if position else board.turn):
+            if (position.white_to_move if position else board.turn) and word.numbered_as_black:
                 cause = f"{word.text[:20]!r} is numbered as Black's move, but White is to move"
                 raise BrokenGameError(cause, word.start)
             if position is None:
@@ -234,14 +234,15 @@ class Annotator:
                 if crowded or board.clean_castling_rights():
                     board.push(parsed := _parsed(board, word))
                     board.clear_stack()  # it would grow with the game
-                    unjudged[TOO_MANY_MEN if crowded else _CASTLING] += bool(parsed)
+                    if parsed:
+                        unjudged[TOO_MANY_MEN if crowded else _CASTLING] += 1
                     continue
                 position = _position_of(board, word.start)
                 before = self._category(position, missing)
             following = position.successors()
             # We read most moves of an ending in a fraction of python-chess's time. It is left the
-            # captures, null moves and odd forms, and to say what is wrong with a move.
-            if len(meant := moves_meant(position, following, word.text.removesuffix("+"))) == 1:
+            # null moves and the odd forms, and to say what is wrong with a move.
+            if len(meant := moves_meant(position, following, word.text.rstrip("+#"))) == 1:
                 move = meant[0]
             else:
                 board.set_fen(position.fen())
@@ -254,14 +255,16 @@ class Annotator:
             reply = self._category(after, missing)
             if before in _REASONS or reply in _REASONS:
                 unjudged[before if before in _REASONS else reply] += 1
-            elif self._lacks_better_move(position, before, OPPOSITE[reply]):
+            elif not (best := self._kept_by(position, move, before, OPPOSITE[reply])):
                 unjudged[_ROUNDED if self._prober.signed_dtz(position) else _NO_TABLE] += 1
             else:
                 game.judged[not position.white_to_move] += 1
-                if note := self._note(position, move, before, OPPOSITE[reply], following, game):
+                if note := self._note(
+                    position, move, best, before, OPPOSITE[reply], following, game
+                ):
                     notes[len(words) - 1] = note
             position, before = after, reply
-        game.missing, game.unjudged = list(missing), dict(+unjudged)
+        game.missing, game.unjudged = list(missing), dict(unjudged)
         return text.with_notes(words, notes, unjudged_text(game.unjudged))
 
     def _start(self, text: GameText) -> chess.Board:
@@ -284,6 +287,7 @@ class Annotator:
         self,
         position: Position,
         move: str,
+        best: str,
         before: str,
         after: str,
         others: dict[str, Position],
@@ -291,20 +295,28 @@ class Annotator:
     ) -> Note | None:
         """If the move is a mistake or an only move, add it to `game` and return its note."""
         result, left = _RESULTS[before] or 0, _RESULTS[after] or 0
-        reply = f"{position.move_number}..." if position.white_to_move else ""
         if left < result:
-            best = next(self._keepers(position, result))
             game.mistakes.append(mark := Mark(position.fen(), move, before, after, best))
-            return Note(_BLUNDER, f"{change_text(before, after)}.", mark.written(best), reply)
-        if left == result >= 0 and others and not self._may_keep(others, result):
+            words = _BLUNDER, f"{change_text(before, after)}.", mark.written(best)
+        elif left == result >= 0 and others and not self._may_keep(others, result):
             game.only_moves.append(Mark(position.fen(), move, before, after, move))
-            return Note(_FORCED, f"The only move that {'wins' if result else 'draws'}.", "", reply)
-        return None
+            words = _FORCED, f"The only move that {'wins' if result else 'draws'}.", ""
+        else:
+            return None
+        return Note(*words, f"{position.move_number}..." if position.white_to_move else "")
 
-    def _lacks_better_move(self, position: Position, before: str, after: str) -> bool:
-        """Return whether the result fell, but every move that may keep it is in doubt."""
+    def _kept_by(self, position: Position, move: str, before: str, after: str) -> str | None:
+        """Return `move` if it keeps the result, or else the best move that does.
+
+        Return None if the tables leave every move that may keep it in doubt.
+        """
         result = _RESULTS[before] or 0
-        return (_RESULTS[after] or 0) < result and not any(self._keepers(position, result))
+        if (_RESULTS[after] or 0) >= result:
+            return move
+        for other in self._prober.ranked_moves(position):
+            if _RESULTS.get(self._category(position.after(other), {})) == -result:
+                return other
+        return None
 
     def _may_keep(self, moves: dict[str, Position], result: int) -> bool:
         """Return whether any of these moves keeps the result, or cannot be shown not to."""
@@ -313,13 +325,6 @@ class Annotator:
             if reply in _REASONS or _RESULTS[reply] == -result:
                 return True
         return False
-
-    def _keepers(self, position: Position, result: int) -> Iterator[str]:
-        """Yield the moves that are known to keep the result, best first."""
-        for move in self._prober.ranked_moves(position):
-            reply = self._category(position.after(move), {})
-            if _RESULTS.get(reply) == -result:
-                yield move
 
     def _category(self, position: Position, missing: dict[str, None]) -> str:
         """Return the category if it is certain, or else the reason why it is not.

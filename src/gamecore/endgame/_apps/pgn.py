@@ -27,13 +27,14 @@ _ENDS_GAME = re.compile(rf"(?:^|[\s)])(?:{_RESULT})\Z").search
 _OPENS_GAME = re.compile(r"\[|1\.\s*[A-Za-z]").match
 # The tokens of movetext. Comments and stray dots have no group, and so are passed over.
 _TOKEN = re.compile(
-    rf"""\{{[^}}]*+\}} | ;.* | ^%.*
+    rf"""(?=\S)  # which spares each space a trial of every alternative
+    (?: \{{[^}}]*+\}} | ;.* | ^%.*
     | (?P<result>{_RESULT})
     | (?!(?:00|\d{{4}})\d*+(?!\.))  # 0000 is a null move, and 000 or 5254 are meant as moves
       (?P<number>\d++(?![-/])(?:[.\u2026\s]|-(?!-))*)
     | [.\u2026]+ | (?P<glyph>{_GLYPH})
     | (?P<bracket>[(){{}}])
-    | (?P<move>[^\s(){{}};$!?*]+ | \S)""",
+    | (?P<move>[^\s(){{}};$!?*]+ | \S) )""",
     re.VERBOSE | re.MULTILINE,
 )
 _GLYPHS = re.compile(rf"(?:\s*(?:{_GLYPH}))*")
@@ -50,7 +51,8 @@ _OLD_SUMMARY = re.compile(rf" ?\{{\s*({_SUMMARY})\s*\}}|({_SUMMARY})")
 Edit = tuple[int, int, str]  # the text that takes the place of a slice
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)  # which is made faster than a NamedTuple
+class Word:
     """What has to be a move, where it stands, and the move number before it, if there is one."""
 
     text: str
@@ -95,13 +97,19 @@ class GameText:
     def main_line(self) -> Iterator[Word]:
         """Yield each word outside comments and variations that has to be a move."""
         opened, ended, number = list[int](), False, ""
-        result = self.tags.get("Result")
+        result = self.tags.get("Result", "")
+        earliest = self.moves.find(result) if result and result in self.moves else len(self.moves)
         for token in _TOKEN.finditer(self.moves):
             kind, start = token.lastgroup, token.start()
             # The last word repeats the Result tag, even where that looks like a move, as the 0-0
             # of a double forfeit does.
-            repeats = result and not opened and not number and self.moves.startswith(result, start)
-            if repeats and _ONLY_COMMENTS(self.moves, start + len(result or "")):
+            repeats = (
+                start >= earliest
+                and not opened
+                and not number
+                and self.moves.startswith(result, start)
+            )
+            if repeats and _ONLY_COMMENTS(self.moves, start + len(result)):
                 return
             if kind == "glyph" and number and _LIKE_MOVE(token[0]):
                 kind = "move"

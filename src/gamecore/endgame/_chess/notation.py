@@ -80,20 +80,24 @@ def moves_meant(
 ) -> list[str]:
     """Return those of the legal `moves` that `text` can mean.
 
-    The text is UCI, or SAN without its "x", "=", "+" and "#". It may name more of the start square
-    than it needs to. Castling is not read, since no position in the tables allows it.
+    The text is UCI, or SAN without its "+" or "#". It may leave out an "x" or "=", or name more of
+    the start square than it needs to. Castling is not read, since the tables leave it out.
     """
+    if any_case:
+        text = text.lower()
+    promotion = "" if text[-1:].isdigit() else text[-1:].lower()
+    if promotion:
+        text = text[:-1].removesuffix("=")
+    start, end = text[:-2].removesuffix("x"), text[-2:] + promotion
     found, men = [], position.men()
-    text = text.lower() if any_case else text
-    for move in moves:
-        if move[2:4] in text:
-            man, end = men[_SQUARES[move[:2]]].upper(), move[2:4] + move[4:].upper()
-            if man == "P":
-                ways = [move, end if move[0] == move[2] else move[0] + end]
-            else:
-                ways = [man + end, move, *[man + at + end for at in (move[0], move[1], move[:2])]]
-            if text in (map(str.lower, ways) if any_case else ways):
-                found.append(move)
+    for move in [move for move in moves if move[2:] == end]:
+        man = men[_SQUARES[move[:2]]].lower() if any_case else men[_SQUARES[move[:2]]].upper()
+        if man in "Pp":
+            named = start == ("" if move[0] == move[2] else move[0])
+        else:
+            named = start[:1] == man and start[1:] in ("", move[0], move[1], move[:2])
+        if named or start == move[:2]:
+            found.append(move)
     return found
 
 

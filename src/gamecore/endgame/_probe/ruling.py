@@ -102,4 +102,5 @@ def plies_left(position: Position) -> int:
 
     It is never negative, so a mate on the board, which needs 0 plies, stands at any clock.
     """
-    return max(0, PLIES_ALLOWED - position.halfmoves)
+    left = PLIES_ALLOWED - position.halfmoves
+    return left if left > 0 else 0  # A call of max() would show in the annotator's time.

@@ -95,7 +95,9 @@ class DtmSource:
         self._tables = {}
 
     def score(self, position: Position, retried: bool = False) -> int:
-        table, swapped = self._table_for(position)
+        # This is the first step of `_table_for`, since a call would show in a probe's time.
+        found = None if position.can_castle else self._tables.get(position.material_key)
+        table, swapped = found or self._table_for(position)
         if position.en_passant is not None:
             # The tables know no en passant right, but one move ahead it is gone.
             return VALUES.index(value_before(min(self._replies(position).values())))
