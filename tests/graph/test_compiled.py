@@ -13,7 +13,7 @@ import pytest
 from gamecore import InputError, LimitError, Outcome, Value
 from gamecore.graph import PLAY_ON, solve, solve_batch, solve_compiled
 from tests.oracles import graph as oracle
-from tests.support import needs_memory_cap, run_capped, run_python
+from tests.support import needs_memory_cap, run_capped, run_gamecore, run_python
 
 C_RULES = """
 #include <stdint.h>
@@ -220,6 +220,13 @@ def test_faults_in_numba_are_named():
     ):
         with pytest.raises(InputError, match=message):
             solve_compiled(**{"start": 9, "moves": take} | options)
+
+
+def test_the_hint_for_a_missing_numba_installs_numba_alone(tmp_path):
+    """gamecore is not on PyPI, so a hint that named it could fetch a stranger's package."""
+    rules = tmp_path / "rules.py"
+    rules.write_text("import sys\nsys.modules['numba'] = None\nimport numba\n")
+    assert run_gamecore("graph", rules).stderr.endswith("; pip install numba\n")
 
 
 def test_progress_ends_with_every_position():

@@ -53,6 +53,14 @@ def test_the_second_releases_pickles_answer_as_fresh_objects_do(tmp_path):
                 assert each.move_values(-5) == fresh[name].move_values(-5), name
 
 
+def test_a_pickle_names_no_private_module_of_graph(tmp_path):
+    """Otherwise moving that module would break the pickle."""
+    things = FRESH | later_objects(tmp_path)
+    del things["classes"]  # Python names a class by the module that defines it.
+    for name, thing in things.items():
+        assert b"gamecore.graph._" not in pickle.dumps(thing), name
+
+
 def test_the_releases_pickles_of_functions_open():
     assert pickle.loads(b"cgamecore.graph._functions\nsolve\n.") is solve
     assert pickle.loads(b"cgamecore.graph._edges\nsolve_edges\n.") is solve_edges

@@ -76,7 +76,7 @@ def reverse(
         before, reached = reached, max(reached, int(offsets[children.max(initial=0) + 1]))
         reserve(4 * (reached - before))
         nodes = np.arange(first, first + len(states), dtype=np.int32)
-        sources = np.repeat(nodes, np.maximum(states, 0))
+        sources = nodes.repeat(np.maximum(states, 0))
         for part in slices(len(children)):
             retrograde.scatter(children[part], sources[part], offsets[1:], parents)
         first += len(states)
@@ -94,7 +94,7 @@ def propagate(
     queue = np.empty(len(states) + 1, np.int32)
     head = tail = 0
     for part in slices(len(states)):
-        ends = np.flatnonzero(states[part] < 0) + part.start
+        ends = (states[part] < 0).nonzero()[0] + part.start
         queue[tail : tail + len(ends)] = ends
         tail += len(ends)
     while head < tail:
@@ -105,7 +105,8 @@ def propagate(
         advance(head - before)
     for part in slices(len(states)):
         # A node that still counts undecided moves can avoid losing for ever, so it is a draw.
-        np.maximum(np.negative(states[part], out=states[part]), 0, out=states[part])
+        some = states[part]
+        np.maximum(np.negative(some, out=some), 0, out=some)
     return states.view(np.uint32)
 
 
@@ -122,7 +123,7 @@ def _row_cursors(size: int, keys: Iterable[Nodes], advance: Report = int) -> Nod
         advance(0)
     for part in slices(size + 1):
         running = offsets[part.start : part.stop + 1]
-        np.cumsum(running, dtype=np.int32, out=running)
+        running.cumsum(dtype=np.int32, out=running)
     return offsets
 
 
@@ -220,7 +221,7 @@ class Digraph:
     def _degrees(self) -> Nodes:
         moves = self._moves
         if isinstance(moves, Adjacency):
-            return np.diff(moves.offsets)
+            return moves.offsets[1:] - moves.offsets[:-1]
         degrees = np.zeros(self.size, np.int32)
         for part in slices(len(moves[0])):
             retrograde.count(moves[0][part], degrees)
@@ -239,4 +240,5 @@ class Digraph:
             offsets = np.cumsum(np.append(False, chosen), dtype=np.int32)[offsets]
             children = children[chosen]
         bounds = (offsets[part.start : part.stop + 1] for part in slices(self.size))
-        return reverse(self.size, deque(Chunk(np.diff(b), children[b[0] : b[-1]]) for b in bounds))
+        chunks = deque(Chunk(b[1:] - b[:-1], children[b[0] : b[-1]]) for b in bounds)
+        return reverse(self.size, chunks)

@@ -11,13 +11,13 @@ class Numbering(Generic[_P]):
     def __new__(cls, positions: Iterable[_P] = ...) -> Self: ...
     def find(self, position: object) -> int | None: ...
     def numbers(self, positions: list[_P]) -> bytearray:
-        """The number of each position, as int32. New positions are added."""
+        """Return the number of each position, as int32. New positions are added."""
 
 def ending_of(terminal: Callable[[_P], Outcome | None] | None, position: _P) -> int:
-    """The checked `Outcome.value` from `terminal`, or OPEN."""
+    """Return the checked `Outcome.value` from `terminal`, or OPEN."""
 
 def moves_from(moves: Callable[[_P], Iterable[_P]], position: _P) -> Iterable[_P]:
-    """What `moves` gives, checked to be iterable."""
+    """Return what `moves` gives, checked to be iterable."""
 
 def walk(
     starts: Iterable[_P],
@@ -26,5 +26,8 @@ def walk(
     canonical: Callable[[_P], _P] | None,
     limit: int,
 ) -> tuple[Numbering[_P], bytearray, bytearray, bytearray, bytearray]:
-    """The positions, breadth first; int32 offsets and children; int8 endings; and the int32 places,
-    among the children, of the moves that keep the turn."""
+    """Explore the game breadth first.
+
+    The result is the positions, the int32 offsets and children, the int8 endings, and the int32
+    places, among the children, of the moves that keep the turn.
+    """

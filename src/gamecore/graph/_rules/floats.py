@@ -23,7 +23,7 @@ class Conversion(NamedTuple):
 
 
 def conversions(function: Any, signature: Any, seen: set[Any]) -> Iterator[Conversion]:
-    """Those of an njit function, a cfunc, a ufunc or a plain function, called with `signature`."""
+    """Yield the conversions in an njit function, a cfunc, a ufunc or a plain function."""
     inner = getattr(function, "_dispatcher", function)
     source = getattr(inner, "py_func", None) or getattr(inner, "_pyfunc", inner)
     if not inspect.isfunction(source) or (function, signature) in seen:
@@ -46,6 +46,10 @@ def conversions(function: Any, signature: Any, seen: set[Any]) -> Iterator[Conve
 
 
 def _in_body(source: Any, compiled: Any, seen: set[Any]) -> Iterator[Conversion]:
+    """Compare the type that each step is given with the type that it keeps, and follow each call.
+
+    The steps are those of numba's intermediate representation, in which every value has a name.
+    """
     typed = compiled.type_annotation
     type_of, calls = typed.typemap.get, typed.calltypes
     steps = [step for block in typed.blocks.values() for step in block.body]
@@ -90,7 +94,7 @@ def _in_body(source: Any, compiled: Any, seen: set[Any]) -> Iterator[Conversion]
 
 
 def _constant(variable: Any, values: dict[str, Any]) -> Any:
-    """The global that a variable stands for, as in `helper` or `module.helper`, or None."""
+    """Return the global that a variable stands for, as in `helper` or `module.helper`, or None."""
     value = values.get(variable.name)
     if isinstance(value, ir.Expr) and value.op == "getattr":
         module = _constant(value.value, values)

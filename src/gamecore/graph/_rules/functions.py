@@ -57,7 +57,7 @@ def checked_starts(
 def explore(
     starts: Iterable[P], functions: Functions, limit: int
 ) -> tuple[Digraph, ObjectIndex[P]]:
-    """Number every position within reach, the starts first, and return the graph of the moves."""
+    """Return the graph of every position within reach, and their numbers, the starts first."""
     numbering, offsets, children, endings, extra_turns = walk(
         starts, *functions, position_limit(limit)
     )

@@ -47,7 +47,10 @@ def compile_rule(name: str, function: Any) -> tuple[Any, Any]:
 
 
 def _without_rounding(name: str, function: Any, arguments: tuple[Any, ...], declared: bool) -> Any:
-    """numba would silently round a float, which it makes of a name that is int64 or uint64."""
+    """Refuse or guard a rule in which numba would silently round a float to an integer.
+
+    It makes a float of any name that is sometimes int64 and sometimes uint64.
+    """
     compiled = function.overloads.get(arguments) or next(iter(function.overloads.values()))
     position, result = compiled.signature.args[0], compiled.signature.return_type
     if position != _int64:
@@ -69,7 +72,7 @@ def _without_rounding(name: str, function: Any, arguments: tuple[Any, ...], decl
 
 
 def _below_exact(name: str, function: Any, message: str) -> Any:
-    """The same rule, but it fails at a position or a result that a float may have rounded."""
+    """Return the rule, made to fail at a position or a result that a float may have rounded."""
 
     @_numba.njit  # type: ignore[untyped-decorator]
     def checked(number: int) -> int:

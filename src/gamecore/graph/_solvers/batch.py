@@ -92,7 +92,7 @@ def solve_batch(
 
 
 def _explore(starts: Positions, rules: BatchRules, limit: int) -> tuple[Digraph, KeyIndex]:
-    """Number every position within reach. Those from `endings.size` on are yet to be expanded."""
+    """Find every position within reach. Those from `endings.size` on are yet to be expanded."""
     index = KeyIndex(np.empty(0, rules.dtype))
 
     def number(positions: Positions) -> Nodes:

@@ -66,8 +66,8 @@ class _Explorer:
                 latest = self._expand_wide(
                     head, max(1, _PIECE_MOVES * positions // (positions + moves))
                 )
-            positions = sum(len(part.states) for part in latest)
-            moves = sum(len(part.children) for part in latest)
+            positions = sum(len(chunk.states) for chunk in latest)
+            moves = sum(len(chunk.children) for chunk in latest)
             chunks += latest
             head += positions
         return chunks

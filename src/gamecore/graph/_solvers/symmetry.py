@@ -90,7 +90,7 @@ def check_symmetry(
 
 
 def spread(size: int) -> range:
-    """The indices of the solved positions that `Findings.sample` should hold."""
+    """Return the indices of the solved positions that `Findings.sample` should hold."""
     step = size // _PLAYOUTS + 1
     return range(step // 2, size, step)
 
@@ -98,7 +98,7 @@ def spread(size: int) -> range:
 def one_at_a_time(
     moves: Callable[[Any], Iterable[Move]], end: Lookup, ending: Lookup = lambda _: OPEN
 ) -> Expand:
-    """`ending` may end the game as `terminal` does, and `end` is for a position without moves."""
+    """Return an Expand. `ending` acts as `terminal` does, and `end` is for having no move."""
 
     def expand(position: Any) -> Expansion | None:
         # Rules may be written for canonical forms alone, and fail on any other.
@@ -113,13 +113,13 @@ def one_at_a_time(
 
 
 def move_to(following: Any, canonical: Lookup, points: Any = 0) -> Move:
-    """The move that `moves` yielded as a position, or as `again(position)`."""
+    """Return the move that `moves` yielded as a position, or as `again(position)`."""
     position = destination(following)
     return Move((snapshot(position),), (canonical(position),), type(following) is Again, points)
 
 
 def snapshot(position: Any) -> Any:
-    """A copy of a mutable position, since `moves` may change it again for its next move."""
+    """Copy a mutable position, since `moves` may change it again for its next move."""
     return position if is_hashable(position) else copy.deepcopy(position)
 
 
@@ -231,7 +231,7 @@ class _Check:
         )
 
     def _value(self, form: Any, depth: int = 0) -> Any:
-        """A form that the solver never reached is solved here, if that takes little."""
+        """Return a form's value. One that was never reached is solved here, if that is quick."""
         assert self._findings is not None
         if (value := self._findings.stored(form)) is not None:
             return value
@@ -261,7 +261,7 @@ def _difference(position: Any, own: Expansion, form: Any, theirs: Expansion) -> 
 
 
 def _effects(expansion: Expansion) -> dict[Any, Move]:
-    """The moves by what they do. Their order and repeats do not count, nor the order of parts."""
+    """Key the moves by what they do. Order and repeats do not count, nor the order of parts."""
     return {
         (forms if len(forms) < 2 else frozenset(Counter(forms).items()), again, points): move
         for move in expansion.moves

@@ -97,7 +97,8 @@ class StoredMoves(MoveSource[P]):
         return moves
 
     def value(self, position: P) -> Any:
-        return self.value_at(self.node(position))
+        # This is the commonest call of all, so a game without symmetry takes a short cut.
+        return self.value_at(self.node(position) if self.rules else self.index.node(position))
 
     def move_codes(self, position: P) -> list[tuple[P, int]]:
         code_at = self.value_at

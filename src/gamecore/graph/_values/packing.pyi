@@ -7,10 +7,10 @@ _Codes = NDArray[np.uint32]
 BLOCK: int
 
 def pack(keys: _Keys, codes: _Codes | None) -> bytes:
-    """A segment of 1 to 65,536 keys, which must ascend strictly."""
+    """Return a segment of 1 to 65,536 keys, which must ascend strictly."""
 
 def unpack(segments: list[bytes], low: int, high: int, with_codes: bool) -> tuple[_Keys, _Codes]:
-    """The entries from `low` to `high`, both included, of one segment after another.
+    """Return the entries from `low` to `high`, both included, of one segment after another.
 
     A malformed segment raises ValueError.
     """

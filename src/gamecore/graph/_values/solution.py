@@ -202,7 +202,8 @@ class Solution(Solved[P], Mapping[P, Value]):
         >>> graph.solve(5, lambda n: [n - k for k in (1, 2) if k <= n]).grundy(5)
         2
         """
-        self._moves.value(position)  # An unknown position is refused before the long work.
+        if isinstance(self._store, PackedStore):
+            self[position]  # An unknown position is refused before the game is explored again.
         return int(self.grundy_values[self._moves.stored().node(position)])
 
     def counts(self) -> dict[Value, int]:

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 from gamecore._checks import brief
 from gamecore._machine import require_memory
 from gamecore.errors import InputError
-from gamecore.graph._nodes.digraph import UNCHECKED_BYTES, Codes, slices
+from gamecore.graph._nodes.digraph import UNCHECKED_BYTES, Codes
 from gamecore.graph._nodes.index import LEAST, MOST, Index, KeyIndex, Keys, P, integer_within
 from gamecore.graph._values.codes import count_codes
 from gamecore.graph._values.file import Description, close_file
-from gamecore.graph._values.table import PackedTable, table_of
+from gamecore.graph._values.table import SEGMENT_KEYS, PackedTable, table_of
 
 
 class Store(ABC, Generic[P]):
@@ -96,7 +96,7 @@ class ArrayStore(Store[P]):
         return self._codes
 
     def code_parts(self) -> Iterator[Codes]:
-        return (self._codes[part] for part in slices(self.size))
+        return (self._codes[i : i + SEGMENT_KEYS] for i in range(0, self.size, SEGMENT_KEYS))
 
     def sample(self, choose: Callable[[int], range]) -> Iterable[P]:
         return map(self._index.at, choose(self.size))
