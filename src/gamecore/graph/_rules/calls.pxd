@@ -23,9 +23,9 @@ cdef class RuleFunction:
     cdef object name, python
 
     # Any int64 is a valid result. -7 is only a rare one, after which Cython looks for an error.
-    cdef int64_t call(self, int64_t position, int64_t *out) except? -7 nogil
+    cdef inline int64_t call(self, int64_t position, int64_t *out) except? -7 nogil
     cdef int64_t call_python(self, int64_t position, int64_t *out) except? -7 with gil
-    cdef int64_t number(self, int64_t position) except? -7 nogil
+    cdef inline int64_t number(self, int64_t position) except? -7 nogil
     cdef int fail(self, int64_t position, int64_t result, bint returned) except -1 with gil
 
 
@@ -33,6 +33,7 @@ cdef class RuleFunction:
 cdef class MoveGenerator:
     cdef RuleFunction moves, terminal, canonical
 
-    cdef int64_t ending(self, int64_t position) except -2 nogil
-    cdef int64_t raw_moves(self, int64_t position, int64_t *out) except -1 nogil
-    cdef int64_t state(self, int64_t position, int64_t *out) except -3 nogil
+    cdef inline int64_t ending(self, int64_t position) except -2 nogil
+    cdef inline int64_t raw_moves(self, int64_t position, int64_t *out) except -1 nogil
+    cdef int check_mark(self, int64_t position, int64_t *out, int count, int i) except -1 nogil
+    cdef inline int64_t state(self, int64_t position, int64_t *out) except -3 nogil

@@ -88,12 +88,16 @@ cdef class MoveGenerator:
             self.moves.fail(position, count, True)
         for i in range(count):
             if out[i] == BLANK:
-                # It may be a real position. If so, a second call writes it over another number.
-                out[i] = ~BLANK
-                if self.moves.call(position, out) != count or out[i] != BLANK:
-                    self.moves.fail(position, count, True)
+                self.check_mark(position, out, <int>count, <int>i)
             out[MOST_MOVES + i] = BLANK  # The blank stretch moves on by one item for each move.
         return count
+
+    cdef int check_mark(self, int64_t position, int64_t *out, int count, int i) except -1 nogil:
+        """The mark may be a real position. If so, a second call writes it over another number."""
+        out[i] = ~BLANK
+        if self.moves.call(position, out) != count or out[i] != BLANK:
+            self.moves.fail(position, count, True)
+        return 0
 
     cdef inline int64_t state(self, int64_t position, int64_t *out) except -3 nogil:
         """Write the canonical next positions, and return the position's state."""
