@@ -8,8 +8,7 @@ from queue import Queue
 from threading import Event, Lock, Thread
 
 from gamecore import cli
-from gamecore.cli._endgame import add_folder
-from gamecore.cli._endgame.probe import add_syzygy
+from gamecore.cli._endgame import add_folder, add_syzygy
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser
 from gamecore.endgame._apps.uci import Engine

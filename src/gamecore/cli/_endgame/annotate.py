@@ -14,6 +14,7 @@ from gamecore._machine import usable_cores
 from gamecore._reading import display_name
 from gamecore._teaching.words import position_name
 from gamecore._writing import WholeFile
+from gamecore.cli._endgame import open_tables
 from gamecore.cli._endgame.files import ExpandWildcards
 from gamecore.cli._endgame.tables import run_build
 from gamecore.cli._exit import BAD_INPUT, OK, report
@@ -34,26 +35,23 @@ from gamecore.endgame._store.store import Store
 from gamecore.errors import InputError
 
 
-def add_command(parser: Parser) -> Parser:
-    annotate = parser.add_command(
-        "annotate",
-        "mark the moves of games that changed the result, and the only moves",
+def configure_annotate(parser: Parser) -> None:
+    parser.set_example(
         "gamecore endgame annotate games.pgn -o out.pgn\n"
-        "gamecore endgame annotate games.pgn --build --json",
-        run,
+        "gamecore endgame annotate games.pgn --build --json"
     )
-    annotate.add_input("games", nargs="+", action=ExpandWildcards, help="PGN files, or -")
-    annotate.add_encoding()
-    annotate.add_output("-o", "--output", help="write the annotated games into FILE")
-    annotate.add_argument("--build", action="store_true", help="build the missing tables first")
-    annotate.add_argument(
+    parser.set_defaults(run=run)
+    parser.add_input("games", nargs="+", action=ExpandWildcards, help="PGN files, or -")
+    parser.add_encoding()
+    parser.add_output("-o", "--output", help="write the annotated games into FILE")
+    parser.add_argument("--build", action="store_true", help="build the missing tables first")
+    parser.add_argument(
         "--men",
         type=int,
         choices=[5, 6],
         default=5,
         help="list and build missing tables of up to so many men (default: 5; six take hours)",
     )
-    return annotate
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -71,10 +69,6 @@ def run(arguments: argparse.Namespace) -> int:
     return BAD_INPUT if totals["broken"] else OK
 
 
-def _tables(arguments: argparse.Namespace) -> Tablebase:
-    return Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
-
-
 def _games(tables: Tablebase, arguments: argparse.Namespace) -> Iterator[tuple[str, AnnotatedGame]]:
     """Yield each game, with the name of its file."""
     for path in arguments.games:
@@ -86,7 +80,7 @@ def _build(arguments: argparse.Namespace, notes: IO[str]) -> None:
     for path in arguments.games:
         if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
             raise InputError("--build reads the games twice, so they must be in a file")
-    with _tables(arguments) as tables:
+    with open_tables(arguments) as tables:
         missing = Counter(name for _, game in _games(tables, arguments) for name in game.missing)
     if wanted := _list_missing(missing, arguments, notes):
         options = {"format": "syzygy", "threads": usable_cores(), "dry_run": False, "json": False}
@@ -100,7 +94,7 @@ def _annotate(
 ) -> tuple[Counter[str], Counter[str], Counter[str]]:
     missing, unjudged, totals = Counter[str](), Counter[str](), Counter[str]()
     with ExitStack() as stack:
-        games = _games(stack.enter_context(_tables(arguments)), arguments)
+        games = _games(stack.enter_context(open_tables(arguments)), arguments)
         output = stack.enter_context(WholeFile(arguments.output)) if arguments.output else None
         gap = ""  # what the last game lacks of the empty line that parts it from another file's
         for name, game in games:

@@ -8,11 +8,12 @@ from dataclasses import fields
 from gamecore._machine import usable_cores
 from gamecore._progress import listening, terminal_bar
 from gamecore._writing import write_file
+from gamecore.cli._endgame import open_tables
 from gamecore.cli._endgame.stats import with_dtz_hint
 from gamecore.cli._exit import OK, report
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._output import print_json
-from gamecore.endgame import MissingTableError, Tablebase
+from gamecore.endgame import MissingTableError
 from gamecore.endgame._bulk.finding import Filters, Finder
 from gamecore.endgame._draw.page import MOST_DIAGRAMS, page_svg
 
@@ -24,33 +25,30 @@ _KINDS = {
 }
 
 
-def add_command(parser: Parser) -> Parser:
-    find = parser.add_command(
-        "find",
-        "list the positions of an ending that pass some filters, one for each symmetry class",
+def configure_find(parser: Parser) -> None:
+    parser.set_example(
         "gamecore endgame find KRKB --zugzwang --svg page.svg\n"
-        "gamecore endgame find KQKR --outcome win --longest 5",
-        run,
+        "gamecore endgame find KQKR --outcome win --longest 5"
     )
-    find.add_argument("ending", help="a name such as KRPKR")
+    parser.set_defaults(run=run)
+    parser.add_argument("ending", help="a name such as KRPKR")
     for flag, meaning in _KINDS.items():
-        find.add_argument(f"--{flag}", action="store_true", help=meaning)
-    find.add_argument("--side", choices=["white", "black"], help="the side to move")
-    find.add_argument("--outcome", choices=["win", "draw", "loss"], help="for the side to move")
-    find.add_argument("--depth", type=_depths, metavar="PLIES", help="to mate: 21, 21-30 or 21-")
-    find.add_argument(
+        parser.add_argument(f"--{flag}", action="store_true", help=meaning)
+    parser.add_argument("--side", choices=["white", "black"], help="the side to move")
+    parser.add_argument("--outcome", choices=["win", "draw", "loss"], help="for the side to move")
+    parser.add_argument("--depth", type=_depths, metavar="PLIES", help="to mate: 21, 21-30 or 21-")
+    parser.add_argument(
         "--longest", type=whole_number(1), metavar="N", help="the N deepest, deepest first"
     )
-    find.add_argument("--dtz", action="store_true", help="measure depth to zeroing, not to mate")
-    find.add_argument(
+    parser.add_argument("--dtz", action="store_true", help="measure depth to zeroing, not to mate")
+    parser.add_argument(
         "--rule",
         action=argparse.BooleanOptionalAction,
         help="whether the fifty-move rule counts (default: yes, except for zugzwangs, cursed wins "
         "and depths to mate)",
     )
-    find.add_argument("--count", action="store_true", help="print only how many there are")
-    find.add_svg("a page of diagrams")
-    return find
+    parser.add_argument("--count", action="store_true", help="print only how many there are")
+    parser.add_svg("a page of diagrams")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -66,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _find(arguments: argparse.Namespace) -> int:
     arguments.white_to_move = arguments.side and arguments.side == "white"
     filters = Filters(*(getattr(arguments, field.name) for field in fields(Filters)))
-    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
+    tables = open_tables(arguments)
     finder = Finder(tables._store, arguments.ending, filters, usable_cores())
     count, drawn = 0, list[str]()
     if arguments.count and not arguments.svg:

@@ -3,10 +3,10 @@
 import argparse
 
 from gamecore._teaching.words import words_for
+from gamecore.cli._endgame import open_tables
 from gamecore.cli._exit import OK
 from gamecore.cli._options import Parser, whole_number
 from gamecore.cli._play import Match, play
-from gamecore.endgame import Tablebase
 from gamecore.endgame._apps.annotating import change_text
 from gamecore.endgame._apps.practice import Practice
 from gamecore.endgame._chess.position import Position
@@ -26,28 +26,25 @@ _PROSPECTS = {
 }
 
 
-def add_command(parser: Parser) -> Parser:
-    command = parser.add_command(
-        "play",
-        "practise an ending against the tables",
+def configure_play(parser: Parser) -> None:
+    parser.set_example(
         "gamecore endgame play KBNK\ngamecore endgame play KRKB --side black\n"
-        'gamecore endgame play "8/8/8/4k3/8/8/4P3/4K3 b"',
-        run,
+        'gamecore endgame play "8/8/8/4k3/8/8/4P3/4K3 b"'
     )
-    command.add_argument("start", nargs="+", metavar="ENDING|FEN", help="a name, or a position")
-    command.add_argument(
+    parser.set_defaults(run=run)
+    parser.add_argument("start", nargs="+", metavar="ENDING|FEN", help="a name, or a position")
+    parser.add_argument(
         "--side",
         choices=["white", "black"],
         help="yours (default: White in an ending, the side to move in a FEN)",
     )
-    command.add_argument(
+    parser.add_argument(
         "--seed", type=whole_number(0), metavar="N", help="picks the same start in an ending again"
     )
-    return command
 
 
 def run(arguments: argparse.Namespace) -> int:
-    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
+    tables = open_tables(arguments)
     white = arguments.side and arguments.side == "white"
     play(_ChessMatch(tables.practise(tidy(" ".join(arguments.start)), white, arguments.seed)))
     return OK

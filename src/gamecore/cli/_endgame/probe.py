@@ -9,6 +9,8 @@ from itertools import chain, islice
 
 from gamecore._reading import display_name
 from gamecore._writing import write_file
+from gamecore.cli._endgame import EXAMPLE, open_tables
+from gamecore.cli._endgame.files import ExpandWildcards
 from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json
@@ -25,18 +27,23 @@ _LIKE_FEN = re.compile(
 )
 
 
-def add_syzygy(parser: Parser) -> None:
-    parser.add_argument(
-        "--syzygy",
-        action="append",
-        default=[],
-        metavar="DIR",
-        help="another folder of Syzygy files; may be given more than once",
+def configure_probe(parser: Parser) -> None:
+    parser.set_example(f"{EXAMPLE}\ngamecore endgame probe positions.epd --json")
+    parser.set_defaults(run=run)
+    parser.add_input(
+        "position",
+        nargs="+",
+        action=ExpandWildcards,
+        metavar="FEN|FILE",
+        help="a FEN, files of FEN or EPD lines, or -",
     )
+    parser.add_encoding()
+    parser.add_svg("the board and its best moves")
+    parser.add_output("--pgn", help="write the lines to mate into FILE")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
+    tables = open_tables(arguments)
     source = " ".join(arguments.position)
     # A FEN, or a name with spaces, comes as several words if it was typed without quotes.
     if not os.path.exists(source) and os.path.isfile(arguments.position[0]):

@@ -3,15 +3,27 @@
 import argparse
 
 from gamecore._writing import write_file
+from gamecore.cli._endgame import open_tables
 from gamecore.cli._exit import OK
+from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json, value_fields
 from gamecore.endgame import MissingTableError, Tablebase
 from gamecore.endgame._draw.chart import chart_svg, chart_text
 from gamecore.errors import LimitError
 
 
+def configure_stats(parser: Parser) -> None:
+    parser.set_example("gamecore endgame stats KQKR")
+    parser.set_defaults(run=run)
+    parser.add_argument("ending", help="a name such as KQKR")
+    parser.add_argument(
+        "--dtz", action="store_true", help="by distance to zeroing, under the fifty-move rule"
+    )
+    parser.add_svg("the chart")
+
+
 def run(arguments: argparse.Namespace) -> int:
-    tables = Tablebase(arguments.dir, keep=True, syzygy=arguments.syzygy)
+    tables = open_tables(arguments)
     if arguments.dtz:
         return _run_dtz(tables, arguments)
     try:

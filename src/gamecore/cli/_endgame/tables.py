@@ -24,57 +24,48 @@ _ENDINGS_HELP = (
 )
 
 
-def add_commands(parser: Parser) -> list[Parser]:
-    build = parser.add_command(
-        "build",
-        "build and store the tables that are missing",
-        "gamecore endgame build KRPKR\ngamecore endgame build 5 --format syzygy --dir tables",
-        run_build,
+def configure_build(parser: Parser) -> None:
+    parser.set_example(
+        "gamecore endgame build KRPKR\ngamecore endgame build 5 --format syzygy --dir tables"
     )
-    build.add_argument("endings", nargs="+", metavar="ENDING", help=_ENDINGS_HELP)
-    build.add_argument(
+    parser.set_defaults(run=run_build)
+    parser.add_argument("endings", nargs="+", metavar="ENDING", help=_ENDINGS_HELP)
+    parser.add_argument(
         "--dry-run", action="store_true", help="only show the tables, their memory, disk and time"
     )
+    _add_threads(parser)
+    _add_format(parser, "gct")
 
-    listing = parser.add_command(
-        "list", "show the stored tables", "gamecore endgame list", run_list
-    )
 
-    verify = parser.add_command(
-        "verify",
-        "check the checksums of stored tables, and their values against their children",
-        "gamecore endgame verify KRPKR",
-        run_verify,
-    )
-    verify.add_argument(
+def configure_list(parser: Parser) -> None:
+    parser.set_example("gamecore endgame list")
+    parser.set_defaults(run=run_list)
+    _add_format(parser, "both")
+
+
+def configure_verify(parser: Parser) -> None:
+    parser.set_example("gamecore endgame verify KRPKR")
+    parser.set_defaults(run=run_verify)
+    parser.add_argument(
         "endings", nargs="*", metavar="ENDING", help=f"{_ENDINGS_HELP} (default: all stored)"
     )
-    verify.add_argument(
-        "--samples",
-        type=whole_number(0),
-        default=1000,
-        metavar="N",
-        help="positions of each table to check move by move (default: 1000)",
-    )
-    verify.add_argument(
+    text = "positions of each table to check move by move (default: 1000)"
+    parser.add_argument("--samples", type=whole_number(0), default=1000, metavar="N", help=text)
+    parser.add_argument(
         "--quick", action="store_true", help="do not solve each table again to compare every value"
     )
+    _add_threads(parser)
+    _add_format(parser, "both")
 
-    for command in (build, verify):
-        command.add_argument(
-            "--threads",
-            type=whole_number(1),
-            default=usable_cores(),
-            metavar="N",
-            help="threads to use (default: one for each core)",
-        )
-    for command, default in (build, "gct"), (listing, "both"), (verify, "both"):
-        command.add_argument(
-            "--format",
-            choices=list(FORMATS),
-            help=f"gct for depth to mate, syzygy for the fifty-move rule (default: {default})",
-        )
-    return [build, listing, verify]
+
+def _add_threads(parser: Parser) -> None:
+    cores, text = usable_cores(), "threads to use (default: one for each core)"
+    parser.add_argument("--threads", type=whole_number(1), default=cores, metavar="N", help=text)
+
+
+def _add_format(parser: Parser, default: str) -> None:
+    text = f"gct for depth to mate, syzygy for the fifty-move rule (default: {default})"
+    parser.add_argument("--format", choices=list(FORMATS), help=text)
 
 
 def run_build(arguments: argparse.Namespace) -> int:
