@@ -6,10 +6,12 @@ import mmap
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable
-from queue import SimpleQueue
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gamecore._checks import whole_number
+
+if TYPE_CHECKING:
+    from queue import SimpleQueue
 
 MOST_THREADS = 256
 _PIECES_PER_THREAD = 4
@@ -34,17 +36,21 @@ class Workers:
 
     def __init__(self, threads: int) -> None:
         self.threads = checked_threads(threads)
-        self._tasks: SimpleQueue[_Task | None] = SimpleQueue()
         self._pool: list[threading.Thread] = []
         self._most_in_pool = 0
 
     def __enter__(self) -> Workers:
-        self._tasks, self._most_in_pool = SimpleQueue(), self.threads - 1
+        if self.threads > 1:
+            from queue import SimpleQueue  # scripts/sah.py has one thread, and must start quickly.
+
+            self._tasks: SimpleQueue[_Task | None] = SimpleQueue()
+            self._most_in_pool = self.threads - 1
         return self
 
     def __exit__(self, *_: object) -> None:
         self._most_in_pool = 0
-        self._tasks.put(None)
+        if self._pool:
+            self._tasks.put(None)
         while self._pool:
             self._pool.pop().join()
 
@@ -54,6 +60,8 @@ class Workers:
         Each thread takes the next item until none is left. An item lasts about a millisecond, and
         waking a thread for each would cost a good part of that.
         """
+        if not self._most_in_pool:
+            return [work(item) for item in items]
         waiting = deque(enumerate(items))
         results: dict[int, _Result] = {}
 
