@@ -1,5 +1,8 @@
 # The sets W that decide a board of even distance, and their recurrence.
 #
+# A and B race to each other's start, and A moves first. At an even distance B wins only by stepping
+# onto A in the middle layer, halfway between the starts, which earns a jump.
+#
 # Take a cell a on a shortest path, k steps from A's start and before the middle. W(a), called
 # `catchers` here, holds the cells k steps from B's start from which B can make sure of stepping
 # onto A in the middle, when A is on a and to move. In the middle layer W(a) = {a}. Further out, B
@@ -178,7 +181,8 @@ cdef inline int propagate_sets(
     """Give each new cell on A's side the intersection of up(W) over the old cells that it touches.
 
     `old` and `new` hold one set for each slot. Returns the slot of a new cell whose intersection
-    came out empty, or NOT_FOUND. From such a cell A gets past B, wherever B stands.
+    came out empty, or NOT_FOUND. From such a cell A gets past B, wherever B stands. The loop does
+    not stop there: all of `new` is filled in any case.
     """
     cdef int index = 0, filled = 0, emptied = NOT_FOUND, handled, slot
     cdef Interval catchers, listed

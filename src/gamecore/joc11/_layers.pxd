@@ -20,9 +20,10 @@
 # right of 2 is the cell behind 3, which belongs to the previous layer.
 #
 # Invariant. A layer lists its cells in the cyclic order in which a curve round the visited region
-# meets them, clockwise for someone who looks along the headings. A cell's position in that list is
-# its slot. docs/joc11.md proves that on the shortest paths the neighbours of consecutive slots are
-# consecutive in the next layer, which lets _arcs.pxd store a set of cells as an interval of slots.
+# meets them, from left to right for someone who looks along the headings. That is called clockwise,
+# as it is round the start of a BFS. A cell's position in the list is its slot. docs/joc11.md proves
+# that on the shortest paths the neighbours of consecutive slots are consecutive in the next layer,
+# which lets _arcs.pxd store a set of cells as an interval of slots.
 #
 # Loop. `expand` and `trace_back` both go through the old runs in order, and look left, ahead and
 # right, which keeps the order. `expand` takes the open cells: it is a step of BFS. `trace_back`
@@ -41,7 +42,9 @@ cdef enum:
     FROM_A = 0x40
     FROM_B = 0x80
     ON_PATH = 0x10  # This bit is added to the mark of a cell that `trace_back` has taken.
-    MIDDLE = 0x08  # This value replaces the mark of a cell in the middle layer.
+    # This replaces the mark of a cell in the layer where the two searches meet, from which the
+    # trace back starts. It equals no mark, so the cell cannot be taken again.
+    MIDDLE = 0x08
 
 
 cdef enum:
@@ -56,7 +59,7 @@ cdef struct Grid:
 
 
 cdef struct Run:
-    int cell  # the first one
+    int cell  # the number of the run's first cell
     short heading
     short length  # No diagonal is longer than a side of the board, so 15 bits are enough.
 
@@ -212,6 +215,7 @@ cdef inline int _known_slot(
         return NOT_FOUND
     # Edges do not cross, so a cell that is met again is either the newest, in slot width - 1, or
     # the very first, reached after a full turn round the ring. That one is reported as `width`.
+    # The comparison is 1 or 0, and so chooses between the two.
     return <int>builder.width - (cell == newest)
 
 

@@ -1,11 +1,16 @@
 """Scans an ending for the positions that pass the filters of `find`.
 
-The scan goes through the table word by word (_index/indexing.pxd). It starts with the bitboard of
-the squares where Black's king is legal, and each filter clears bits, so most tests handle 64
-positions at once. Results and moves are tested on WDL sets (moves.pxd), which `find_results` makes
-from the scores. Only the positions that remain are looked up singly, for their depth.
+Layout. A word (_index/indexing.pxd) is 64 positions that differ only in the square of Black's king,
+so a set of them is a bitboard. A word's WDL sets (moves.pxd) are three of those: the legal, the not
+won and the lost positions. `find_results` makes them from the scores. A target is a table that is
+looked up, such as the one that a move leads into. filters.pyi describes the filters.
 
-Positions that are equal up to symmetry, or up to the order of identical men, are reported once.
+Invariant. Positions that are equal up to symmetry, or up to the order of identical men, are
+reported once.
+
+Loop. The scan goes through the table word by word. It starts with the bitboard of the squares where
+Black's king is legal, and each filter clears bits, so the tests of results and moves handle 64
+positions at once. Only the positions that remain are looked up singly, in `flags` and `depths`.
 """
 
 from libc.stdint cimport int64_t, uint64_t, uint8_t
@@ -63,6 +68,8 @@ def find_results(
             for place in range(64):
                 word = 64 * block + place
                 results[3 * word] = legal[place]
+                # `no_win` is a winning score that counts as not won. A loss has no such exception,
+                # so it is given 0, which is below the bound anyway.
                 results[3 * word + 1] = legal[place] & below(table + 64 * word, first_win, no_win)
                 results[3 * word + 2] = legal[place] & below(table + 64 * word, last_loss + 1, 0)
 
@@ -119,6 +126,7 @@ cdef inline void tally_move(
     `after` has the opponent's results, by the square of Black's king before the move. `starts` has
     the squares of that king which allow the move. `plain` is false for an underpromotion.
     """
+    # A win is kept if the opponent then loses, and a draw if the opponent does not then win.
     cdef uint64_t keeps = starts & (tally.won & after.lost | tally.drawn & after.not_won)
     tally.kept_twice |= tally.kept & keeps
     tally.kept |= keeps
@@ -149,6 +157,7 @@ cdef void tally_black_king(MoveTables tables, const int* squares, MoveTally* tal
             ends.lost |= taken.lost & square
     for file in range(-1, 2):
         # A king on the a-file cannot go west, nor one on the h-file east: the shift would wrap.
+        # The constant is the a-file, and shifted by 7 it is the h-file.
         starts = ~(0x0101010101010101ULL << 7 * (file > 0) if file else 0)
         for rank in range(-1, 2):
             by = 8 * rank + file
@@ -172,6 +181,7 @@ cdef void tally_moves(MoveTables tables, int* squares, int side, MoveTally* tall
         if is_double_push(tables.shape, move.mover, start, move.end):
             after = after_double_push(tables, squares, side, move.mover, after)
         squares[move.mover] = start
+        # Black's king blocks the move if it stands on a square that the mover passes.
         tally_move(tally, after, ~BETWEEN[start][move.end], not PAWN < move.promotion < QUEEN)
     if side == BLACK:
         tally_black_king(tables, squares, tally)
@@ -190,6 +200,7 @@ cdef uint64_t key_of(
     cdef uint64_t key = 0
     for man in range(men):
         piece = shape.piece[man] if man < shape.men else KING + KINDS
+        # Swapping the colours gives the other side's piece, and XOR with 56 flips its rank.
         placed[man] = (piece + KINDS * swap_colours) % (2 * KINDS) * 64
         placed[man] += IMAGE[symmetry][squares[man] ^ 56 * swap_colours]
         at = man
@@ -298,11 +309,14 @@ cdef class FilterScan:
         cdef const Shape* shape = &self.layout.shape
         cdef WdlSets other = wdl_sets_in(&self.null_move.target, squares)
         cdef uint64_t both_lose = own.lost & other.lost
+        # `other` has the opponent's results if it had to move. So passing would save a loss where
+        # those are not won, and would turn a loss or a draw into a win where they are lost.
         kings &= own.lost & other.not_won | own.not_won & other.lost
         if not self.equal_men:
             return kings
-        # With equal men, each zugzwang occurs again with the colours swapped. Keep the one that
-        # Black loses when it is to move. If whoever moves loses, keep the one with the lesser key.
+        # If both sides have the same men, each zugzwang occurs again with the colours swapped. Keep
+        # the one that Black loses when it is to move. If whoever moves loses, keep the one with the
+        # lesser key.
         kings &= other.lost if self.side == WHITE else own.lost
         both_lose &= kings
         while both_lose:

@@ -16,7 +16,9 @@
 # bitboard of such squares. The other indexed men, fixed within a block, are the outer men.
 #
 # A slice (pawn slice) is all the blocks with one placement of the pawns. Only a pawn move or a
-# capture leaves a slice, and none returns to it. An ending without pawns is a single slice.
+# capture leaves a slice, and none returns to it. An ending without pawns is a single slice. The
+# moves that leave a slice are its exits, and all others are called quiet, so a pawn push is not a
+# quiet move here. A block's neighbours are the blocks that its quiet moves lead to.
 #
 # Symmetry shortens the index. Without pawns the table is folded: White's king is mapped into the
 # triangle a1-d1-d4, so its digit has 10 values. If it stands on the diagonal, a position and its
@@ -57,7 +59,7 @@ cdef inline Py_ssize_t locate(const Shape* shape, const int* squares, int* symme
     """Return the word of the indexed men on `squares`, and set the symmetry that maps them to it.
 
     Black's king on square s is then at offset 64 * word + IMAGE[symmetry][s]. The word is negative
-    if the layout leaves that slice out.
+    if the layout leaves that slice out. _chess/geometry.pxd numbers the symmetries.
     """
     cdef Py_ssize_t word = 0
     cdef int man, first = shape.pawns
@@ -81,6 +83,7 @@ cdef inline uint64_t place_block(const Shape* shape, Py_ssize_t block, int* squa
     cdef uint64_t occupied = 0
     cdef int man
     for man in range(shape.men - 2, shape.pawns - 1, -1):
+        # Take the lowest digit in base 64. What is left after the last one is the slice.
         squares[man] = block & 63
         block >>= 6
     if shape.folded:
@@ -111,6 +114,7 @@ cdef inline uint64_t legal_squares(const Shape* shape, const int* squares, int s
         start = squares[man]
         attacks = ATTACKS[shape.piece[man]][start]
         if side == WHITE:
+            # Each indexed man hides the squares behind him from a sliding piece.
             for other in range(shape.men):
                 attacks &= ~BEHIND[start][squares[other]]
             legal &= ~attacks
@@ -146,6 +150,7 @@ cdef inline int copies_on_board(const Shape* shape, const int* squares) noexcept
         return 4 if on_diagonal(squares[0]) else 8
     for pawn in range(shape.pawns):
         mirror_image = mirror_image * 64 + IMAGE[FLIP_FILES][squares[pawn]]
+    # The mirror image needs no mirroring to reach the slice only if it is the same placement.
     return 1 + (shape.slice_of[mirror_image] & 1)
 
 

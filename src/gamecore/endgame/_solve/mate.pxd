@@ -1,9 +1,14 @@
 # Depth to mate within one slice: how a block is initialised, advanced by a ply, and finished.
 # _index/indexing.pxd defines the terms, and _index/score.pxd the scores.
 #
-# Ply 2n finds the positions lost in n moves, and ply 2n - 1 those won in n moves, for both sides. A
-# position is won if a quiet move reaches one that was lost at the ply before. It is lost if no
-# quiet move reaches one that is still not won, and no exit draws or wins.
+# Layout. Each side to move has a MateSide: its scores, and sets with a bit for each position.
+#
+# Invariant. After ply p, `unwon` lacks exactly the illegal positions and those won within p plies.
+#
+# Loop. Ply 2n finds the positions lost in n moves, and ply 2n - 1 those won in n moves, for both
+# sides. An exit is a capture or a pawn move, and leaves the slice; any other move is quiet. A
+# position is won if a quiet move reaches one that was lost at the ply before. It is lost if no exit
+# draws or wins and it has no escape, which is a quiet move to a position that is still not won.
 #
 # Exits complicate this, since they have every distance. Each score starts as that of the best exit
 # (exits.pxd), and an exit takes effect only when the plies reach its distance: until then a quiet
@@ -11,9 +16,10 @@
 # an exit. So a ply without changes does not end the solving. Instead each function returns the last
 # ply that it knows to have work, or at most 0 if it knows of none.
 #
-# A ply writes only to its own block, apart from dirty marks for the next ply. Odd plies read
-# `just_lost` of other blocks and write `unwon`, and even plies do the reverse. So the blocks of one
-# ply can be done in any order, by any threads.
+# A block that changes marks its neighbours dirty, and the next ply looks at the quiet moves of only
+# those (predecessors.pxd). Apart from these marks, the work on a block writes only to that block.
+# Odd plies read `just_lost` of other blocks and write `unwon`, and even plies do the reverse. So
+# the blocks of one ply can be done in any order, by any threads.
 from libc.stdint cimport uint64_t, uint8_t
 
 from gamecore._native.intrinsics cimport lowest_bit
@@ -84,6 +90,7 @@ cdef inline int init_mate_block(
         row = scores_select(legal, scores_load(own.scores + 64 * word), scores_splat(DRAW))
         scores_store(own.scores + 64 * word, row)
         own.unwon[word] = legal
+        # These score below DRAW: every exit loses, or there is none and the score is 0.
         own.may_lose[word] = ~scores_above(row, DRAW - 1)
         due = next_win(row, legal)
         own.win_due[word], own.loss_due[word] = due, NEVER
@@ -114,6 +121,7 @@ cdef inline int find_wins(
         find_predecessors(slice, side, block, other.just_lost, other.has_just_lost, unwon, reached)
         for rank in range(8):
             new = lanes_and(lanes_load(unwon + 8 * rank), reached[rank])
+            # `lanes_nonzero` gives a bit for each file, which makes one rank of `places`.
             if lanes_nonzero(new):
                 places |= <uint64_t>lanes_nonzero(new) << 8 * rank
                 lanes_store(&found[8 * rank], new)
@@ -136,6 +144,7 @@ cdef inline int find_wins(
         last_due = max(last_due, 0 if next_due == NEVER else 2 * next_due - 1)
     if not changed:
         return last_due
+    # `~ply & 1` is the parity of the next ply.
     mark_dirty(slice, side ^ 1, block, sides[side ^ 1].dirty[~ply & 1])
     return max(last_due, ply + 1)
 
@@ -172,6 +181,7 @@ cdef inline int find_losses(
     cdef bint searched = own.dirty[0][block]
     own.dirty[0][block] = own.has_just_lost[block] = False
     if searched:
+        # An early stop means that every position still has an escape, so nothing is new.
         searched = not find_predecessors(
             slice, side, block, sides[side ^ 1].unwon, NULL, may_lose, reached
         )
@@ -197,14 +207,16 @@ cdef inline int find_losses(
                 decided = no_escape[place] & scores_equal(row, lost_in(0))
                 decided &= sides[side ^ 1].unwon[64 * block + place]
                 row = draw_stalemates(slice, side, 64 * block + place, decided, row)
+            # A loss's score is its number of moves, so the maximum is the slower loss.
             row = scores_select(no_escape[place], scores_max(row, scores_splat(moves)), row)
             scores_store(rows + 64 * place, row)
         # Among the positions outside `may_lose`, a score below DRAW is a final loss.
         decided = own.unwon[64 * block + place] & ~may_lose[place]
         just_lost[place] = decided & scores_equal(row, moves)
         changed |= just_lost[place]
-        # These have no quiet escape, but hold out longer by an exit. For a loss, `scores_before`
-        # gives BEST - score, so the highest of those belongs to the nearest loss.
+        # These have no quiet escape, but hold out longer by an exit. The least of their scores is
+        # wanted, and vectors offer only a maximum. `scores_before` turns a loss into BEST - score,
+        # which reverses the order.
         later = decided & scores_above(row, moves) & ~scores_above(row, DRAW - 1)
         if later:
             row = scores_select(later, scores_before(row), scores_splat(0))

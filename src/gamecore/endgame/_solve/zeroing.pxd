@@ -1,12 +1,19 @@
 # Distance to zeroing within one slice: how a block is initialised, and advanced by a ply.
 # _index/indexing.pxd defines the terms, and _index/score.pxd the scores.
 #
-# Every exit resets the halfmove clock, so only its WDL value matters. An exit that wins or loses
-# counts as 1 ply, and one that is a cursed win or a blessed loss as 101. Exits therefore take
-# effect at just those two plies. All other plies work on sets alone, and scores are written but
-# never read, which is why they need not be in memory (see `record`).
+# An exit is a capture or a pawn move, and leaves the slice; any other move is quiet. Every exit
+# resets the halfmove clock, so only its WDL value matters. An exit that wins or loses counts as 1
+# ply, and one that is a cursed win or a blessed loss as 101. Exits therefore take effect at just
+# those two plies. Plies, and exits, that lie beyond ply 100 are called late.
 #
-# Unlike with depth to mate, any ply can have both losses and wins, so ply p takes two rounds:
+# Layout. Each side to move has a ZeroingSide: sets with a bit for each position, and flags for each
+# block. The plies work on these alone. The slice's own scores are written but never read, so they
+# need not be in memory, and may go to a log instead, the journal (journal.pxd).
+#
+# Invariant. After ply p, `unwon` lacks exactly the illegal positions and those won within p plies.
+#
+# Loop. Unlike with depth to mate, any ply can have both losses and wins. So ply p takes two rounds,
+# each a pass over the slice's blocks:
 #
 #   losses   no quiet move reaches a position that is not won by ply p - 1, and no exit saves it
 #   wins     a quiet move reaches a position that was lost at ply p - 1
@@ -15,9 +22,11 @@
 # mates, ply 0. The round of the wins of ply 1 then also takes the exits, in `take_first_exits`.
 # Results after ply 100 are cursed or blessed, and whatever is never decided is a draw.
 #
-# A round writes only to its own block, apart from dirty marks for later rounds. Rounds of losses
-# read `unwon` of other blocks, and rounds of wins read the `lost` of the ply before. Neither is
-# written by the round that reads it, so blocks can be done in any order, by any threads.
+# A block that changes marks its neighbours dirty, and later rounds look at the quiet moves of only
+# those (predecessors.pxd). Apart from these marks, the work on a block writes only to that block.
+# Rounds of losses read `unwon` of other blocks, and rounds of wins read the `lost` of the ply
+# before. Neither is written by the round that reads it, so blocks can be done in any order, by any
+# threads.
 #
 # Functions that take a `journal` work for the side to move `journal.side`. Those that return a bint
 # say whether they decided any position.
@@ -71,7 +80,7 @@ cdef inline void record_once(
     const Slice* slice, JournalBuffer* journal, Py_ssize_t block, int ply, Score score,
     uint64_t places, const uint64_t* found,
 ) noexcept nogil:
-    """Do the work of `record` for one block, without its identical counterpart."""
+    """Do the work of `record` for the given block alone."""
     cdef Score* rows = slice.table[journal.side]
     cdef uint64_t* plane
     cdef int place
@@ -100,8 +109,9 @@ cdef inline void record(
     """Give `score` to the positions `found` in a block, whose non-empty words are at `places`.
 
     With the scores in memory, it goes there, and also to the journal if the ply is late. Otherwise
-    it goes to the journal, and to its WDL value's set for later slices' pushes to read. The block
-    with the identical pair exchanged gets the same.
+    it goes to the journal, and to its WDL value's set for later slices' pushes to read. If two
+    outer pieces are identical, the block in which they are exchanged is not solved, and gets the
+    same record (see predecessors.pxd).
     """
     if places:
         record_once(slice, journal, block, ply, score, places, found)
@@ -187,8 +197,9 @@ cdef inline int init_zeroing_block(
         losing = legal[place] & ~scores_above(row, MOST_FOR_LOSS)
         late |= legal[place] & ~(won | losing | in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW))
         own.may_lose[64 * block + place] = losing
-        # `lost[1]` is not needed before ply 1, so it carries two sets to `find_first_losses`: the
-        # wins by an exit, and the positions with no exit. Only the latter are in `may_lose`.
+        # `lost[1]` is not needed before ply 1, so it carries the union of two sets to
+        # `find_first_losses`: the wins by an exit, and the positions with no exit, which score 0.
+        # `may_lose` tells them apart, since only the latter are in it.
         own.lost[1][64 * block + place] = won | losing & scores_equal(row, 0)
         row = scores_load(exits[0] + 64 * place)
         drawn[place] = legal[place] & in_range(row, MOST_FOR_BLESSED, MOST_FOR_DRAW)
@@ -368,6 +379,7 @@ cdef inline bint mark_wins(
     if not places:
         return False
     for rank in range(8):
+        # This byte of `places` is 0 if nothing was found with the last man on that rank.
         if <uint8_t>(places >> 8 * rank):
             remove(own.unwon + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
             remove(own.may_lose + 64 * block + 8 * rank, lanes_load(found + 8 * rank))
@@ -402,6 +414,7 @@ cdef inline bint find_zeroing_wins(
     cdef uint64_t* unwon = own.unwon + 64 * block
     cdef uint64_t[64] found
     cdef Lanes[8] reached
+    # `~ply & 1` is the parity of the ply before.
     cdef int rank, before = ~ply & 1
     cdef bint changed = False
     if ply == 1:

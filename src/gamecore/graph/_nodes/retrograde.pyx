@@ -1,15 +1,25 @@
 """Retrograde analysis and its helpers, over a graph in compressed sparse row (CSR) form.
 
-Nodes are int32 numbers. The neighbours of node n are `items[offsets[n] : offsets[n + 1]]`, where
-the items are its children or its parents. codes.pxd defines codes and states.
+Layout. Nodes are int32 numbers. The neighbours of node n are `items[offsets[n] : offsets[n + 1]]`,
+where the items are its children or its parents. A value is a code (codes.pxd): 0 for a draw, 2p + 1
+for a loss in p plies, and 2p + 2 for a win. A node's state is the count of its moves that are not
+yet known to lose, and becomes minus its code once the node is settled.
 
-`propagate` is a breadth-first search backwards from the won and lost ends. Its invariant is that
-the queue holds every settled node once, in order of plies. So the first winning move that a parent
-hears of is its fastest, and the last losing move its slowest. A node that is never settled is a
-draw. `sweep` gives the same values without reversed moves, if every move leads to a later node.
+Invariant. The queue of `propagate` holds each node that is known to be won or lost once, in order
+of plies. So the first winning move that a parent hears of is its fastest, and the last losing move
+its slowest.
 
-Each call does a bounded slice of the work, so that Ctrl-C is heard between calls. The stub says
-what each function takes and returns.
+Loop. `propagate` is a breadth-first search backwards from the won and lost ends: it takes a node
+from the queue, and tells each of its parents. A node that is never settled is a draw. `sweep` gives
+the same values without reversed moves, if every move leads to a later node.
+
+The other functions serve two jobs. `count` and `scatter` are the passes of a counting sort, which
+groups edges by node to make the CSR form. Their `_blocks` forms first sort by the nodes' high bits,
+so that the final sort stays within the cache. `topological_sort` and `mex` give the Grundy values
+of a graph without cycles.
+
+Each call does a bounded slice of the work, so that Ctrl-C is heard between calls. retrograde.pyi
+says what each function takes and returns.
 """
 
 from libc.stdint cimport int8_t, int32_t, uint8_t
@@ -90,6 +100,7 @@ cdef inline Py_ssize_t settle(
     Otherwise its count drops by one. None of this is predictable, so it is done without branches.
     """
     cdef int32_t state = states[parent]
+    # `~code & 1` is 1 for a win, whose code is even.
     cdef int32_t settled = (state > 0) & ((~code & 1) | (state == 1))
     state -= state > 0
     # -settled is all ones or all zeros, so this stores -code if settled, and otherwise `state`.
@@ -125,8 +136,10 @@ def propagate(
             for edge in range(first, last):
                 tail = settle(parents[edge], code, &states[0], &queue[0], tail)
             work += 1 + last - first
+            # These parents reach the node by a move that keeps the turn. So the outcome is the same
+            # for them, one ply later, which adds 2 to the node's code.
             if again_offsets is not None:
-                code = 2 - states[node]  # The mover stays, so only the plies grow.
+                code = 2 - states[node]
                 for edge in range(again_offsets[node], again_offsets[node + 1]):
                     tail = settle(again_parents[edge], code, &states[0], &queue[0], tail)
                     work += 1

@@ -1,12 +1,19 @@
 """Grundy values of a game whose moves leave independent parts, by depth-first search.
 
 A move's value is the XOR of its parts' values, and a position's is the mex of its moves' values:
-the least number that none of them has. The dict `known` is the transposition table. It maps a
-solved position to its value, and a position on the current path to None, which reveals a cycle.
+the least number that none of them has.
 
-The search keeps its own stack, so a game may be deeper than Python's. Each position on the path has
-a `Frame` with the moves that still wait for a part's value. When the frames grow too large, the
-oldest are dropped, and their moves are asked for again when the search returns to them.
+Layout. The dict `known` is the transposition table. It maps a solved position to its value, and a
+position on the current path to None, which reveals a cycle. A game of heaps cannot have one, so its
+path is not entered there. The search keeps its own stack, so a game may be deeper than Python's.
+Each position on the path has a `Frame` with the moves that still wait for a part's value.
+
+Invariant. A value in `known` is final. Each position on the path is an unsolved part of a move of
+the one before it.
+
+Loop. `descend` takes the last position of the path. If one of its moves has an unsolved part, that
+part joins the path. Otherwise the position gets its mex and leaves the path. When the frames grow
+too large, the oldest are dropped, and their moves are asked for again when the search returns.
 
 These loops call the user's code, so they hold the GIL.
 """
@@ -31,7 +38,7 @@ cdef enum:
     FRAME_WEIGHT = 64
     MOST_SHOWN = 8
 
-cdef object END = object()
+cdef object END = object()  # This closes a list of parts, and equals no position.
 
 
 cdef inline bint raised_by_user(error):
@@ -40,7 +47,7 @@ cdef inline bint raised_by_user(error):
 
 
 cdef inline find(dict known, position):
-    """The value, or None. A position on the path is in `known` with None."""
+    """Return the position's value, or None if it is unsolved, whether on the path or not."""
     cdef PyObject *found
     try:
         found = PyDict_GetItemWithError(known, position)
@@ -62,7 +69,7 @@ cdef class Frame:
     # `pending` has been read up to `place`, and `total` is the XOR of that move's parts so far.
     cdef Py_ssize_t place, total, weight
     cdef uint64_t small_values  # Bit v is set if a move has the value v, for v below 64.
-    cdef set large_values
+    cdef set large_values  # This has the moves' other values, and is None until there is one.
 
     cdef inline int reach(self, Py_ssize_t value) except -1:
         if value < 64:
@@ -104,9 +111,10 @@ cdef class SplittingRule:
     cdef Py_ssize_t limit, most_moves, fresh, steps
 
     def __cinit__(self, moves, canonical, Py_ssize_t limit, check_heaps=None, too_many=None):
-        """With `check_heaps`, positions are sizes and parts must be smaller, so nothing recurs.
+        """With `check_heaps`, positions are sizes of heaps, and a move must leave smaller ones.
 
-        It is called with the heap and any move that is not plainly so, and gives the parts.
+        A move that is a smaller size, or a list or tuple of them, is taken as it is. Any other goes
+        to `check_heaps(heap, move)`, which returns its parts or raises.
         """
         self.moves, self.canonical, self.check_heaps = moves, canonical, check_heaps
         self.limit, self.most_moves = limit, _checks.moves_allowed(limit)

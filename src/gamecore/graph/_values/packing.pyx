@@ -1,15 +1,21 @@
 """Packs ascending keys and their codes into segments, as docs/solution-format.md lays them out.
 
-A segment is a header, an index of its blocks, a stream of bits and some zero padding. The index has
-each block's first key and the bit at which it starts, so a lookup decodes one block of 128 keys.
+Layout. A segment is a header, an index of its blocks, a stream of bits and some zero padding. The
+header has the number of keys and the width of a code, which is the same for the whole segment. The
+index has every block's first key, and then the bit of the stream at which each block starts. So a
+lookup decodes one block of 128 keys.
 
-The stream is delta coded, least significant bit first. Keys ascend strictly, so the gap to the next
-key is at least 1, and its leading 1 bit is left out. After each key's code come 6 bits for the
-length of the rest of the gap, and then that rest.
+The stream is delta coded, least significant bit first. A block is its first key's code and then,
+for each later key, the gap from the key before and the code. A gap is stored as 6 bits for its
+length, and then that many of its bits: all that are below its leading 1.
 
-Bits are read and written through unaligned 8-byte words. Up to 7 bits of a word belong to what came
-before, so one access moves at most MOST_AT_ONCE bits, and a longer entry is split. The decoder
-reads from files, so it checks every offset against the end of the stream.
+Invariant. Keys ascend strictly, so every gap has a leading 1. The decoder reads from files, so it
+checks every offset against the end of the stream.
+
+Loop. Bits are read and written through unaligned 8-byte words. Up to 7 bits of a word belong to
+what came before, so one access moves at most MOST_AT_ONCE bits, and a longer entry is split. The
+encoder writes a gap with the code after it, and the decoder reads a code with the gap after it. A
+block's last key has no such gap, so what is read in its place is not used.
 """
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
@@ -28,7 +34,7 @@ cdef enum:
     HEAD = 8
     INDEX_ENTRY = 12
     LENGTH_BITS = 6
-    LONGEST_ENTRY = 13  # These bytes hold a length, 63 bits of gap and 32 of code.
+    LONGEST_ENTRY = 13  # in bytes: 6 bits of length, 63 of gap and 32 of code
     PADDING = 24  # These zero bytes let a whole entry be read from the stream's last bit.
     MOST_AT_ONCE = 56
 
@@ -62,6 +68,7 @@ cdef inline uint32_t load32(const uint8_t *at) noexcept nogil:
 
 
 cdef inline uint64_t lowest(uint64_t word, int bits) noexcept nogil:
+    """Return the lowest `bits` bits of `word`. `bits` must be below 64."""
     return word & ((<uint64_t>1 << bits) - 1)
 
 
@@ -70,6 +77,7 @@ cdef inline void put(BitWriter *writer, uint64_t value, int bits) noexcept nogil
     cdef uint64_t word = writer.bits | value << writer.count
     cdef int count = writer.count + bits
     memcpy(writer.at, &word, 8)
+    # `count >> 3` bytes are complete. They hold `count & ~7` bits, and `count & 7` are left over.
     writer.at += count >> 3
     writer.bits, writer.count = word >> (count & ~7), count & 7
 
@@ -94,6 +102,7 @@ def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
         if codes is not None:
             for i in range(size):
                 widest |= codes[i]
+        # The OR of the codes has the same highest bit as the greatest of them.
         code_bits = highest_bit(widest) + 1 if widest else 0
         head[0], head[1] = <uint32_t>size, code_bits
         memcpy(&out[0], head, HEAD)
@@ -114,7 +123,8 @@ def pack(const int64_t[::1] keys, const uint32_t[::1] codes):
                         LENGTH_BITS + length + code_bits,
                     )
                 else:
-                    # A code has at most 32 bits, so this gap has more than 16.
+                    # The entry is too long for one word. A code has at most 32 bits, so the gap has
+                    # more than 16, and can be cut there.
                     put(&writer, length | lowest(gap, 16) << LENGTH_BITS, LENGTH_BITS + 16)
                     put(&writer, gap >> 16, length - 16)
                     put(&writer, code, code_bits)
@@ -164,6 +174,7 @@ cdef inline bint step(
     word >>= segment.code_bits
     cdef int length = <int>lowest(word, LENGTH_BITS), used = segment.code_bits + LENGTH_BITS
     word >>= LENGTH_BITS
+    # If the gap may run past this word, all but its first 16 bits are read from a second one.
     if used + length > MOST_AT_ONCE:
         word = lowest(word, 16) | peek(segment.stream, bit[0] + used + 16) << 16
     key[0] += lowest(word, length) | <uint64_t>1 << length  # This restores the leading 1.
@@ -180,8 +191,8 @@ cdef Py_ssize_t decode(
     while block < segment.end:
         key, bit = load64(segment.firsts + 8 * block), load32(segment.starts + 4 * block)
         if <int64_t>key >= low and block + 2 < segment.end:
-            # An entry's place depends on the length of the one before, so one block keeps the CPU
-            # waiting. These two lie wholly within the range, and are decoded side by side.
+            # An entry cannot be read until the length of the one before is known, which leaves the
+            # CPU idle. So two blocks that lie wholly within the range are decoded side by side.
             next_key = load64(segment.firsts + 8 * block + 8)
             next_bit = load32(segment.starts + 4 * block + 4)
             for i in range(found, found + BLOCK):

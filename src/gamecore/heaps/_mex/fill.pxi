@@ -1,6 +1,10 @@
 # Fills a table of Grundy values for a take-and-break game by the sparse space method. Each
 # fill_*.pyx compiles this file for one instruction set.
 #
+# A move removes some amount of stones from one heap. The rules are three ascending lists of the
+# amounts allowed: `clears` leave no heap, `takes` leave one, and `splits` leave two, whose value is
+# the XOR of theirs.
+#
 # Layout. `values[n]` is the Grundy value of a heap of n stones, and `backwards` holds the same
 # values in reverse, with heap 0 in its last entry. As the small part of a split grows, the large
 # part shrinks, so with the second copy both are read at rising addresses, as vector loads need.
@@ -21,7 +25,8 @@
 #      moves that do not split, shows the least common value that no move gives.
 #   2. That is the mex, unless some rare value below it is missing too. The unmarked ones are the
 #      "wanted" values, and the splits are scanned until each has turned up. As a rule that happens
-#      early, and only a heap that is itself rare needs the whole scan.
+#      early, and only a heap that is itself rare needs the whole scan. The scan takes a run of
+#      SIEVE_WIDTH splits at a time, and a sieve (sieve.h) strikes out the wanted values in it.
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memchr, memcpy, memset
 
@@ -126,8 +131,9 @@ cdef inline void mark_rare_splits(FillState *state, Py_ssize_t heap) noexcept no
             marks[part_values[j] ^ rest[parts[j]]] = REACHED
         state.work += count
     if state.unequal and (heap - state.splits.items[0]) % 2 == 0:
-        # The loop above did not skip the forbidden split into equal halves, whose value is 0. So
-        # 0, a rare value here, is unmarked, and `find_mex` seeks it among the legal splits.
+        # The loop above may have marked 0 for the forbidden split into equal halves, so that mark
+        # is undone. 0 is rare here, as the XOR of a common value with itself, and `find_mex` seeks
+        # it among the legal splits. Only Grundy's game has this rule, and it has just one amount.
         marks[0] = RARE
 
 

@@ -17,9 +17,10 @@ exactly when they shift the lost set to the same node.
 Loop. `solve` finds the lost sums of heaps 1 to k, given "exits": sets of sums that count as won
 whatever their moves, because a move in a higher heap wins there. It finds child 0, child 1 and so
 on, each by solving heaps 1 to k - 1. The exits for child n are child n of each given exit, and the
-sums from which a move in one copy of heap k leads into child n - 1. So a child depends only on the
-one before it and on the place in the given exits' cycle, and once that pair recurs the children
-repeat for ever. The result is thus exact for any number of copies.
+shift of child n - 1 by each option of heap k: the sums from which that move, made in one of the n
+copies, leaves a lost sum. So a child depends only on the one before it and on the place in the
+given exits' cycle, and once that pair recurs the children repeat for ever. The result is thus exact
+for any number of copies.
 
 The same problems come up again and again, so each answer is kept as a memo, with those of its exits
 that it needed. A memo also answers for any exits that include the needed ones and contain none of
@@ -352,9 +353,10 @@ cdef class Diagrams:
             for i in range(exits, children):
                 self.push(self.child(self.stack[i], level, n))
             memo = self.solve(level - 1, inner)
-            # A given exit is needed if the child needed what it inherited from it. Each needed
-            # node is unmarked when it is first met, so that only one source is kept for it. For
-            # a node that comes from a move, `source` is below `exits`, and nothing is kept.
+            # A given exit is needed if the child needed what it inherited from it. `source` is the
+            # index of that given exit, which is swapped into the needed part. Each needed node is
+            # unmarked when it is first met, so that only one source is kept for it. For a node that
+            # comes from a move, `source` is below `exits`, and nothing is kept.
             self.stamp += 1
             for i in range(self.pool[memo + COUNT]):
                 self.pool[self.pool[memo + NEEDS + i] + MARK] = self.stamp

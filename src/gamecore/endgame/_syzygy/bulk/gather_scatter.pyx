@@ -1,10 +1,11 @@
 """Gathers and scatters entries between a Syzygy subtable's order and the solver's array.
 
-Data layout: The solver's array has a byte for each position and an axis for each man. A man's slot
-is the number of his axis. The last axis is a row of 64 bytes, one for each square. A subtable
-numbers the same positions with a mixed-radix index, which has a digit for each group of men. So
-consecutive entries mostly differ in the square of one man only, the fastest man, who belongs to the
-least significant digit.
+Data layout: The solver's array has a byte for each position. Each man has a slot, his number in the
+layout, and each but a pawn has an axis of his own. The last axis is a row of 64 bytes, one for each
+square. A subtable numbers the same positions with a mixed-radix index, which has a digit for each
+group of men (_syzygy/indexing.pyx). The first group in its list is the lead group, by which the
+format reduces symmetry; its digit need not be the lowest. Consecutive entries mostly differ in the
+square of one man only, the fastest man, who belongs to the least significant digit.
 
 Idea: Decoding each index by division would be slow, so the digits are counted up like an odometer
 and the entries are moved in runs (see runs.h). In a run the fastest man visits a set of squares in
@@ -15,6 +16,9 @@ them, so that the cache misses overlap.
 
 Invariant: `Batch.digits` always holds the digits of the first entry that is not yet planned, and
 the runs of a batch, taken in turn, cover consecutive entries.
+
+The functions at the end check their arguments and run the passes of rearranging.pxd, which move an
+axis to the last place and fill in symmetric positions. gather_scatter.pyi describes the arguments.
 """
 
 cimport cython
@@ -56,7 +60,8 @@ cdef enum:
 
 # These are bitboards of the a1-h8 diagonal and of the squares on its h1 side.
 cdef uint64_t DIAGONAL = 0x8040201008040201ULL, BELOW_DIAGONAL = 0x0080C0E0F0F8FCFEULL
-# A run of one entry has this image, which sends every square to the run's own offset.
+# A run's image maps the fastest man's squares to steps along his axis. An entry that is located on
+# its own has this image, all zeros, because its offset is complete already.
 cdef uint8_t[64] ZERO_IMAGE
 prepare_runs()
 
@@ -74,7 +79,7 @@ cdef struct Batch:
     int[MOST_MEN] digits
     Py_ssize_t left  # the entries that are still to plan
     int count  # the runs that are planned
-    # The last sweep of a batch may add a run for every square.
+    # The last call of `plan_sweep` for a batch may add a run for every square.
     Run[RUNS_AHEAD + 64] runs
 
 
@@ -229,7 +234,8 @@ cdef class GatherScatter:
                     slot_on[square] = self.slot[group.first + man]
                     taken |= bit(square)
                     # Start him on the next square above that no earlier man holds. If the fastest
-                    # man is past him already, he drops before the first run.
+                    # man is past him already, he drops before the first run. The shifts drop his
+                    # square and those below it, so the lowest bit counts the squares to skip.
                     square += 1 + lowest_bit(~earlier >> square >> 1)
                 else:
                     taken |= bit(square)
@@ -277,6 +283,7 @@ cdef class GatherScatter:
         cdef uint64_t own = bit(squares[self.fastest] ^ self.flip), visits = (~taken | own) & -own
         if group.first:
             # Identical pieces are numbered in rising order, so he stops below the next of them.
+            # A square's bit less 1 is all the squares below it.
             if group.size > 1:
                 visits &= bit(squares[self.slot[group.first + 1]] ^ self.flip) - 1
             return visits
