@@ -29,11 +29,14 @@ static inline int count_bits(uint64_t word) {
 #ifdef __AVX2__
     return (int)__popcnt64(word);
 #else /* the oldest x86-64 CPUs have no such instruction */
+    /* Count the bits of each pair, then of each four, then of each byte. The product sums the
+       bytes in its top one. */
     word -= word >> 1 & 0x5555555555555555;
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333);
     return (int)(((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56);
 #endif
 }
+/* An atomic OR with 0 changes nothing, and returns the cell. */
 static inline long shared_load(long *cell) { return _InterlockedOr(cell, 0); }
 static inline void shared_increment(long *cell) { _InterlockedIncrement(cell); }
 static inline int shared_replace(long *cell, long old, long next) {
@@ -47,6 +50,7 @@ static inline void shared_flag(uint8_t *flag) { *(volatile uint8_t *)flag = 1; }
 #endif
 #else
 static inline int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+/* For a count of leading zeros, which is at most 63, the XOR is 63 less the count. */
 static inline int highest_bit(uint64_t word) { return 63 ^ __builtin_clzll(word); }
 static inline int count_bits(uint64_t word) { return __builtin_popcountll(word); }
 static inline long shared_load(long *cell) { return __atomic_load_n(cell, __ATOMIC_ACQUIRE); }

@@ -1,3 +1,7 @@
+# Bit scans, atomic operations and prefetching, under names that are the same for every compiler.
+#
+# Kernels visit the set bits of a word in rising order by one idiom: `lowest_bit(word)` is the index
+# of the next, and `word &= word - 1` clears it.
 from libc.stdint cimport uint8_t, uint64_t
 
 
@@ -10,7 +14,7 @@ cdef extern from "gamecore/_native/intrinsics.h" nogil:
     # A thread that sees another's change of a cell also sees what that one wrote before.
     long shared_load(long* cell)
     void shared_increment(long* cell)
-    bint shared_replace(long* cell, long old, long new)
+    bint shared_replace(long* cell, long old, long new)  # compare and swap; true if it swapped
     void yield_thread()
     # Sets a byte to 1 that other threads may be setting too. It orders nothing.
     void shared_flag(uint8_t* flag)

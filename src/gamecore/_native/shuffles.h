@@ -1,4 +1,7 @@
-/* Looks up 32 bytes at once in a table, where AVX2 itself can reach only 16 entries. */
+/* Looks up 32 bytes at once in a table, where AVX2 itself can reach only 16 entries.
+
+   Each byte of `places` is an index into the table. A byte shuffle looks up its lowest four bits in
+   every 16 entries of the table, and the higher bits then choose among those results. */
 #include <immintrin.h>
 #include <stdint.h>
 
@@ -8,7 +11,8 @@
 #define AVX2_CODE static inline
 #endif
 
-/* The bits above the lowest four choose between the results of two halves of the table. */
+/* Chooses `high` where that bit of the place is set, and `low` elsewhere. A blend tests each byte's
+   top bit, so the bit is shifted there. */
 #define EITHER(low, high, places, bit) \
     _mm256_blendv_epi8(low, high, _mm256_slli_epi16(places, 7 - (bit)))
 
@@ -29,6 +33,7 @@ AVX2_CODE __m256i among_128(const uint8_t *table, __m256i places) {
 AVX2_CODE __m256i pick_of_64(const uint8_t *table, const uint8_t *places) {
     return among_64(table, _mm256_loadu_si256((const __m256i *)places));
 }
+/* The XOR flips each top bit, so every place gives 0 in the half of the table that lacks it. */
 AVX2_CODE __m256i pick_of_256(const uint8_t *table, const uint8_t *places) {
     __m256i low = _mm256_loadu_si256((const __m256i *)places);
     __m256i high = _mm256_xor_si256(low, _mm256_set1_epi8(-128));

@@ -264,7 +264,6 @@ cdef class ShortestPaths:
         Each cell is treated as if it had been entered from B's side. For someone who walks that
         way, left and right are exchanged, so the clockwise order is the reverse of `b_layer`'s.
         """
-        # Seen from B, clockwise is the other way round.
         cdef Grid grid = self.grid
         cdef LayerBuilder middle
         cdef Run run

@@ -83,6 +83,7 @@ def write_fens(
             before = place
         memcpy(&text[size], GAP[before][65], 16)
         size += GAP_LENGTH[before][65]
+        # `turns` is two endings of 11 bytes. Swapping the colours also swaps the side to move.
         memcpy(&text[size], turns + 11 * (found[at] >> SIDE_BIT & 1 ^ swap_colours), 11)
         size += 11
     return size

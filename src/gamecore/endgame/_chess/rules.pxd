@@ -154,6 +154,7 @@ cdef inline uint64_t castling_targets(const Board* board) noexcept nogil:
         rooks &= rooks - 1
         step = 1 if rook > king else -1
         # Only standard castling is played; a Chess960 right is kept so that it can be refused.
+        # `& 7` is a square's file: the king must be on the e-file, and the rook in a corner.
         if king & 7 != 4 or 0 < rook & 7 < 7 or BETWEEN[king][rook] & occupied(board):
             continue
         if not is_in_check(board, board.side) and keeps_king_safe(board, king, king + step):

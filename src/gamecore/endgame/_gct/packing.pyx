@@ -111,7 +111,7 @@ def mark_dont_cares(
     cdef int[MOST_INDEXED] squares
     cdef Py_ssize_t block, word
     cdef uint64_t taken, needed, ranks, kept
-    cdef uint64_t markers = marker * 0x0101010101010101ULL
+    cdef uint64_t markers = marker * 0x0101010101010101ULL  # the marker in all eight bytes
     cdef int place, rank
     check_size(shape, scores.shape[0])
     check_size(shape, copy.shape[0])
@@ -210,8 +210,9 @@ def reorder(const Score[::1] scores not None, bytes order not None, Score[::1] c
             if row_stride == 1:
                 memcpy(&copy[reordered(corner, axes, count)], &scores[corner], 64)
             elif not corner & 63 * row_stride:
-                # This row is the first of a tile. The tile goes through local copies, because rows
-                # that are a power of two apart would all compete for one set of the cache.
+                # The digit of the axis that becomes the last is 0, so this row is the first of a
+                # tile. The tile goes through local copies, because rows that are a power of two
+                # apart would all compete for one set of the cache.
                 target = reordered(corner, axes, count)
                 for row in range(64):
                     memcpy(tile[row], &scores[corner + row * row_stride], 64)

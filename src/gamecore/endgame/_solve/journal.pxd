@@ -81,6 +81,7 @@ cdef inline void replay_records(
     while next < end:
         rows, places = table + BLOCK_POSITIONS * (next[0] >> 32), next[1]
         ply, score = next[0] >> 16 & 0xFFFF, <Score>next[0]
+        # The block starts at bit 32, so this shift gives the number of its run of 16.
         if (next[0] >> 36) % threads != <uint64_t>thread:
             next += 2 + count_bits(places)
             continue

@@ -39,6 +39,8 @@ cdef inline Py_ssize_t tiled_block(Py_ssize_t index, int side) noexcept nogil:
     """
     if side == WHITE:
         return index // 64 % 10 * 4096 + index // 640 * 64 + index % 64
+    # From its lowest bit up, the index is read as the white piece's low four bits, the black piece,
+    # the white piece's high two bits, and the king.
     return index & ~4095 | (index >> 4 & 63) << 6 | (index >> 10 & 3) << 4 | index & 15
 
 

@@ -50,5 +50,6 @@ cdef inline int32_t intern_key(
     if not slots[place]:
         keys[size[0]] = key
         size[0] += 1
+        # The slot gets the hash's high bits and the new size, which is the node plus one.
         slots[place] = hash_key(key) & ~mask | <uint32_t>size[0]
     return <int32_t>(slots[place] & mask) - 1

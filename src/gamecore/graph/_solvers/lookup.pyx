@@ -73,6 +73,7 @@ def fill(int32_t[:, ::1] table, const int64_t[::1] keys, const uint32_t[::1] cod
 
 
 cdef inline uint64_t bucket(const Layer *layer, int64_t key) noexcept nogil:
+    """The bucket of `key` among the hints. The last one also takes all keys beyond it."""
     return min((<uint64_t>key - <uint64_t>layer.firsts[0]) >> layer.shift, <uint64_t>HINTS - 1)
 
 
@@ -80,6 +81,7 @@ cdef void make_hints(Layer *layer, Py_ssize_t tables) noexcept nogil:
     cdef int32_t i, table = 0
     cdef uint64_t span = <uint64_t>layer.firsts[tables - 1] - <uint64_t>layer.firsts[0]
     # This makes 2**shift greater than span / HINTS, so the buckets cover every table's start.
+    # The OR with 1 keeps `highest_bit` from being given 0.
     layer.shift = highest_bit(span // HINTS | 1) + 1
     for i in range(HINTS + 1):
         while table + 1 < tables and bucket(layer, layer.firsts[table + 1]) < <uint64_t>i:

@@ -4,7 +4,8 @@
  *     gamecore sah judge -- ./program
  *
  * It holds no rules: each call goes to the referee over a pipe. Its own names start with sah_ or
- * SAH_, and it includes no system header, so that a program may call things `read` or `link`.
+ * SAH_, and it includes only stdio.h and stdlib.h, so that a program may call things `read` or
+ * `link`, which other system headers declare.
  */
 #ifndef SAH_H
 #define SAH_H

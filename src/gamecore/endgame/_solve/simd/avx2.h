@@ -51,6 +51,7 @@ static inline Lanes lanes_keep(Lanes a, uint8_t files) {
     Lanes chosen = lanes_and(bits, twice(_mm256_set1_epi8((char)files)));
     return lanes_and(a, PAIRWISE(_mm256_cmpeq_epi64, chosen, bits));
 }
+/* Collects the top bit of each lane's comparison with 0, and inverts them. */
 static inline uint8_t lanes_nonzero(Lanes a) {
     Lanes zero = lanes_splat(0), empty = PAIRWISE(_mm256_cmpeq_epi64, a, zero);
     return (uint8_t)~(_mm256_movemask_pd(_mm256_castsi256_pd(empty.low)) |

@@ -14,6 +14,7 @@ typedef __m512i Scores;
 #define lanes_without(a, b) _mm512_andnot_si512(b, a)
 #define lanes_shift_up(lanes, bits) _mm512_slli_epi64(lanes, bits)
 #define lanes_shift_down(lanes, bits) _mm512_srli_epi64(lanes, bits)
+/* `alignr` takes eight consecutive lanes from two vectors laid end to end, here one of zeros. */
 #define lanes_east(lanes, files) _mm512_alignr_epi64(lanes, _mm512_setzero_si512(), 8 - (files))
 #define lanes_west(lanes, files) _mm512_alignr_epi64(_mm512_setzero_si512(), lanes, files)
 #define lanes_keep(lanes, files) _mm512_maskz_mov_epi64(files, lanes)

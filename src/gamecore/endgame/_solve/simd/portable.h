@@ -41,6 +41,7 @@ static inline Scores scores_max(Scores a, Scores b) EACH_SCORE(a.at[i] > b.at[i]
 static inline Scores scores_before(Scores a) EACH_SCORE((uint8_t)(~a.at[i] + (a.at[i] >> 7)))
 static inline Scores flag_equal(Scores a, uint8_t score) EACH_SCORE(a.at[i] == score)
 static inline Scores flag_above(Scores a, uint8_t score) EACH_SCORE(a.at[i] > score)
+/* Takes a where the flag is set, and b elsewhere: b ^ (a ^ b) is a, and b ^ 0 is b. */
 static inline Scores blend(Scores flags, Scores a, Scores b)
     EACH_SCORE(b.at[i] ^ ((a.at[i] ^ b.at[i]) & (flags.at[i] ? 255 : 0)))
 static inline void scores_store(uint8_t *row, Scores a) { memcpy(row, a.at, 64); }

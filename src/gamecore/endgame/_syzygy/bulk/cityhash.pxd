@@ -29,6 +29,7 @@ cdef inline void fill_crc_tables(uint32_t* tables) noexcept nogil:
     for byte in range(256):
         remainder = byte
         for step in range(64):
+            # One step of the division by CRC-32C's polynomial, whose bits are in reverse order.
             remainder = remainder >> 1 ^ (0x82F63B78U if remainder & 1 else 0)
             tables[step // 8 * 256 + byte] = remainder
 
@@ -61,7 +62,7 @@ cdef inline void hash_chunk(
     cdef int lane, rotation, byte
     for lane in range(5):
         word, rotation = state.ring[lane + 1], rotations[lane] ^ rotation_xor
-        word = word >> rotation | word << 64 - rotation
+        word = word >> rotation | word << 64 - rotation  # a rotation to the right
         state.ring[lane] = word * factor + word_at(data + 8 * lane)
         word, state.sums[lane] = state.ring[lane] ^ state.sums[lane], 0
         for byte in range(8):

@@ -138,6 +138,7 @@ cdef class Grammar:
         cdef const uint16_t* token = <const uint16_t*><char*>tokens
         cdef Py_ssize_t at
         for at in range(len(tokens) // 2):
+            # LEAF is twelve 1 bits, so the mask keeps even a bad token within `totals`.
             self.totals[token[at] & LEAF] += 1
 
     def cost(self):

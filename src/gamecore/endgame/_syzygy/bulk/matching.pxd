@@ -54,6 +54,7 @@ cdef struct Symbol:
 
 
 cdef inline int descending(const void* one, const void* other) noexcept nogil:
+    """Compare two words for qsort, the greater first. The result is -1, 0 or 1."""
     cdef uint64_t first = (<const uint64_t*>one)[0], second = (<const uint64_t*>other)[0]
     return (first < second) - (first > second)
 

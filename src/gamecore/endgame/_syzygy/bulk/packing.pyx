@@ -129,6 +129,7 @@ def sparse_index(bytes counts not None, Py_ssize_t entries, int span_bits):
     cdef Py_ssize_t block = 0, record, size, offset = <Py_ssize_t>1 << span_bits - 1
     result = PyBytes_FromStringAndSize(NULL, 6 * records)
     cdef uint8_t* data = <uint8_t*><char*>result
+    # There is a record for each span, even a partial one at the end.
     # `offset` is that of the span's middle entry from the start of `block`. The last middle may lie
     # past the last entry, and is then placed in padding blocks of 65,536 entries each.
     for record in range(records):

@@ -173,6 +173,7 @@ cdef inline void merge_swapped_rows(
     cdef int shift = 6 * (shape.men - 2 - slot)
     cdef Py_ssize_t row, gap
     for row in range(64 * first, 64 * stop):
+        # This is the square on axis `slot + 1`, less the one on axis `slot`.
         gap = (row >> shift & 63) - (row >> shift + 6 & 63)
         # The row with the smaller digit first does the pair. Swapping the digits adds `gap` to the
         # upper one and takes it from the lower, which adds 63 times `gap`.
