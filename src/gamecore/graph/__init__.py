@@ -17,7 +17,7 @@ win in 11 plies [16]
 from inspect import isfunction as _isfunction
 
 from gamecore._teaching.chart import Chart
-from gamecore._teaching.claims import Verdict
+from gamecore._teaching.claims import GrundyVerdict, Verdict
 from gamecore._teaching.fit import Fit
 from gamecore._teaching.pattern import Pattern
 from gamecore.graph._moved import register_old_names as _register_old_names
@@ -36,6 +36,7 @@ __all__ = [
     "Again",
     "Chart",
     "Fit",
+    "GrundyVerdict",
     "Pattern",
     "Scores",
     "Solution",
