@@ -98,7 +98,8 @@ class StoredMoves(MoveSource[P]):
 
     def value(self, position: P) -> Any:
         # This is the commonest call of all, so a game without symmetry takes a short cut.
-        return self.value_at(self.node(position) if self.rules else self.index.node(position))
+        node = self.index.find(position) if self.rules is None else None
+        return self.value_at(self.node(position) if node is None else node)
 
     def move_codes(self, position: P) -> list[tuple[P, int]]:
         code_at = self.value_at
