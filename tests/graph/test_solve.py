@@ -76,6 +76,7 @@ def test_values_and_best_moves_match_the_definitions(game, misere, endings):
 @pytest.mark.parametrize("acyclic", [False, True])
 def test_slices_and_blocks_do_not_change_the_answer(monkeypatch, acyclic):
     monkeypatch.setattr(_digraph, "SLICE", 37)
+    monkeypatch.setattr(_digraph, "_SMALL_GRAPH", 0)
     monkeypatch.setattr(_digraph, "_BLOCK_BITS", 4)
     rng = np.random.default_rng(5)
     game = {p: rng.integers(0, 900, rng.integers(0, 5)).tolist() for p in range(900)}

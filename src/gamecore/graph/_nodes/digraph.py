@@ -6,7 +6,7 @@ compiled rules on moves that it frees as they are reversed.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,11 +22,14 @@ Report = Callable[[int], object]
 OPEN = 2  # An ending is an Outcome's value for the side to move, or this if play goes on.
 SLICE = 1 << 21  # A kernel takes about this many nodes or moves in one call.
 UNCHECKED_BYTES = 1 << 30  # Asking for the free memory would slow small games down.
+_SMALL_GRAPH = 1000  # With fewer nodes and moves, the calls of numpy take most of the time.
 _BLOCK_BITS = 15  # The cursors and items of 2**15 nodes fit the cache.
 
 
-def slices(size: int) -> Iterator[slice]:
-    return (slice(begin, min(size, begin + SLICE)) for begin in range(0, size, SLICE))
+def slices(size: int) -> list[slice]:
+    if 0 < size <= SLICE:  # Solving a small game calls this often enough for the loop to show.
+        return [slice(0, size)]
+    return [slice(begin, min(size, begin + SLICE)) for begin in range(0, size, SLICE)]
 
 
 class Adjacency(NamedTuple):
@@ -211,7 +214,7 @@ class Digraph:
         if not isinstance(self._moves, Adjacency) or self.again is not None:
             return None
         codes = np.empty(self.size, np.int32)
-        for part in reversed(list(slices(self.size))):
+        for part in reversed(slices(self.size)):
             if not retrograde.sweep(
                 *self._moves, self.endings, misere, codes, part.start, part.stop
             ):
@@ -239,6 +242,10 @@ class Digraph:
         if chosen is not None:
             offsets = np.cumsum(np.append(False, chosen), dtype=np.int32)[offsets]
             children = children[chosen]
+        if self.size + len(children) < _SMALL_GRAPH:
+            # Chunks would save no memory here, and setting them up slows a small game down.
+            sources = np.arange(self.size, dtype=np.int32).repeat(offsets[1:] - offsets[:-1])
+            return group(self.size, children, sources)
         bounds = (offsets[part.start : part.stop + 1] for part in slices(self.size))
         chunks = deque(Chunk(b[1:] - b[:-1], children[b[0] : b[-1]]) for b in bounds)
         return reverse(self.size, chunks)
