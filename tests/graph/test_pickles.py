@@ -1,5 +1,6 @@
 """What users pickled opens again, whole."""
 
+import copy
 import pickle
 from pathlib import Path
 
@@ -59,6 +60,45 @@ def test_a_pickle_names_no_private_module_of_graph(tmp_path):
     del things["classes"]  # Python names a class by the module that defines it.
     for name, thing in things.items():
         assert b"gamecore.graph._" not in pickle.dumps(thing), name
+
+
+class OwnSolution(Solution):
+    pass
+
+
+class OwnScores(Scores):
+    pass
+
+
+class OwnChart(Chart):
+    pass
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+@pytest.mark.parametrize(
+    ("name", "kind"), [("folded", OwnSolution), ("scores", OwnScores), ("strip", OwnChart)]
+)
+def test_a_user_s_attributes_and_subclass_are_kept(name, kind, clone):
+    thing = objects()[name]
+    thing.label, thing._note, thing.itself = "mine", [1], thing
+    for each in type(thing), kind:
+        thing.__class__ = each
+        new = clone(thing)
+        assert (type(new), new.label, new._note) == (each, "mine", [1])
+        assert new.itself is (thing if clone is copy.copy else new)
+        assert answers(new) == answers(thing)
+
+
+def test_no_attribute_of_ours_passes_for_a_user_s(tmp_path):
+    """It would be pickled under its private name."""
+    released = (pickle.loads(sample.read_bytes()) for sample in (SAMPLE, SECOND_SAMPLE))
+    for things in *released, FRESH, later_objects(tmp_path):
+        for name, thing in things.items():
+            if isinstance(thing, Solution | Scores | Chart):
+                answers(thing)
+                assert thing.__reduce__()[2] == {}, name
 
 
 def test_the_releases_pickles_of_functions_open():

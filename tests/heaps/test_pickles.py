@@ -62,3 +62,11 @@ def test_a_user_s_subclass_keeps_its_class():
     position.label = position.outcome
     new_position, new_move = pickle.loads(pickle.dumps((position, move)))
     assert (new_position, new_position.label, new_move) == (position, position.label, move)
+
+
+def test_a_user_s_attributes_are_kept():
+    for game in heaps.kayles(), heaps.subtraction([1, 3]), heaps.custom(range):
+        for thing in game, game.position(5, 2):
+            thing.label = "mine"
+            for new in copy.copy(thing), copy.deepcopy(thing), pickle.loads(pickle.dumps(thing)):
+                assert (repr(new), new.label) == (repr(thing), "mine")

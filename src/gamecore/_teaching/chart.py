@@ -9,7 +9,7 @@ from numbers import Integral
 from typing import Any, Literal, get_args
 
 from gamecore._checks import brief
-from gamecore._pickles import as_call
+from gamecore._pickles import Picklable, as_call
 from gamecore._teaching import pictures
 from gamecore._teaching.words import position_name, printable, words_for
 from gamecore.errors import InputError, LimitError
@@ -38,7 +38,7 @@ def require_chart_size(count: int) -> None:
         raise LimitError(f"a table is limited to {MAX_CHART_POSITIONS:,} positions")
 
 
-class Chart:
+class Chart(Picklable):
     """A table of positions with their outcomes, as text, CSV or a picture.
 
     Do not call this class: the ``chart`` method of a solution or of a heap game returns one. Whole
@@ -59,6 +59,10 @@ class Chart:
     # Only `_rename` sets these.
     _show: Callable[[Any], str] | None = None
     _draws_moves = False
+    _own_attributes = """
+        _arrows _axes _columns _draws_moves _grundy_in_grid _layout _letters _order _outcomes
+        _positions _show _words
+    """
 
     def __init__(
         self,
@@ -84,18 +88,17 @@ class Chart:
             self._order = sorted(self._order, key=positions.__getitem__)
         self._letters = {outcome.value: self._words.letter(outcome) for outcome in Outcome}
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def _as_call(self) -> tuple[Any, ...]:
         table = self._positions, self._outcomes, self._columns, self._arrows
         options = {"axes": self._axes, "grundy_in_grid": self._grundy_in_grid}
         return as_call("graph.Chart", *table, self._layout, self._words.lang, **options)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # The first two releases pickled the attributes, and the first one had fewer.
-        positions, outcomes, columns = state["_positions"], state["_outcomes"], state["_columns"]
-        arrows, layout, lang = state["_arrows"], state["_layout"], state["_words"].lang
-        Chart.__init__(self, positions, outcomes, columns, arrows, layout, lang)
-        self._axes = state.get("_axes", self._axes)
-        self._grundy_in_grid = state.get("_grundy_in_grid", False)
+    def _init_from_release(self, old: dict[str, Any]) -> None:
+        table = old["_positions"], old["_outcomes"], old["_columns"], old["_arrows"]
+        Chart.__init__(self, *table, old["_layout"], old["_words"].lang)
+        # The first release had neither of these.
+        self._axes = old.get("_axes", self._axes)
+        self._grundy_in_grid = old.get("_grundy_in_grid", False)
 
     def __str__(self) -> str:
         return self.text()

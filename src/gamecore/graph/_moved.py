@@ -60,8 +60,7 @@ def register_old_names(public: dict[str, Any]) -> None:
             rules = _rules(rules._moves, rules._terminal, rules._canonical)
         return solution._restore_table(table.segments, table._counts, description, rules)
 
-    # Only old pickles set a state. Later ones make a call.
-    solution.__setstate__, scores.__setstate__ = read_solution, read_scores
+    solution._init_from_release, scores._init_from_release = read_solution, read_scores
     objects = "Digraph KeyNames ObjectNames RangeNames Table _PlainRules _Rules _outcome_of_one"
     stand_ins = ModuleType(f"{__name__}.stand_ins")
     vars(stand_ins).update(

@@ -18,6 +18,7 @@ from gamecore._teaching.claims import GrundyVerdict, Verdict
 from gamecore._teaching.fit import Fit
 from gamecore._teaching.pattern import Pattern
 from gamecore.heaps._game import Game
+from gamecore.heaps._games import _restore_game as _restore_game  # Pickles name it here.
 from gamecore.heaps._games import custom, dawson, grundys_game, kayles, nim, octal, subtraction
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Move, Position

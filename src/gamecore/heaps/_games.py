@@ -13,7 +13,7 @@ from gamecore._checks import (
     require_function,
     whole_number,
 )
-from gamecore._pickles import as_call
+from gamecore._pickles import Picklable, as_call
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._solvers.splitting import SplittingRule
 from gamecore.heaps._base import Option
@@ -195,11 +195,13 @@ def grundys_game() -> Game:
     return _TakeAndBreak("grundys_game()", Removals(splits=(0,), unequal=True))
 
 
-class _TakeAndBreak(Game):
+class _TakeAndBreak(Game, Picklable):
     """A subtraction game, an octal game or Grundy's game, whose values a kernel tabulates.
 
     Games with the same rules are equal whatever their names, and so share their misère quotients.
     """
+
+    _own_attributes = "_can_split _misere_table _name _rules _table"
 
     def __init__(self, name: str, rules: Removals) -> None:
         super().__init__(name)
@@ -209,17 +211,11 @@ class _TakeAndBreak(Game):
         # A split makes a sum, whose misère outcome does not follow from a table of single heaps.
         self._misere_table = None if rules.splits else GrundyTable(rules, misere=True)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        rules = self._rules
-        removals = rules.clears, rules.takes, rules.splits, rules.unequal
-        # Any game of this class will do as the object that takes the state.
-        return *as_call("heaps.kayles"), {"name": self._name, "removals": removals}
+    def _as_call(self) -> tuple[Any, ...]:
+        return as_call("heaps._restore_game", self._name, **vars(self._rules))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "name" in state:
-            _TakeAndBreak.__init__(self, state["name"], Removals(*state["removals"]))
-        else:  # The first two releases pickled the attributes.
-            _TakeAndBreak.__init__(self, state["_name"], state["_rules"])
+    def _init_from_release(self, old: dict[str, Any]) -> None:
+        _TakeAndBreak.__init__(self, old["_name"], old["_rules"])
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, _TakeAndBreak) and self._rules == other._rules)
@@ -268,6 +264,11 @@ class _TakeAndBreak(Game):
                 yield stones - small, small
 
 
+def _restore_game(name: str, **removals: Any) -> Game:
+    """Pickles name this function, as one of gamecore.heaps, so its name and arguments must stay."""
+    return _TakeAndBreak(name, Removals(**removals))
+
+
 class _Nim(Game):
     """Nim, which needs no table: a heap's Grundy value is its size."""
 
@@ -300,21 +301,22 @@ class _Nim(Game):
 _NIM = _Nim("nim()")
 
 
-class _Custom(Game):
+class _Custom(Game, Picklable):
     """A game given by the user's function, solved as `gamecore.graph` solves games that split."""
+
+    # `_known` is left out, so that the values found so far are pickled as a user's attribute is.
+    _own_attributes = "_limit _name _rule"
 
     def __init__(self, rule: Rule, limit: int) -> None:
         super().__init__(f"custom({getattr(rule, '__name__', 'rule')})")
         self._rule, self._limit = rule, limit
         self._known = {0: 0}
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return *as_call("heaps.custom", self._rule, limit=self._limit), {"values": self._known}
+    def _as_call(self) -> tuple[Any, ...]:
+        return as_call("heaps.custom", self._rule, limit=self._limit)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "values" not in state:  # The first two releases pickled the attributes.
-            self._name, self._rule, self._limit = state["_name"], state["_rule"], state["_limit"]
-        self._known = state.get("values") or state["_known"]
+    def _init_from_release(self, old: dict[str, Any]) -> None:
+        self._name, self._rule, self._limit = old["_name"], old["_rule"], old["_limit"]
 
     def _grundy(self, heap: int) -> int:
         value = self._known.get(heap)

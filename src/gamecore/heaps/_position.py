@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from gamecore._checks import brief, position_limit, whole_number
-from gamecore._pickles import as_call, as_fields
+from gamecore._pickles import Picklable, as_call, as_fields
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.words import Words, printable, words_for
 from gamecore.errors import InputError
@@ -52,7 +52,7 @@ class Move:
         return as_fields("heaps.Move", self)
 
 
-class Position:
+class Position(Picklable):
     """A sum of heaps. A move is made in one heap, by the rules of that heap's game.
 
     A position cannot be changed. ``a + b`` has the heaps of both, and `Game.position` is a shorter
@@ -86,6 +86,8 @@ class Position:
     True
     """
 
+    _own_attributes = "_evaluator _heaps _limit _lost _misere _nim_sum _search"
+
     def __init__(
         self, heaps: Iterable[Heap], *, misere: bool = False, limit: int = SEARCH_LIMIT
     ) -> None:
@@ -96,15 +98,11 @@ class Position:
         self._search: SumSearch | None = None
         self._evaluator: Evaluator | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        if type(self) is not Position:  # A user's subclass keeps its class and its attributes.
-            return object.__new__, (type(self),), vars(self) | {"_search": None, "_evaluator": None}
+    def _as_call(self) -> tuple[Any, ...]:
         return as_call("heaps.Position", self._heaps, misere=self._misere, limit=self._limit)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # The first two releases pickled the attributes. The rest of those can be worked out again.
-        vars(self).update(state)
-        Position.__init__(self, state["_heaps"], misere=state["_misere"], limit=state["_limit"])
+    def _init_from_release(self, old: dict[str, Any]) -> None:
+        Position.__init__(self, old["_heaps"], misere=old["_misere"], limit=old["_limit"])
 
     def __add__(self, other: Position) -> Position:
         if not isinstance(other, Position):

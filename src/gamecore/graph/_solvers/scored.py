@@ -17,7 +17,7 @@ from gamecore._checks import (
     position_limit,
     require_function,
 )
-from gamecore._pickles import as_call
+from gamecore._pickles import Picklable, as_call
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._nodes.again import Again
 from gamecore.graph._nodes.digraph import Digraph
@@ -34,7 +34,7 @@ class _ScoredMoves(StoredMoves[P]):
         return yielded[0], _points(yielded[1], yielded[0])
 
 
-class Scores(Mapping[P, Any]):
+class Scores(Mapping[P, Any], Picklable):
     """A solved game with points: a read-only mapping from each position to its minimax score.
 
     `solve_scored` makes one. A score is the points of the side to move less the opponent's, from
@@ -48,10 +48,12 @@ class Scores(Mapping[P, Any]):
     {3: 1, 2: 2, 1: 1, 0: 0}
     """
 
+    _own_attributes = "_scores _moves _again _gains _names _sample_agreed _symmetry _unpickled"
+
     def __init__(self, scores: list[Any], moves: _ScoredMoves[P]) -> None:
         self._scores, self._moves = scores, moves
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def _as_call(self) -> tuple[Any, ...]:
         return as_call("graph.Scores._restore", self._scores, self._moves.state())
 
     @staticmethod

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._pickles import as_call
+from gamecore._pickles import Picklable, as_call
 from gamecore._teaching.chart import Chart, Layout, require_chart_size
 from gamecore._teaching.explain import explain_end, explain_loss, explain_move
 from gamecore._teaching.pictures import MOST_NODES
@@ -35,7 +35,7 @@ from gamecore.graph._values.table import PackedTable, Segment
 from gamecore.value import Outcome, Value
 
 
-class Solution(Solved[P], Mapping[P, Value]):
+class Solution(Solved[P], Mapping[P, Value], Picklable):
     """A strongly solved game: a read-only mapping from each position to its `Value`.
 
     `solve`, `solve_edges`, `solve_batch`, `solve_compiled` and `load` make one. A value is for the
@@ -53,11 +53,16 @@ class Solution(Solved[P], Mapping[P, Value]):
     win in 3 plies False
     """
 
+    _own_attributes = """
+        _store _moves _misere _grundy
+        _graph _names _outcomes _plies _sample_agreed _symmetry _unpickled
+    """
+
     def __init__(self, store: Store[P], moves: MoveSource[P], misere: bool) -> None:
         self._store, self._moves, self._misere = store, moves, misere
         self._grundy: Nodes | None = None
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def _as_call(self) -> tuple[Any, ...]:
         store, rules = self._store, self._moves.rules
         if not isinstance(store, PackedStore):
             state = self._moves.stored().state()
