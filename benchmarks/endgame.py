@@ -18,6 +18,7 @@ from gamecore.endgame._chess.material import Material, select, with_descendants
 from gamecore.endgame._index.memory import layout_of
 from gamecore.endgame._solve import depth_to_mate
 from tests.oracles.gaviota import Gaviota
+from tests.verify.kernels import choosing
 
 ALL = select(4)
 
@@ -34,13 +35,12 @@ def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
         for material in ALL:
             tables.generate(material.name, threads)
 
-    def generate_all_with(instruction_set: str) -> None:
+    def solve_all() -> None:
         solved = {}
         for material in with_descendants(ALL):
             solved[material] = depth_to_mate.solve(
                 layout_of(material.indexed),
                 lambda child, side: (solved[child].layout, solved[child].whole(side)),
-                instruction_set=instruction_set,
             )
 
     peer_times = [syzygy.solve_seconds(material) for material in ALL]
@@ -49,7 +49,8 @@ def _solving(syzygy: Syzygy, empty: str) -> Iterator[Figure]:
     *slower, best = usable_instruction_sets()
     yield speedup(f"All 35 endings ({best})", alone, "Syzygy", peer, 5)
     for name in reversed(slower):
-        ours = best_time(lambda name=name: generate_all_with(name), 3)
+        with choosing(name):
+            ours = best_time(solve_all, 3)
         yield speedup(f"All 35 endings ({name})", ours, "Syzygy", peer, 5)
 
     tables = Tablebase(empty)

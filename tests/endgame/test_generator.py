@@ -18,6 +18,7 @@ from tests.oracles.chess_rules import best_of_children, en_passant_pair, random_
 from tests.oracles.gaviota import DEBIAN_TABLES
 from tests.support import ROOT, run_python
 from tests.verify.checksums import PINNED, checksums
+from tests.verify.kernels import choosing
 
 # Plies for White and for Black, as published by the Prophet project; 0 where a side never wins.
 LONGEST = {
@@ -77,7 +78,8 @@ def test_every_instruction_set_and_thread_count_gives_the_pinned_values(instruct
     small = {name: checksum for name, checksum in PINNED.items() if len(name) <= 4}
     threads = 1 + usable_instruction_sets().index(instruction_set)
     assert len(small) == 35
-    assert checksums(small, threads, instruction_set) == small
+    with choosing(instruction_set):
+        assert checksums(small, threads) == small
 
 
 @pytest.mark.parametrize(("deepest", "refused"), [("KQK KRK", True), ("KNK", False)])

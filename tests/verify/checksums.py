@@ -16,36 +16,36 @@ from gamecore.endgame._solve.job import load_either_colour
 PINNED = json.loads(Path(__file__).with_name("checksums.json").read_text())
 
 
-def checksums(names, threads=1, instruction_set=None):
+def checksums(names, threads=1):
     """Of each ending's scores as they lie in memory: to mate, then to zeroing."""
     found = {name: [] for name in names}
     for solve in _mates, _zeroing:
-        for name, checksum in _checksums(solve, names, threads, instruction_set):
+        for name, checksum in _checksums(solve, names, threads):
             found[name].append(checksum)
     return {name: " ".join(both) for name, both in found.items()}
 
 
-def _mates(material, load, threads, instruction_set):
+def _mates(material, load, threads):
     layout = layout_of(material.indexed)
-    return depth_to_mate.solve(layout, load, threads, instruction_set=instruction_set)
+    return depth_to_mate.solve(layout, load, threads)
 
 
-def _zeroing(material, load, threads, instruction_set):
+def _zeroing(material, load, threads):
     def wdl_scores(child, side):
         return [load_either_colour(load, threads, child, side)]
 
-    (table,) = to_zeroing.solve(material, wdl_scores, threads, instruction_set=instruction_set)
+    (table,) = to_zeroing.solve(material, wdl_scores, threads)
     return table
 
 
-def _checksums(solve, names, threads, instruction_set):
+def _checksums(solve, names, threads):
     solved = {}
 
     def load(child, side):
         return solved[child].layout, solved[child].whole(side)
 
     for material in with_descendants(map(Material.parse, names)):
-        table = solved[material] = solve(material, load, threads, instruction_set)
+        table = solved[material] = solve(material, load, threads)
         if material.name in names:
             digest = hashlib.sha256(table.whole(0))
             digest.update(table.whole(1))

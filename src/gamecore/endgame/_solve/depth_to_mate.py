@@ -27,18 +27,13 @@ from gamecore.endgame._solve.job import (
 _EXITS_SHARE = 0.2  # of the time, for progress reports
 
 
-def solve(
-    layout: Layout,
-    load: Loader,
-    threads: int = 1,
-    instruction_set: str | None = None,
-) -> MemoryScores:
+def solve(layout: Layout, load: Loader, threads: int = 1) -> MemoryScores:
     """Solve the ending of `layout`, given `load` for the canonical tables of its children.
 
     Captures and promotions are merged into the whole table first, and then the slices are solved.
     Progress is reported under the ending's name, on the calling thread.
     """
-    kernel = _native.kernel(KERNEL, instruction_set)
+    kernel = _native.kernel(KERNEL)
     meter = Meter(material_indexed_by(layout.men).name, 1)
     scores = allocate(2 * layout.positions)
     sides = scores[: layout.positions], scores[layout.positions :]

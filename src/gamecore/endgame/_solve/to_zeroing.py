@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from gamecore import _native
@@ -29,11 +28,7 @@ _PROMOTIONS_SHARE = 0.3  # of the time, for progress reports
 
 
 def solve(
-    material: Material,
-    wdl_scores: WdlLoader,
-    threads: int = 1,
-    instruction_set: str | None = None,
-    scratch: str | None = None,
+    material: Material, wdl_scores: WdlLoader, threads: int = 1, scratch: str | None = None
 ) -> Iterator[ZeroingScores]:
     """Solve an ending under the fifty-move rule, and yield its table.
 
@@ -44,7 +39,6 @@ def solve(
     Promotions without a capture are merged first, into a spill buffer for each side and section,
     because their tables are too large to keep. The tables after captures stay loaded throughout.
     """
-    kernel = _native.kernel(KERNEL, instruction_set)
     men, has_pawns = _order_of_men(material), "P" in material.name
     parts = material.sections() if scratch and has_pawns else [None]
     start = _PROMOTIONS_SHARE if has_pawns else 0.0
@@ -60,12 +54,12 @@ def solve(
         for done, conversion in enumerate(promotions):
             meter.update(start * done / len(promotions))
             own = [spills[section, conversion.side] for section in parts]
-            _merge_promotion(conversion, wdl_scores, own, kernel, workers)
+            _merge_promotion(conversion, wdl_scores, own, workers)
         for done, section in enumerate(parts):
             layout = Layout(men, section) if section else layout_of(men)
             own_spills = [spills.pop((section, side), None) for side in (WHITE, BLACK)]
-            table = ZeroingScores(material, layout, Journal(scratch), kernel)
-            for share in _solve_part(table, own_spills, wdl_scores, kernel, workers):
+            table = ZeroingScores(material, layout, Journal(scratch))
+            for share in _solve_part(table, own_spills, wdl_scores, workers):
                 meter.update(start + (1 - start) * (done + share) / len(parts))
             del own_spills
             yield table
@@ -98,7 +92,7 @@ def with_captures(
     exits = _captures(men, [side], wdl_scores)
     with Workers(threads) as workers:
         for layout, scores in pieces:
-            _merge(_native.kernel(KERNEL), layout, scores, exits, workers)
+            _merge(layout, scores, exits, workers)
             yield layout, scores
             del scores
 
@@ -114,20 +108,14 @@ def _captures(men: str, sides: list[int], wdl_scores: WdlLoader) -> list[ExitTab
     return exits_of(captures, load)
 
 
-def _merge(
-    kernel: ModuleType, layout: Layout, scores: memoryview, exits: list[ExitTable], workers: Workers
-) -> None:
+def _merge(layout: Layout, scores: memoryview, exits: list[ExitTable], workers: Workers) -> None:
     """Raise `scores` to those of `exits`, which must all be moves of the same side."""
-    merge = partial(kernel.merge_exits, layout, (scores, scores), exits, None)
+    merge = partial(_native.kernel(KERNEL).merge_exits, layout, (scores, scores), exits, None)
     workers.over_ranges(merge, layout.blocks, BLOCKS_PER_CALL)
 
 
 def _merge_promotion(
-    conversion: Conversion,
-    wdl_scores: WdlLoader,
-    spills: list[SpillBuffer],
-    kernel: ModuleType,
-    workers: Workers,
+    conversion: Conversion, wdl_scores: WdlLoader, spills: list[SpillBuffer], workers: Workers
 ) -> None:
     """Merge one kind of promotion into each spill buffer.
 
@@ -136,21 +124,17 @@ def _merge_promotion(
     for layout, child in wdl_scores(conversion.child, conversion.side ^ 1):
         for spill in spills:
             scores = spill.take()
-            _merge(kernel, spill.layout, scores, [(conversion, layout, child)], workers)
+            _merge(spill.layout, scores, [(conversion, layout, child)], workers)
             spill.put(scores)
             del scores
         del child
 
 
 def _solve_part(
-    table: ZeroingScores,
-    spills: list[SpillBuffer | None],
-    wdl_scores: WdlLoader,
-    kernel: ModuleType,
-    workers: Workers,
+    table: ZeroingScores, spills: list[SpillBuffer | None], wdl_scores: WdlLoader, workers: Workers
 ) -> Iterator[float]:
     """Solve all slices of `table`, a whole ending or a section, and yield the share done."""
-    layout, journal = table.layout, table.journal
+    layout, journal, kernel = table.layout, table.journal, _native.kernel(KERNEL)
     captures = _captures(layout.men, [WHITE, BLACK], wdl_scores)
     en_passant = en_passant_among(captures, layout.men)
     stalemates = [allocate(layout.positions // 8 if en_passant else 0) for _ in range(2)]

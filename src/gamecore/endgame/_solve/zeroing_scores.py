@@ -6,8 +6,8 @@ import mmap
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from types import ModuleType
 
+from gamecore import _native
 from gamecore._workers import Workers
 from gamecore.endgame._chess.material import Material
 from gamecore.endgame._index.layout import Layout
@@ -20,6 +20,7 @@ from gamecore.endgame._index.score import (
     WDL,
     WDL_SCORES,
 )
+from gamecore.endgame._solve.job import KERNEL
 from gamecore.endgame._solve.scratch import Journal
 
 _IDENTITY = bytes(range(len(VALUES)))
@@ -35,9 +36,7 @@ class ZeroingScores:
     not work.
     """
 
-    def __init__(
-        self, material: Material, layout: Layout, journal: Journal, kernel: ModuleType
-    ) -> None:
+    def __init__(self, material: Material, layout: Layout, journal: Journal) -> None:
         self.material = material
         self.layout = layout
         self.journal = journal
@@ -45,7 +44,7 @@ class ZeroingScores:
         size = 0 if journal.on_disk else layout.positions
         scores = allocate(2 * size)
         self.sides = (scores[:size], scores[size:]) if size else ()
-        self._kernel = kernel
+        self._kernel = _native.kernel(KERNEL)
         self._last_pages: object = None
         self._late: dict[int, memoryview] = {}
 
