@@ -86,7 +86,7 @@ def test_downloaded_files_are_copied_over_ours(shared_data, tmp_path):
 def test_bulk_loads_name_a_changed_file(versions, tmp_path):
     folder = shutil.copytree(versions[0], tmp_path / "tables")
     table, store = endgame.Tablebase(folder).table("KRKN"), Store(folder)
-    file = store.syzygy.open(KRKN, header.WDL)
+    file = store.open_syzygy(KRKN, header.WDL)
     for name in "KRKN.gct", "KRvKN.rtbw":
         overwrite(folder / name, (versions[1] / name).read_bytes())
     with pytest.raises(endgame.TableFileError, match=r"KRvKN\.rtbw: it has changed"):

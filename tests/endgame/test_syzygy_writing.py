@@ -59,7 +59,7 @@ def written(solved, tmp_path_factory):
 
 
 def opened(folder, material):
-    return [Store(folder).syzygy.open(material, suffix) for suffix in (WDL, DTZ)]
+    return [Store(folder).open_syzygy(material, suffix) for suffix in (WDL, DTZ)]
 
 
 def contents(folder, material):

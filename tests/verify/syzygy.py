@@ -65,10 +65,10 @@ def results(folder, names, scratch):
     fathom, scan = ctypes.CDLL(ctypes.util.find_library("fathom")), compile_scan(scratch)
     fathom.tb_init(folder.encode())
     solved, stored = endgame.Tablebase(scratch), endgame.Tablebase(scratch, syzygy=[folder])
-    files, rng = Store(folder).syzygy, random.Random(0)
+    store, rng = Store(folder), random.Random(0)
     for material in select(names or 4):
         table = scan.Table(solved._store.zeroing(material), PLIES_TO_ZEROING)
-        theirs = scan.Scan(Lookup(files.open(material, DTZ)))
+        theirs = scan.Scan(Lookup(store.open_syzygy(material, DTZ)))
         white, black = (theirs.compare(table, side) for side in (0, 1))
         yield material.name, white[0] + black[0], white[1] + black[1]
         boards = [random_board(material.name, rng) for _ in range(SAMPLES)]

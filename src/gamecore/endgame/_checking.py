@@ -62,10 +62,7 @@ def _check_syzygy(
     from gamecore.endgame._syzygy.checking import difference, require_checksum
 
     # Downloads often have only the results, or keep the two kinds of file apart.
-    wdl, dtz = (
-        store.syzygy.open(material, suffix) if store.syzygy.path(material, suffix) else None
-        for suffix in (WDL, DTZ)
-    )
+    wdl, dtz = store.open_syzygy(material, WDL), store.open_syzygy(material, DTZ)
     for file in filter(None, (wdl, dtz)):
         require_checksum(file)
     if wdl is None:
@@ -79,8 +76,8 @@ def _check_syzygy(
     except TableFileError:
         # A probe also reads smaller endings, so the fault may be theirs.
         for smaller in with_descendants(children(material)):
-            if store.syzygy.path(smaller, WDL):
-                require_checksum(store.syzygy.open(smaller, WDL))
+            if file_of_smaller := store.open_syzygy(smaller, WDL):
+                require_checksum(file_of_smaller)
         raise
     if whole and material.men <= SYZYGY.most_men:
         require_memory(material, SYZYGY.cost(material, threads).memory)

@@ -179,7 +179,7 @@ class DtzSource:
         from gamecore.endgame._syzygy.header import WDL
 
         small = ending.men <= MOST_MEN_UNASKED
-        return small or (not self._exact and self._store.syzygy.path(ending, WDL) is not None)
+        return small or (not self._exact and self._store.syzygy_path(ending, WDL) is not None)
 
     def category(self, position: Position, rule: bool = True) -> str | None:
         if self._exact and position.man_count > MOST_MEN_UNASKED:
@@ -266,8 +266,8 @@ def _find_table(store: Store, exact: bool, position: Position, suffix: str) -> t
     material = _material_of(position, MOST_MEN_READ)
     ending = material.canonical
     small = ending.men <= MOST_MEN_UNASKED
-    if not (small and exact) and store.syzygy.path(ending, suffix):
-        return Lookup(store.syzygy.open(ending, suffix)), material != ending
+    if not (small and exact) and (file := store.open_syzygy(ending, suffix)):
+        return Lookup(file), material != ending
     if small:
         return store.zeroing(ending), material != ending
     cause = store.missing(ending, " --format syzygy")

@@ -76,8 +76,8 @@ class _Syzygy(Format):
         return [os.path.join(store.folder, file_name(material, suffix)) for suffix in (WDL, DTZ)]
 
     def check_headers(self, store: Store, material: Material) -> None:
-        for path in filter(os.path.exists, self.paths(store, material)):
-            store.syzygy.open(material, os.path.splitext(path)[1])
+        for suffix in WDL, DTZ:
+            store.open_syzygy(material, suffix)
 
     def make(self, store: Store, material: Material, threads: int) -> None:
         # Every endgame command loads this module, and the writer would slow the start of each.

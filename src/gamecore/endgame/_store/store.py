@@ -10,7 +10,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from gamecore._progress import Meter, listening
@@ -33,7 +33,7 @@ from gamecore.errors import InputError
 if TYPE_CHECKING:
     from gamecore.endgame._gct.table_file import StoredScores
     from gamecore.endgame._solve.zeroing_scores import ZeroingScores
-    from gamecore.endgame._syzygy.files import SyzygyFiles
+    from gamecore.endgame._syzygy.files import SyzygyFile
 
 SUFFIX = ".gct"
 CACHE_MEGABYTES = 256
@@ -78,7 +78,15 @@ class Store:
     @property
     def folder(self) -> str:
         """The folder in use. The default is not cached, since GAMECORE_TABLES may change."""
-        return _table_folder(self.chosen_folder)
+        if named := self.chosen_folder or os.environ.get("GAMECORE_TABLES"):
+            return os.path.abspath(os.path.expanduser(named))
+        import platformdirs
+
+        with suppress(RuntimeError, KeyError):
+            caches = platformdirs.user_cache_dir("gamecore", appauthor=False)
+            if os.path.isabs(caches):
+                return os.path.join(caches, "tables")
+        raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
 
     def path(self, material: Material) -> str:
         return os.path.join(self.folder, material.name + SUFFIX)
@@ -95,7 +103,7 @@ class Store:
         """
         from gamecore.endgame._syzygy.header import WDL
 
-        name, has_results = material.name, self.syzygy.path(material, WDL)
+        name, has_results = material.name, self.syzygy_path(material, WDL)
         if material.men > MOST_MEN_ZEROING:
             message = f"the table {name} has seven men and cannot be built here, so download it"
         elif flags:
@@ -149,14 +157,22 @@ class Store:
             self._tables[material] = table
         return table
 
-    @cached_property
-    def syzygy(self) -> SyzygyFiles:
-        """The Syzygy files in the table folder, and then those in the other folders."""
-        from gamecore.endgame._syzygy.files import SyzygyFiles
+    def syzygy_path(self, material: Material, suffix: str) -> str | None:
+        """Look for a Syzygy file in the table folder, and then in the other folders."""
+        from gamecore.endgame._syzygy.header import file_name
 
-        # A bound method would make a cycle, which keeps files open until the collector runs.
-        folders = partial(_folders, self.chosen_folder, self.syzygy_folders)
-        return SyzygyFiles(folders, self.files, self.cache)
+        folders = self.syzygy_folders
+        with suppress(InputError):  # Without a home folder, the others still serve.
+            folders = [self.folder, *folders]
+        paths = (os.path.join(folder, file_name(material, suffix)) for folder in folders)
+        return next(filter(os.path.exists, paths), None)
+
+    def open_syzygy(self, material: Material, suffix: str) -> SyzygyFile | None:
+        """Open a Syzygy file afresh, or return None if no folder has it."""
+        from gamecore.endgame._syzygy.files import SyzygyFile
+
+        path = self.syzygy_path(material, suffix)
+        return SyzygyFile(path, material, suffix, self.files, self.cache) if path else None
 
     def zeroing(self, material: Material, threads: int = 1) -> ZeroingScores:
         """Return the distances to zeroing, solved in memory. A small table is held for reuse."""
@@ -194,11 +210,11 @@ class Store:
             table = self.zeroing(canonical, threads)
             return table.layout, table.whole(side)
 
-        if material.men > MOST_MEN_UNASKED and self.syzygy.path(material.canonical, WDL):
+        if material.men > MOST_MEN_UNASKED and (file := self.open_syzygy(material.canonical, WDL)):
             from gamecore.endgame._syzygy.checking import require_checksum
             from gamecore.endgame._syzygy.loading import load_wdl
 
-            file, men = self.syzygy.open(material.canonical, WDL), material.indexed
+            men = material.indexed
             if (file.path, file.identity) not in self._checked:
                 require_checksum(file)  # damage that decodes would pass into every larger ending
                 self._checked.add((file.path, file.identity))
@@ -273,21 +289,3 @@ def _disk_from_nothing(material: Material, syzygy: bool) -> int:
     format, cost = ("syzygy", costs.of_zeroing) if syzygy else ("gct", costs.of_mates)
     tables = [table for table in with_descendants([material]) if table.men > 2]
     return costs.total_disk(format, {table: cost(table, 1) for table in tables})
-
-
-def _table_folder(chosen: str | None) -> str:
-    if named := chosen or os.environ.get("GAMECORE_TABLES"):
-        return os.path.abspath(os.path.expanduser(named))
-    import platformdirs
-
-    with suppress(RuntimeError, KeyError):
-        cache = platformdirs.user_cache_dir("gamecore", appauthor=False)
-        if os.path.isabs(cache):
-            return os.path.join(cache, "tables")
-    raise InputError("there is no home folder for tables: name a folder in GAMECORE_TABLES")
-
-
-def _folders(chosen: str | None, others: list[str]) -> list[str]:
-    with suppress(InputError):
-        return [_table_folder(chosen), *others]
-    return others

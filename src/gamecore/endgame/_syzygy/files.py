@@ -1,9 +1,8 @@
-"""Finds and opens Syzygy files."""
+"""An open Syzygy file."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gamecore._stored import BlockCache, FilePool, StoredFile
@@ -35,21 +34,3 @@ class SyzygyFile(StoredFile):
             yield
         except header.FormatError as error:
             raise self.damaged(error) from None
-
-
-class SyzygyFiles:
-    """The files of canonical endings in some folders, of which the first to have one wins."""
-
-    def __init__(self, folders: Callable[[], list[str]], pool: FilePool, cache: BlockCache) -> None:
-        self.folders, self._pool, self._cache = folders, pool, cache
-
-    def path(self, material: Material, suffix: str) -> str | None:
-        name = header.file_name(material, suffix)
-        paths = (os.path.join(folder, name) for folder in self.folders())
-        return next(filter(os.path.exists, paths), None)
-
-    def open(self, material: Material, suffix: str) -> SyzygyFile:
-        path = self.path(material, suffix)
-        if path is None:
-            raise TableFileError(f"{header.file_name(material, suffix)}: no such file")
-        return SyzygyFile(path, material, suffix, self._pool, self._cache)
