@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 from gamecore._progress import listening
+from gamecore.endgame import TableFileError
 from gamecore.endgame._chess.material import Material, select
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._index import score
@@ -24,7 +25,7 @@ from gamecore.endgame._syzygy import header, writing
 from gamecore.endgame._syzygy.bulk import checksum, coding, packing
 from gamecore.endgame._syzygy.bulk.arrays import ScoreArray
 from gamecore.endgame._syzygy.bulk.orders import Order
-from gamecore.endgame._syzygy.checking import difference, has_right_checksum
+from gamecore.endgame._syzygy.checking import has_right_checksum, require_entries
 from gamecore.endgame._syzygy.header import DTZ, WDL
 from gamecore.endgame._syzygy.loading import load_wdl
 
@@ -128,7 +129,7 @@ def test_python_chess_reads_our_files(name, written, solved):
 def test_every_entry_is_right(name, written, solved):
     material = Material.parse(name)
     files = opened(written, material)
-    assert difference(*files, [solved.zeroing(material)], 2) is None
+    require_entries(*files, [solved.zeroing(material)], 2)
     assert all(map(has_right_checksum, files))
 
 
@@ -190,7 +191,7 @@ def test_the_bytes_depend_on_no_thread_count_cpu_or_memory(
     writing.write_ending(str(tmp_path), material, parts, 1)
     assert sorted(os.listdir(tmp_path)) == [header.file_name(material, end) for end in (WDL, DTZ)]
     if "P" in name:  # each section then has an order of its own
-        assert difference(*opened(tmp_path, material), [solved.zeroing(material)]) is None
+        require_entries(*opened(tmp_path, material), [solved.zeroing(material)])
     else:
         assert contents(tmp_path, material) == contents(written, material)
 
@@ -217,12 +218,13 @@ def test_a_changed_entry_is_found(which, written, solved, tmp_path):
     data[data.index(subtable.symbols) + leaves[0]] ^= 1
     Path(file.path).write_bytes(data)
     assert not has_right_checksum(opened(folder, material)[which])
-    assert difference(*opened(folder, material), [solved.zeroing(material)])[0].path == file.path
+    with pytest.raises(TableFileError, match=f"{file.suffix}: its entries differ"):
+        require_entries(*opened(folder, material), [solved.zeroing(material)])
 
 
 def test_stored_samples_still_read(solved):
     material = Material.parse("KQK")
-    assert difference(*opened(SAMPLES, material), [solved.zeroing(material)]) is None
+    require_entries(*opened(SAMPLES, material), [solved.zeroing(material)])
     assert all(map(has_right_checksum, opened(SAMPLES, material)))
 
 
@@ -277,6 +279,6 @@ def test_no_code_is_longer_than_32_bits():
 def test_downloaded_files_are_loaded_and_compared(name, shared_data, solved):
     material = Material.parse(name)
     files = opened(shared_data / "syzygy", material)
-    assert difference(*files, [solved.zeroing(material)]) is None
+    require_entries(*files, [solved.zeroing(material)])
     assert all(map(has_right_checksum, files))
     assert_loads(files[0], solved, material, 1)

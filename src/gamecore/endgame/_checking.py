@@ -15,6 +15,7 @@ from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._store.costs import of_mates, require_memory
 from gamecore.endgame._store.formats import GCT, SYZYGY, Format
 from gamecore.endgame._store.store import Store
+from gamecore.endgame._syzygy.checking import require_checksum, require_entries
 from gamecore.endgame._syzygy.files import SyzygyFile
 from gamecore.endgame._syzygy.header import DTZ, WDL, file_name
 from gamecore.endgame._tablebase import Tablebase
@@ -58,9 +59,6 @@ def _check_mates(
 def _check_syzygy(
     tables: Tablebase, store: Store, material: Material, samples: int, whole: bool, threads: int
 ) -> None:
-    # This loads much of the writer, which would slow the start of every endgame command.
-    from gamecore.endgame._syzygy.checking import difference, require_checksum
-
     # Downloads often have only the results, or keep the two kinds of file apart.
     wdl, dtz = store.open_syzygy(material, WDL), store.open_syzygy(material, DTZ)
     for file in filter(None, (wdl, dtz)):
@@ -81,9 +79,7 @@ def _check_syzygy(
         raise
     if whole and material.men <= SYZYGY.most_men:
         require_memory(material, SYZYGY.cost(material, threads).memory)
-        parts = SYZYGY.parts(store, material, threads)
-        if found := difference(wdl, dtz, parts, threads):
-            raise found[0].damaged(found[1])
+        require_entries(wdl, dtz, SYZYGY.parts(store, material, threads), threads)
 
 
 def _check_position(

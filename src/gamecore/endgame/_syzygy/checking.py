@@ -28,10 +28,6 @@ _WINS, _LOSSES, _CURSED, _BLESSED = range(4)  # the maps
 _ANY = b"\1" * 256
 
 
-class _Differs(Exception):
-    pass
-
-
 def has_right_checksum(file: StoredFile) -> bool:
     size = file.size - header.CHECKSUM_BYTES
     return checksum(file.read, size) == file.read(size, header.CHECKSUM_BYTES)
@@ -42,19 +38,15 @@ def require_checksum(file: SyzygyFile) -> None:
         raise file.damaged("its checksum is wrong")
 
 
-def difference(
+def require_entries(
     wdl: SyzygyFile, dtz: SyzygyFile | None, parts: Iterable[ZeroingScores], threads: int = 1
-) -> tuple[SyzygyFile, str] | None:
-    """A file that has a wrong entry, if there is one. `parts` is as for `write_ending`."""
-    try:
-        with Workers(threads) as workers:
-            for part in parts:
-                for side in range(len(wdl.sections[0])):
-                    _compare_side(wdl, dtz, part, side, workers)
-                del part
-    except _Differs as differs:
-        return differs.args[0], "its entries differ from those of the solved ending"
-    return None
+) -> None:
+    """Raise TableFileError if a file has a wrong entry. `parts` is as for `write_ending`."""
+    with Workers(threads) as workers:
+        for part in parts:
+            for side in range(len(wdl.sections[0])):
+                _compare_side(wdl, dtz, part, side, workers)
+            del part
 
 
 def _compare_side(
@@ -92,7 +84,7 @@ def _compare(
     def check(start: int, entries: bytes | bytearray) -> None:
         scores = copier.gather(array.scores, IDENTITY, [start], len(entries))
         if first_mismatch(allowed, scores, entries) is not None:
-            raise _Differs(file)
+            raise file.damaged("its entries differ from those of the solved ending")
 
     decode_subtable(file, subtable, check, workers)
 
