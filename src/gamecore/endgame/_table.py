@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    from gamecore.endgame._bulk.boards import PositionArray
     from gamecore.endgame._bulk.ending import LoadedEnding
     from gamecore.endgame._gct.table_file import StoredScores
 
@@ -186,9 +187,11 @@ class Table:
         from gamecore.endgame._bulk.boards import probe_all
 
         scores = self._current()
-        reader = partial(self._reader, scores)
-        with self._room_for(squares, 12):
-            return probe_all(self._letters, scores.layout, reader, squares, white_to_move)
+        with self._positions(squares, white_to_move, 12) as positions:
+            # A file is unpacked once single rows have cost as much as that does.
+            self._rows_probed += len(positions.rows)
+            unpack = self._rows_probed > scores.layout.blocks // 8
+            return probe_all(positions, self._whole(scores) if unpack else scores)
 
     def is_legal(self, squares: ArrayLike, white_to_move: ArrayLike = True) -> NDArray[np.bool_]:
         """Tell which of many positions are legal, and so can be probed.
@@ -217,8 +220,8 @@ class Table:
         """
         from gamecore.endgame._bulk.boards import legal_rows
 
-        with self._room_for(squares, 2):
-            return legal_rows(self._letters, squares, white_to_move)
+        with self._positions(squares, white_to_move, 2) as positions:
+            return legal_rows(positions)
 
     def probe_dtz(
         self, squares: ArrayLike, white_to_move: ArrayLike = True
@@ -257,8 +260,8 @@ class Table:
         """
         from gamecore.endgame._bulk.training import dtz_labels
 
-        with self._room_for(squares, 5):
-            return dtz_labels(self._letters, self._ending, squares, white_to_move)
+        with self._positions(squares, white_to_move, 5) as positions:
+            return dtz_labels(positions, self._ending)
 
     def best_moves(
         self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
@@ -295,8 +298,8 @@ class Table:
         """
         from gamecore.endgame._bulk.training import first_best
 
-        with self._room_for(squares, 23):
-            return first_best(self._letters, self._ending, squares, white_to_move, dtz)
+        with self._positions(squares, white_to_move, 23) as positions:
+            return first_best(positions, self._ending, dtz)
 
     def all_best_moves(
         self, squares: ArrayLike, white_to_move: ArrayLike = True, *, dtz: bool = False
@@ -336,8 +339,8 @@ class Table:
         """
         from gamecore.endgame._bulk.training import all_best
 
-        with self._room_for(squares, 11):
-            return all_best(self._letters, self._ending, squares, white_to_move, dtz)
+        with self._positions(squares, white_to_move, 11) as positions:
+            return all_best(positions, self._ending, dtz)
 
     def sample(
         self, count: int, seed: int | None = None, white_to_move: bool | None = None
@@ -377,7 +380,7 @@ class Table:
         from gamecore.endgame._bulk.training import sample
 
         side = None if white_to_move is None else _side(white_to_move)
-        with self._room_for():
+        with self._naming_memory_errors():
             return sample(self._letters, count, seed, side)
 
     def __repr__(self) -> str:
@@ -422,12 +425,23 @@ class Table:
         )
 
     @contextmanager
-    def _room_for(self, squares: ArrayLike = (), bytes_per_row: int = 0) -> Iterator[None]:
-        """Refuse rows whose results cannot fit. A container would kill the process instead."""
+    def _positions(
+        self, squares: ArrayLike, white_to_move: ArrayLike, bytes_per_row: int
+    ) -> Iterator[PositionArray]:
+        """Check the rows, and refuse them if their results cannot fit.
+
+        A container would kill the process instead.
+        """
+        from gamecore.endgame._bulk.boards import PositionArray
         from gamecore.endgame._store.costs import require_memory
 
         rows = getattr(squares, "size", 0) // len(self._letters)
         require_memory(Material.of(self._letters), rows * bytes_per_row)
+        with self._naming_memory_errors():
+            yield PositionArray(self._letters, squares, white_to_move)
+
+    @contextmanager
+    def _naming_memory_errors(self) -> Iterator[None]:
         try:
             yield
         except MemoryError:
@@ -446,13 +460,6 @@ class Table:
             scores = MemoryScores(scores.layout, (scores.whole(WHITE), scores.whole(BLACK)))
         self._scores = scores
         return scores
-
-    def _reader(
-        self, scores: MemoryScores | StoredScores, rows: int
-    ) -> MemoryScores | StoredScores:
-        """Return what to read rows from. A file is unpacked once single rows have cost as much."""
-        self._rows_probed += rows
-        return self._whole(scores) if self._rows_probed > scores.layout.blocks // 8 else scores
 
     def _take_census(self, side: int) -> dict[int, tuple[int, int]]:
         """Return each score that occurs, with its count and the offset of an example."""

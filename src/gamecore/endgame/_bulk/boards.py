@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import Protocol
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, match_men
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._chess.position import Position
+from gamecore.endgame._gct.table_file import StoredScores
 from gamecore.endgame._index import scans
 from gamecore.endgame._index.layout import Layout
 from gamecore.endgame._index.memory import MemoryScores, layout_of
@@ -22,28 +22,12 @@ _OUTCOMES = np.array([value.outcome.value for value in VALUES], np.int8)
 _PLIES = np.array([-1 if value.plies is None else value.plies for value in VALUES], np.int16)
 
 
-class ScoreSource(Protocol):
-    """A table in memory or in a file, which gives the score at an offset."""
-
-    def score(self, side: int, offset: int) -> int: ...
-
-
 def probe_all(
-    letters: str,
-    layout: Layout,
-    reader: Callable[[int], ScoreSource],
-    squares: ArrayLike,
-    white_to_move: ArrayLike,
+    positions: PositionArray, table: MemoryScores | StoredScores
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
-    """Return each position's outcome for the side to move, and its plies to mate, -1 for a draw.
-
-    `letters` names the man in each column of `squares`. `reader` is told the number of positions,
-    so that it can choose between loading the whole table and reading single blocks.
-    """
-    positions = PositionArray(letters, squares, white_to_move)
+    """Return each position's outcome for the side to move, and its plies to mate, -1 for a draw."""
     found = np.empty(len(positions.rows), np.uint8)
-    table = reader(len(found))
-    for span, offsets in positions.legal_offsets(layout):
+    for span, offsets in positions.legal_offsets(table.layout):
         for side in (WHITE, BLACK):
             chosen = positions.sides[span] == side
             if not isinstance(table, MemoryScores):
@@ -51,14 +35,12 @@ def probe_all(
             elif chosen.any():
                 scores = np.frombuffer(table.whole(side), np.uint8)
                 np.copyto(found[span], scores.take(offsets), where=chosen)
-    return _OUTCOMES.take(found).reshape(positions.shape), _PLIES.take(found).reshape(
-        positions.shape
-    )
+    shape = positions.shape
+    return _OUTCOMES.take(found).reshape(shape), _PLIES.take(found).reshape(shape)
 
 
-def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> NDArray[np.bool_]:
-    """Return whether each row of `squares` is a legal position. This needs no table."""
-    positions = PositionArray(letters, squares, white_to_move)
+def legal_rows(positions: PositionArray) -> NDArray[np.bool_]:
+    """Return whether each row is a legal position. This needs no table."""
     legal = np.empty(len(positions.rows), np.bool_)
     for span, offsets in positions.offsets(layout_of(positions.canonical.indexed)):
         legal[span] = offsets >= 0
@@ -68,9 +50,9 @@ def legal_rows(letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> ND
 class PositionArray:
     """Rows of squares whose shape and range are checked, though not yet their legality.
 
-    `rows` has a line for each position, in the caller's colours, and `shape` is the shape to give
-    the results. `sides` has the side to move in the colours of the canonical table, which are the
-    opposite of the caller's if `swapped`.
+    `letters` names the man in each column of `squares`. `rows` has a line for each position, in the
+    caller's colours, and `shape` is the shape to give the results. `sides` has the side to move in
+    the colours of the canonical table, which are the opposite of the caller's if `swapped`.
     """
 
     def __init__(self, letters: str, squares: ArrayLike, white_to_move: ArrayLike) -> None:

@@ -1,8 +1,8 @@
 """Labels and best moves for arrays of positions, and random positions to label.
 
-The methods of Table that call these describe the arguments. `letters` names the man in each column
-of `squares`. A move travels as one integer, with its row above a code of 15 bits (ranking.pyx), so
-sorting the integers sorts by row and then by UCI text.
+The methods of Table that call these describe the arguments. A move travels as one integer, with
+its row above a code of 15 bits (ranking.pyx), so sorting the integers sorts by row and then by UCI
+text.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from gamecore._checks import whole_number
 from gamecore.endgame._bulk.boards import ROWS_PER_CALL, PositionArray, legal_rows
@@ -31,10 +31,10 @@ _WDL, _PLIES = np.array(WDL, np.int8), np.array(PLIES, np.int16).clip(1)
 
 
 def dtz_labels(
-    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike
+    positions: PositionArray, ending: LoadedEnding
 ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
     """Return each position's WDL value and its signed distance to zeroing."""
-    positions, table = PositionArray(letters, squares, white_to_move), ending.zeroing
+    table = ending.zeroing
     wdl, plies = np.empty(len(positions.rows), np.int8), np.empty(len(positions.rows), np.int16)
     for span, offsets in positions.legal_offsets(table.layout):
         for side in (WHITE, BLACK):
@@ -49,10 +49,7 @@ def dtz_labels(
     return wdl.reshape(positions.shape), plies.reshape(positions.shape)
 
 
-def first_best(
-    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
-) -> NDArray[np.str_]:
-    positions = PositionArray(letters, squares, white_to_move)
+def first_best(positions: PositionArray, ending: LoadedEnding, dtz: bool) -> NDArray[np.str_]:
     codes = np.zeros(len(positions.rows), np.uint16)
     for found in _best(positions, ending, dtz, every=False):
         codes[found >> _MOVE_BITS] = found & _MOVE_MASK
@@ -60,10 +57,10 @@ def first_best(
 
 
 def all_best(
-    letters: str, ending: LoadedEnding, squares: ArrayLike, white_to_move: ArrayLike, dtz: bool
+    positions: PositionArray, ending: LoadedEnding, dtz: bool
 ) -> tuple[NDArray[np.int64], NDArray[np.str_]]:
     parts, count = [np.empty(0, np.int64)], 0
-    for part in _best(PositionArray(letters, squares, white_to_move), ending, dtz, every=True):
+    for part in _best(positions, ending, dtz, every=True):
         parts.append(part)
         count += len(part)
         require_memory(ending.material, count * _BYTES_PER_MOVE)
@@ -89,7 +86,7 @@ def sample(
         drawn = np.asarray(raw, "<u8").view(np.uint8).reshape(-1, 8)
         rows = drawn[:, : len(letters)] & 63
         white = drawn[:, 7] < 128 if side is None else np.full(len(rows), side == WHITE)
-        kept = np.flatnonzero(legal_rows(letters, rows, white))[: count - done]
+        kept = np.flatnonzero(legal_rows(PositionArray(letters, rows, white)))[: count - done]
         squares[done : done + len(kept)], turns[done : done + len(kept)] = rows[kept], white[kept]
         done += len(kept)
     return squares, turns
