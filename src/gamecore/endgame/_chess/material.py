@@ -90,17 +90,22 @@ class Material(NamedTuple):
         pieces.sort(key=lambda side: (len(side), -_BY_STRENGTH.find(side[-1:].upper())))
         return "P" * self.white.count("P") + "p" * self.black.count("P") + "K" + "".join(pieces)
 
-    def sections(self, side: int = WHITE) -> list[tuple[int, int]]:
-        """Return the four parts into which a Syzygy file cuts an ending with pawns.
+    def lead_colour(self, side: int = WHITE) -> int:
+        """Return the colour whose pawns lead the index of a Syzygy file.
 
-        Each is a `section` of `Layout`: the leading colour, and the file of its leading pawn. Of
-        the sides that have pawns, the one with fewer leads. On a tie the stronger side does, and if
-        both have the same men, `side`.
+        Of the sides that have pawns, the one with fewer leads. On a tie the stronger side does, and
+        if both have the same men, `side`.
         """
         pawns = [men.count("P") or len(self.name) for men in self]
         on_a_tie = side if self.white == self.black else int(self != self.canonical)
-        lead = on_a_tie if pawns[WHITE] == pawns[BLACK] else int(pawns[BLACK] < pawns[WHITE])
-        return [(lead, file) for file in range(4)]
+        return on_a_tie if pawns[WHITE] == pawns[BLACK] else int(pawns[BLACK] < pawns[WHITE])
+
+    def sections(self, side: int = WHITE) -> list[tuple[int, int]]:
+        """Return the four parts into which a Syzygy file cuts an ending with pawns.
+
+        Each is a `section` of `Layout`: the `lead_colour`, and the file of its leading pawn.
+        """
+        return [(self.lead_colour(side), file) for file in range(4)]
 
     def is_indexed_by(self, men: str) -> bool:
         """Return whether `men` is `indexed`, in any order that keeps identical pieces together."""

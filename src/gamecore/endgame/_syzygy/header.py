@@ -21,7 +21,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from math import comb, prod
 
-from gamecore.endgame._chess.material import BLACK, WHITE, Material
+from gamecore.endgame._chess.material import Material
 
 WDL, DTZ = ".rtbw", ".rtbz"
 MAGIC = {WDL: b"\x71\xe8\x23\x5d", DTZ: b"\xd7\x66\x0c\xa5"}
@@ -89,12 +89,6 @@ class Subtable:
 
 def file_name(material: Material, suffix: str) -> str:
     return f"K{material.white}vK{material.black}{suffix}"
-
-
-def lead_colour(material: Material) -> int:
-    """Return the colour whose pawns lead: that with fewer, if it has any, and White on a tie."""
-    white, black = (side.count("P") for side in material)
-    return BLACK if black and (not white or black < white) else WHITE
 
 
 def pawn_weight(square: int) -> int:

@@ -46,7 +46,7 @@ def orders_of(material: Material) -> list[Order]:
     letters = material.letters
     groups = [man * letters.count(man) for man in sorted(set(letters), key="KkQqRrBbNnPp".index)]
     pawns = [group for group in groups if group[0] in "Pp"]
-    pawns.sort(key=lambda group: group[0] != "Pp"[header.lead_colour(material)])
+    pawns.sort(key=lambda group: group[0] != "Pp"[material.lead_colour()])
     unique = [group for group in groups if len(group) == 1]
     # Without pawns any three unique pieces may lead, or the kings if there are only two.
     leads = (
