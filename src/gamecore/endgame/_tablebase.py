@@ -612,9 +612,10 @@ class Tablebase:
         """
         material, threads = Material.parse(ending), checked_threads(threads)
         if material.men > MOST_MEN_UNASKED:
-            from gamecore.endgame._store.building import build, check_memory
+            from gamecore.endgame._store.building import build
+            from gamecore.endgame._store.costs import of_mates, require_memory
 
-            check_memory(material.canonical, threads)
+            require_memory(material.canonical, of_mates(material.canonical, threads).memory)
             large = [child.name for child in children(material) if child.men > MOST_MEN_UNASKED]
             build(large, self._store.folder, threads=threads, progress=progress)
         with reporting_to(progress):

@@ -141,10 +141,6 @@ def build(
     return [material.name for material in plan.costs]
 
 
-def check_memory(material: Material, threads: int) -> None:
-    require_memory(material, GCT.cost(material, threads).memory)
-
-
 def _build_table(store: Store, kind: Format, threads: int, material: Material) -> None:
     """Build one table, and report its solving and writing as one stage under its name."""
     meter = Meter(material.name, 1)
@@ -161,8 +157,13 @@ def _build_table(store: Store, kind: Format, threads: int, material: Material) -
     # Another builder, or an earlier try of this task, may have finished it meanwhile.
     if not kind.is_stored(store, material):
         require_memory(material, kind.cost(material, threads).memory)
-        with listening(add_up):
-            kind.make(store, material, threads)
+        try:
+            with listening(add_up):
+                kind.make(store, material, threads)
+        except InputError:
+            # Windows refuses to replace the file of a faster builder while someone reads it.
+            if not kind.is_stored(store, material):
+                raise
     meter.update(1.0)
 
 

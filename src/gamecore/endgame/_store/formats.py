@@ -19,6 +19,7 @@ from gamecore.endgame._solve.zeroing_scores import ZeroingScores
 from gamecore.endgame._store import costs
 from gamecore.endgame._store.store import Store
 from gamecore.endgame._syzygy.header import DTZ, MOST_MEN_READ, WDL, file_name
+from gamecore.endgame._syzygy.writing import write_ending
 from gamecore.errors import InputError
 
 
@@ -80,15 +81,7 @@ class _Syzygy(Format):
             store.open_syzygy(material, suffix)
 
     def make(self, store: Store, material: Material, threads: int) -> None:
-        # Every endgame command loads this module, and the writer would slow the start of each.
-        from gamecore.endgame._syzygy.writing import write_ending
-
-        try:
-            write_ending(store.folder, material, self.parts(store, material, threads), threads)
-        except InputError:
-            # Windows refuses to replace the file of a faster builder while someone reads it.
-            if not self.is_stored(store, material):
-                raise
+        write_ending(store.folder, material, self.parts(store, material, threads), threads)
 
     def parts(self, store: Store, material: Material, threads: int) -> Iterator[ZeroingScores]:
         """Solve an ending, whole or, if it is too large for that, one section at a time."""

@@ -248,12 +248,7 @@ class Store:
         from gamecore.endgame._gct.table_file import write_table
 
         self.create_folder()
-        try:
-            write_table(self.path(table.material), table, threads)
-        except InputError:
-            # Windows refuses to replace the file of a faster builder while someone reads it.
-            if not self.is_stored(table.material):
-                raise
+        write_table(self.path(table.material), table, threads)
 
     def _advice(self, material: Material, flags: str) -> str:
         where = f' --dir "{self.chosen_folder}"' if self.chosen_folder else ""
