@@ -59,7 +59,7 @@ class LoadedEnding:
     def zeroing(self) -> ZeroingScores:
         """The distances to zeroing. They are solved, since a Syzygy file has only one side's."""
         if self._zeroing is None:
-            self._need(5 * self.layout.positions)
+            require_memory(self.material, 5 * self.layout.positions)
             try:
                 self._zeroing = self._store.zeroing(self.material, self._threads)
             except MissingTableError:
@@ -151,12 +151,8 @@ class LoadedEnding:
             if route.side == side:
                 layout, data = load(route.child, side ^ 1)
                 kind = "PNBRQ".index(route.after[mover].upper()) if route.promotes else 0
-                moves.add(
-                    mover,
-                    victim,
-                    kind,
-                    TableView(layout, route.sources(layout.men), data, score_map),
-                )
+                view = TableView(layout, route.sources(layout.men), data, score_map)
+                moves.add(mover, victim, kind, view)
             elif max(mover, victim) < men.index("K"):  # The pawns are numbered before the king.
                 layout, data = load(route.child, side)
                 view = TableView(layout, route.sources(layout.men), data, map_again)
@@ -166,20 +162,20 @@ class LoadedEnding:
     def _mate_scores(self, material: Material, side: int) -> Data:
         def load(canonical: Material, side: int) -> Data:
             table = self._mates.get(canonical) or self._store.find(canonical, self._threads)
-            self._need(2 * positions(canonical))
+            require_memory(self.material, 2 * positions(canonical))
             return table.layout, table.whole(side, self._threads)
 
         return load_either_colour(load, self._threads, material, side)
 
     def _wdl_scores(self, material: Material, side: int) -> Data:
-        self._need(3 * positions(material))
+        require_memory(self.material, 3 * positions(material))
         (whole,) = self._store.wdl_scores(self._threads, material, side)
         return whole
 
     def _sets(self, data: Data, side: int, rule: bool, clock: int = 0) -> Data:
         """Turn DTZ scores into WDL sets. Scores rise with the result, so two bounds cut them."""
         layout, scores = data
-        self._need(layout.positions // 64 * WORD_BYTES)
+        require_memory(self.material, layout.positions // 64 * WORD_BYTES)
         sets = allocate(layout.positions // 64 * WORD_BYTES)
         last_loss = PLIES_ALLOWED - 1 if clock else WDL.index(-1 if rule else 0) - 1
         bounds = last_loss, WDL.index(2 if rule else 1), _LAST_WIN * clock
@@ -187,9 +183,6 @@ class LoadedEnding:
             work = partial(find_results, layout, scores, side, *bounds, sets.cast("Q"))
             workers.over_ranges(work, layout.blocks, BLOCKS_PER_CALL)
         return layout, sets
-
-    def _need(self, size: int) -> None:
-        require_memory(self.material, size)
 
 
 def _mate_score_map(sign: int, more_plies: int) -> list[int]:

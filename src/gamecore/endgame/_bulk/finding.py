@@ -70,6 +70,13 @@ class Finder:
         if self._longest and self._longest > MOST_LONGEST:
             raise LimitError(f"longest is past the limit of {MOST_LONGEST:,}; ask for a depth")
         self._deep = filters.depth is not None or filters.longest is not None
+        # Under the fifty-move rule, cursed wins are draws. Zugzwangs, cursed wins and depths to
+        # mate belong to the game without it, so by default they leave it out.
+        by_mates = self._deep and not filters.dtz
+        by_default = not (filters.zugzwang or filters.cursed or by_mates)
+        self._rule = by_default if filters.rule is None else filters.rule
+        # The depths to mate then give the outcome too, so that nothing need be solved.
+        self._mates_decide = by_mates and not self._rule
         if self._deep and str(filters.outcome) == "draw" and not self._rule:
             raise InputError("a draw has no depth")
 
@@ -86,15 +93,6 @@ class Finder:
     def fens(self) -> Iterator[str]:
         for _, text in self.texts():
             yield from text.splitlines()
-
-    @property
-    def _rule(self) -> bool:
-        """Whether the fifty-move rule counts, so that cursed wins are draws."""
-        filters = self._filters
-        if filters.rule is not None:
-            return filters.rule
-        # Zugzwangs, cursed wins and depths to mate belong to the game without the rule.
-        return not (filters.zugzwang or filters.cursed or (self._deep and not filters.dtz))
 
     def _found(self) -> Iterator[memoryview]:
         """Yield batches of positions as the kernel packs them. The next overwrites each batch."""
@@ -121,10 +119,8 @@ class Finder:
             yield ranked[first : first + _FOUND_AT_ONCE]
 
     def _run(self, scan: FilterScan) -> Iterator[memoryview]:
-        found, blocks = (
-            memoryview(array("q", bytes(8 * _FOUND_AT_ONCE))),
-            self._ending.layout.blocks,
-        )
+        found = memoryview(array("q", bytes(8 * _FOUND_AT_ONCE)))
+        blocks = self._ending.layout.blocks
         for first in range(0, blocks, _BLOCKS_AT_ONCE):
             if count := scan.scan(first, min(first + _BLOCKS_AT_ONCE, blocks), found):
                 yield found[:count]
@@ -145,7 +141,7 @@ class Finder:
     def _scan_of(self, side: int) -> FilterScan:
         """Set up the kernel for one side to move. A table that no filter needs is left out."""
         ending, filters, rule = self._ending, self._filters, self._rule
-        outcomes = [filters.outcome is None or str(filters.outcome) == one for one in _OUTCOMES]
+        outcomes = [_passes(one, filters.outcome) for one in _OUTCOMES]
         by_moves = filters.only_move or filters.underpromotion
         depths = self._depth_view(side) if self._deep else None
         flags = None
@@ -169,11 +165,6 @@ class Finder:
             scan.min_score, scan.max_score = FAR - self._depths[1], FAR - self._depths[0]
         return scan
 
-    @property
-    def _mates_decide(self) -> bool:
-        """Whether the depths to mate give the outcome too, so that nothing need be solved."""
-        return self._deep and not self._filters.dtz and not self._rule
-
     def _depth_view(self, side: int) -> TableView:
         """Return a table that scores FAR - plies, or 0 for a position that must not pass."""
         if self._filters.dtz:
@@ -182,15 +173,15 @@ class Finder:
             ]
             return self._ending.zeroing_view(side, score_map, exact=True)
         outcome = self._filters.outcome if self._mates_decide else None
-        return self._ending.mate_view(
-            side,
-            [
-                (FAR - plies) * (outcome is None or str(outcome) == str(value.outcome))
-                if (plies := value.plies) is not None
-                else 0
-                for value in VALUES
-            ],
-        )
+        score_map = [
+            0 if value.plies is None or not _passes(value.outcome, outcome) else FAR - value.plies
+            for value in VALUES
+        ]
+        return self._ending.mate_view(side, score_map)
+
+
+def _passes(outcome: Outcome | str, wanted: Outcome | str | None) -> bool:
+    return wanted is None or str(wanted) == str(outcome)
 
 
 def _depth_range(depth: int | tuple[int, int | None] | None) -> tuple[int, int]:
