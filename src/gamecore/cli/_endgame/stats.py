@@ -33,18 +33,12 @@ def run(arguments: argparse.Namespace) -> int:
     counts = {"white": table.counts(True), "black": table.counts(False)}
     mates = table.longest_mates()
     if arguments.json:
-        print_json(
-            {
-                "ending": table.name,
-                "counts": {
-                    side: [{**value_fields(value), "count": n} for value, n in by_value.items()]
-                    for side, by_value in counts.items()
-                },
-                "longest_mates": {
-                    side: {"plies": plies, "fen": fen} for side, (plies, fen) in mates.items()
-                },
-            }
-        )
+        rows = {
+            side: [{**value_fields(value), "count": n} for value, n in by_value.items()]
+            for side, by_value in counts.items()
+        }
+        longest = {side: {"plies": plies, "fen": fen} for side, (plies, fen) in mates.items()}
+        print_json({"ending": table.name, "counts": rows, "longest_mates": longest})
     else:
         print(chart_text(table.name, counts))
         for side, (plies, fen) in mates.items():

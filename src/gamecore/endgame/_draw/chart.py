@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from gamecore._svg import document, element
 from gamecore.endgame._chess.notation import moves_to_mate
 from gamecore.value import Outcome, Value
 
@@ -27,8 +28,6 @@ def chart_text(ending: str, counts: Counts) -> str:
 
 
 def chart_svg(ending: str, counts: Counts, metric: str = "depth to mate") -> str:
-    from gamecore._svg import document, element
-
     parts = []
     for column, (side, by_value) in enumerate(counts.items()):
         x = 10 + column * _COLUMN

@@ -25,7 +25,7 @@ def diagram(position: Position) -> str:
 
 def board_svg(position: Position, moves: Iterable[str], caption: str = "") -> str:
     """The board, with an arrow for each UCI move."""
-    from gamecore._svg import document, element
+    from gamecore._svg import document, element  # here, since scripts/sah.py seldom draws
 
     side = 8 * _CELL + 2 * _MARGIN
     parts = []
@@ -62,13 +62,7 @@ def _arrow(start: int, end: int) -> Iterator[tuple[float, float]]:
     length = math.hypot(end_x - x, end_y - y)
     dx, dy = (end_x - x) / length, (end_y - y) / length
     neck = length - 14
-    for along, across in (
-        (12, 3),
-        (neck, 3),
-        (neck, 9),
-        (length, 0),
-        (neck, -9),
-        (neck, -3),
-        (12, -3),
-    ):
+    # The outline goes up one side to the tip, and comes back down the other.
+    side = [(12, 3), (neck, 3), (neck, 9)]
+    for along, across in [*side, (length, 0), *((at, -width) for at, width in reversed(side))]:
         yield x + along * dx - across * dy, y + along * dy + across * dx

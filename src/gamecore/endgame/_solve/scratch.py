@@ -5,6 +5,7 @@ The files have no name, so not even a killed process leaves them behind.
 
 from __future__ import annotations
 
+import io
 import threading
 import weakref
 from collections.abc import Iterator
@@ -23,8 +24,7 @@ class _ScratchFile:
     """Bytes at given offsets, in a temporary file in `folder`, or in memory if there is none."""
 
     def __init__(self, folder: str | None) -> None:
-        import io
-        import tempfile
+        import tempfile  # here, since it would slow the start of a probe
 
         self._folder = folder
         try:

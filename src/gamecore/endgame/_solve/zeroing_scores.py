@@ -88,26 +88,21 @@ class ZeroingScores:
         A byte cannot tell all distances apart, so late ones come in further arrays, 127 distances
         at a time. Each position has an entry that the map knows in exactly one of the arrays.
         """
-        known = [(WDL[score], plies) for score, plies in enumerate(PLIES_TO_ZEROING)]
-        yield (
-            self.whole(side),
-            {
-                score: (wdl, plies or 0)
-                for score, (wdl, plies) in enumerate(known)
-                if plies is not None or not wdl
-            },
-        )
+        known = {
+            score: (WDL[score], plies or 0)
+            for score, plies in enumerate(PLIES_TO_ZEROING)
+            if plies is not None or not WDL[score]
+        }
+        yield self.whole(side), known
         half = len(_IDENTITY) // 2
         for done in range(0, self.deepest - PLIES_ALLOWED, half - 1):
             losses, wins = bytes(done) + _IDENTITY[1:half], bytes(done) + _IDENTITY[half + 1 :]
-            yield (
-                self._render(side, bytes(len(_IDENTITY)), losses, wins, 1),
-                {
-                    start + late: (wdl, PLIES_ALLOWED + done + late)
-                    for start, wdl in ((0, -1), (half, 1))
-                    for late in range(1, half)
-                },
-            )
+            known = {
+                start + late: (wdl, PLIES_ALLOWED + done + late)
+                for start, wdl in ((0, -1), (half, 1))
+                for late in range(1, half)
+            }
+            yield self._render(side, bytes(len(_IDENTITY)), losses, wins, 1), known
 
     def _render(
         self, side: int, plain: bytes, losses: bytes, wins: bytes, threads: int

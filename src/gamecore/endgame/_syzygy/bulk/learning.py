@@ -104,12 +104,8 @@ def learn(source: EntrySource, budget: Budget, workers: Workers) -> tuple[Gramma
     # A round takes at most half the sample, so that the next one sees other entries and drops the
     # pairs that were common only by chance.
     half = max(1, sample.size // 2)
-    segments, tokens_per_symbol, rounds_left, largest = (
-        1,
-        budget.tokens_per_symbol,
-        budget.rounds,
-        0,
-    )
+    segments, largest = 1, 0
+    tokens_per_symbol, rounds_left = budget.tokens_per_symbol, budget.rounds
     while rounds_left:
         tokens = sample.parse(grammar, segments)
         # One use in this round's tokens stands for `scale` uses in the whole subtable.
