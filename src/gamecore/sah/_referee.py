@@ -217,13 +217,10 @@ class Referee:
                 capitals = MOVE.fullmatch(printable(move).upper())
                 cause = "the letters must be capitals" if capitals else "expected R or D, A-H, 1-8"
                 self._raise_game_over(Verdict.BAD_PARAMETER, f"{call}: {cause}")
-            try:
-                self._board = self._board.after(to_uci(self._board, move))
-            except InputError:
+            if (uci := to_uci(self._board, move)) not in self._board.legal_moves():
                 cause = explain_illegal(self._board, move)
-                raise GameOver(
-                    self._record_verdict(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")
-                ) from None
+                self._raise_game_over(Verdict.ILLEGAL_MOVE, f"{call}: {cause}")
+            self._board = self._board.after(uci)
             # A long contest keeps millions of moves, so equal ones share a string. `intern` refuses
             # a subclass of str, and joining the two parts makes a plain one.
             self._moves.append(intern(move[0] + move[1:]))
@@ -345,9 +342,8 @@ class Referee:
         self._clock_started = perf_counter()
 
     def _seconds_used(self) -> float:
-        return self._seconds + (
-            0 if self._clock_started is None else perf_counter() - self._clock_started
-        )
+        started = self._clock_started
+        return self._seconds + (0 if started is None else perf_counter() - started)
 
     def _seconds_left(self) -> float:
         return self._time_limit - self._seconds_used()
