@@ -7,7 +7,6 @@ from operator import index
 from random import Random
 from sys import intern
 from time import perf_counter
-from traceback import format_exc
 from typing import Any, NoReturn
 
 from gamecore.endgame import probe
@@ -296,6 +295,8 @@ class Referee:
                 raise
         except (Exception, SystemExit) as error:
             if not isinstance(error, SystemExit) or error.code not in (None, 0):
+                from traceback import format_exc  # here, since it slows the start of scripts/sah.py
+
                 return self._record_verdict(
                     Verdict.CRASH, f"the player raised {error!r}", format_exc()
                 )
