@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -79,8 +80,17 @@ def test_an_endless_stream_stops_at_the_limit():
         list(read_lines("/dev/zero", 100))
 
 
-def test_an_ascii_contest_file_does_not_wait_for_chardet(tmp_path):
-    (tmp_path / "joc11.in").write_text("1\n2\nA.\n.B\n")
+def test_a_line_from_a_pipe_does_not_wait_for_more(monkeypatch):
+    reader, writer = os.pipe()
+    with ThreadPoolExecutor() as pool, open(reader) as stdin, open(writer, "wb", 0) as pipe:
+        monkeypatch.setattr("sys.stdin", stdin)
+        pipe.write("Hübner\n".encode())
+        assert pool.submit(next, read_lines("-", 100)).result(timeout=60) == "Hübner\n"
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16", "utf-16-be"])
+def test_a_plain_contest_file_does_not_wait_for_chardet(tmp_path, encoding):
+    (tmp_path / "joc11.in").write_text("1\n2\nA.\n.B\n", encoding)
     program = "import sys; from gamecore.cli._joc11_solve import main; print(main(), *sys.modules)"
     status, *modules = run_python("-c", program, cwd=tmp_path).stdout.split()
     assert status == "0" and "chardet" not in modules

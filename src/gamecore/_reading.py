@@ -112,7 +112,11 @@ def _decode(file: io.BufferedIOBase, name: str, encoding: str | None) -> Iterato
         yield chunk.decode()
         chunk, line = file.read1(_CHUNK_BYTES), line + chunk.count(b"\n")
     if encoding is None:
-        chunk += file.read(2 * _CHUNK_BYTES)
+        # A longer sample gives a better guess, but a pipe's writer may be waiting for our answer.
+        if file.seekable():
+            chunk += file.read(2 * _CHUNK_BYTES)
+        elif b"\n" not in chunk[-4:]:
+            chunk += file.readline(_CHUNK_BYTES)
         encoding = _guess_encoding(chunk)
     decoder = codecs.getincrementaldecoder(checked_encoding(encoding))()
     try:

@@ -5,6 +5,8 @@ Functions pass along `at`, the offset of the next byte to read that is not white
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+
 from gamecore._reading import display_name, read_bytes, to_utf8
 from gamecore.errors import InputError, LimitError
 from gamecore.joc11._board import MAX_SIDE, Board, Source
@@ -46,16 +48,25 @@ def read_file(path: str, strict: bool = False) -> Iterator[Board]:
     return read_boards(read_bytes(path, MAX_FILE_BYTES), name, f"{name}:", strict)
 
 
+def _without_utf16(data: bytes) -> bytes | None:
+    """Return the low bytes of UTF-16 text whose high bytes are all zero, or else None."""
+    for mark, low in (BOM_UTF16_LE, 0), (BOM_UTF16_BE, 1):
+        units = data.removeprefix(mark)
+        if 0 in units[:2] and len(units) % 2 == 0 and not units[1 - low :: 2].strip(b"\0"):
+            return None if 0 in units[low::2] else units[low::2]
+    return None
+
+
 def read_boards(data: bytes, name: str, label: str, strict: bool = False) -> Iterator[Board]:
     """Yield the boards of a text. An error is raised only when it is reached, so read to the end.
 
     In a message, `name` stands for the whole text and `label` goes before a line number. With
     `strict`, the text must keep to the statement's layout and limits.
     """
-    # A board has too few letters for a detector to see UTF-16 in it. But it is all ASCII, so
-    # every second byte is then a zero.
-    wide = data[:4].count(0) == 2 and data.count(0) * 2 == len(data)
-    text = to_utf8(data.replace(b"\0", b"") if wide else data, name)
+    # A board is all ASCII, so Unicode adds only a byte-order mark, and in UTF-16 a zero beside each
+    # byte. Dropping those spares the contest program the slow import of the detector, to which a
+    # board has too few letters to show UTF-16 anyway.
+    text = to_utf8(_without_utf16(data) or data.removeprefix(BOM_UTF8), name)
     if strict:
         if text != data:
             raise InputError(f"{label}1: --strict forbids a byte-order mark, UTF-16 and code pages")
