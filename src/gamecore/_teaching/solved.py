@@ -1,7 +1,7 @@
 """Claims, patterns and formulas for a game whose positions have all been listed."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from contextlib import suppress
 from operator import index
 from typing import Any, TypeVar
@@ -20,10 +20,10 @@ _MOST_CHECKED = 20_000_000
 _MOST_IN_PATTERN = 100_000_000
 
 
-class Solved(Collection[P]):
+class Solved(Sized, Iterable[P]):
     """The base that gives a solution its `check`, `pattern` and `formula`.
 
-    A subclass is a collection of positions, and supplies two arrays in the order of iteration.
+    A subclass iterates over its positions, and supplies two arrays in that order.
     """
 
     @property

@@ -45,9 +45,6 @@ class Race(Solved[int]):
     def __len__(self) -> int:
         return self._last + 1
 
-    def __contains__(self, total: object) -> bool:
-        return total in range(len(self))
-
     @property
     def outcomes(self) -> NDArray[np.int8]:
         return self._by_total(grundy=False).astype(np.int8)
