@@ -84,9 +84,6 @@ class Question:
     def race(self, up_to: int | None = None) -> Race:
         return Race(self.game, self.target or 0, self.misere, up_to)
 
-    def can_split(self, position: Position) -> bool:
-        return any(game._can_split for game, _ in position._heaps)
-
     def name(self, position: Position) -> str:
         """Return a position as the user knows it: its heaps, or the total of a race."""
         return str(position if self.target is None else self.target - position.sizes[0])

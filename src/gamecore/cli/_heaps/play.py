@@ -67,6 +67,6 @@ class HeapMatch(Match):
         keys = ["how_one" if len(self._position.sizes) == 1 else "how_many"]
         if self._question.target is not None:
             keys = ["how_race"]
-        elif self._question.can_split(self._position):
+        elif any(game._can_split for game, _ in self._position._heaps):
             keys.append("how_split")
         return [self.words(key) for key in (*keys, "how_else")]

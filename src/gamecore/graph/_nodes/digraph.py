@@ -41,9 +41,6 @@ class Adjacency(NamedTuple):
     def span(self, node: int) -> slice:
         return slice(int(self.offsets[node]), int(self.offsets[node + 1]))
 
-    def of(self, node: int) -> Nodes:
-        return self.items[self.span(node)]
-
 
 class Chunk(NamedTuple):
     """The moves of consecutive nodes: each node's state or count, and then all their children."""
@@ -197,7 +194,7 @@ class Digraph:
         node, visited = int(endless.argmax()), set()
         while node not in visited:
             visited.add(node)
-            children = self.children.of(node)
+            children = self.children.items[self.children.span(node)]
             node = int(children[endless[children].argmax()])
         return node
 
