@@ -18,9 +18,8 @@ Counts = tuple[int, int]  # the odd and the even numbers on the board
 
 NAMES = ("E1", "E2", "E3", "E4", "E5", "H1", "H2", "H3", "H4", "H5")
 # The winners that the lesson prints, for the side that starts.
-_PRINTED = dict.fromkeys(("E2", "E5", "H1", "H2", "H5"), Outcome.LOSS) | dict.fromkeys(
-    ("E4", "H3", "H4"), Outcome.WIN
-)
+_PRINTED = dict.fromkeys(("E2", "E5", "H1", "H2", "H5"), Outcome.LOSS)
+_PRINTED |= dict.fromkeys(("E4", "H3", "H4"), Outcome.WIN)
 # The chart of the parity game shows the boards that have fewer numbers than this.
 _SMALL_BOARDS = 12
 
@@ -135,10 +134,7 @@ def _two_heaps(sizes: tuple[int, int], lang: str) -> Answer:
     words, game = _words(lang), heaps.nim()
     position = game.position(*sizes)
     verdict = game.check("lost when a == b", heaps=2)
-    paragraphs = [
-        words("equal_heaps", verdict.text(lang)),
-        Question(game, lang).answer(position),
-    ]
+    paragraphs = [words("equal_heaps", verdict.text(lang)), Question(game, lang).answer(position)]
     chart = game.chart(*sizes, lang=lang)
     return Answer(words("two_heaps", *sizes), chart, position.outcome, paragraphs)
 

@@ -239,11 +239,7 @@ class Chart(Picklable):
         yield [self._words(key) for key in ("position", "outcome", *self._columns)]
         columns = list(self._columns.values())
         for i in self._order:
-            yield [
-                self._name(i),
-                self._letters[self._outcomes[i]],
-                *(each[i] for each in columns),
-            ]
+            yield [self._name(i), self._letters[self._outcomes[i]], *(each[i] for each in columns)]
 
     def _strip_blocks(self) -> Iterator[str]:
         """Yield the horizontal table in blocks that fit the width of a terminal."""

@@ -84,10 +84,8 @@ def draw_grid(cells: Sequence[Cell], axes: tuple[str, str], words: Words) -> str
     """Draw positions that are pairs. `axes` names what the rows and the columns count."""
     rows, columns = grid_axes(cell.position for cell in cells)
     labels = [f"{words.letter(cell.outcome)} {cell.note}".strip() for cell in cells]
-    width, left = (
-        _width_for([*rows, *columns, *(f"{label} " for label in labels)]),
-        _width_for(axes[:1]),
-    )
+    width = _width_for([*rows, *columns, *(f"{label} " for label in labels)])
+    left = _width_for(axes[:1])
     x = {b: _MARGIN + left + (index + 1.5) * width for index, b in enumerate(columns)}
     y = {a: _MARGIN + (index + 1.9) * _CELL for index, a in enumerate(rows)}
     shapes = [
@@ -177,12 +175,9 @@ class _Router:
         """Return the four points of a Bezier curve from the rim of one node to that of another."""
         if start == end:
             first, second = start + Point(-24, -48), start + Point(24, -48)
-            return [
-                _border_point(start, first, self._width),
-                first,
-                second,
-                _border_point(end, second, self._width),
-            ]
+            tail = _border_point(start, first, self._width)
+            tip = _border_point(end, second, self._width)
+            return [tail, first, second, tip]
         curves = (
             self._bent(start, end, bend)
             for bend in _BENDS

@@ -18,12 +18,7 @@ from gamecore.errors import InputError, LimitError
 from gamecore.heaps._base import BaseGame
 from gamecore.heaps._period import Period
 from gamecore.heaps._position import Position
-from gamecore.heaps._quotient import (
-    FULL_WORK,
-    MAX_HEAPS,
-    MisereQuotient,
-    quotient_cache,
-)
+from gamecore.heaps._quotient import FULL_WORK, MAX_HEAPS, MisereQuotient, quotient_cache
 from gamecore.heaps._search import SEARCH_LIMIT
 from gamecore.heaps._table import MAX_TABLE_HEAP
 from gamecore.heaps._teaching import (

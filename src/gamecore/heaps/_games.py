@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._checks import (
-    DEFAULT_LIMIT,
-    brief,
-    position_limit,
-    require_function,
-    whole_number,
-)
+from gamecore._checks import DEFAULT_LIMIT, brief, position_limit, require_function, whole_number
 from gamecore._pickles import Picklable, as_call
 from gamecore.errors import InputError, LimitError
 from gamecore.graph._solvers.splitting import SplittingRule

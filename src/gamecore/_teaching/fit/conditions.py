@@ -69,16 +69,12 @@ def guess_conditions(
         inexact: dict[int, _Predicate] = {}
         for predicate in sorted(predicates, key=lambda predicate: predicate.cost):
             if predicate.passed[positive].all():
-                if false_positives := int.from_bytes(
-                    np.packbits(predicate.passed & negative).tobytes()
-                ):
+                bits = np.packbits(predicate.passed & negative)
+                if false_positives := int.from_bytes(bits.tobytes()):
                     inexact.setdefault(false_positives, predicate)
                 else:
-                    yield Guess(
-                        predicate.cost + negated,
-                        predicate.text(negated),
-                        predicate.passed != negated,
-                    )
+                    passed = predicate.passed != negated
+                    yield Guess(predicate.cost + negated, predicate.text(negated), passed)
         pairs = [(inexact[x], inexact[y]) for x, y in combinations(inexact, 2) if not x & y]
         pairs.sort(key=lambda pair: pair[0].cost + pair[1].cost)
         for x, y in pairs[:_MOST_PAIRS]:
@@ -102,10 +98,8 @@ def _equalities(
     others = bank.values[:, negative]
     false_positives = others[lefts] == others[rights]
     order = costs.argsort(kind="stable")
-    alone, useful = (
-        order[~false_positives.any(axis=1)[order]],
-        order[~false_positives.all(axis=1)[order]],
-    )
+    alone = order[~false_positives.any(axis=1)[order]]
+    useful = order[~false_positives.all(axis=1)[order]]
     for i in dict.fromkeys(chain(alone[:_MOST_ALONE], useful[:_MOST_JOINED])):
         yield _equality(int(costs[i]), bank.term(lefts[i]), bank.term(rights[i]), variables)
 

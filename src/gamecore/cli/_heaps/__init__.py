@@ -107,12 +107,8 @@ def configure(parser: Parser) -> None:
             "--heaps", type=whole_number(1), default=1, metavar="N", help="how many heaps there are"
         )
 
-    game = add(
-        "play",
-        "play against the computer",
-        ["--game nim 3 4 5", "--take 1-3 --race 20 --second"],
-        _play,
-    )
+    examples = ["--game nim 3 4 5", "--take 1-3 --race 20 --second"]
+    game = add("play", "play against the computer", examples, _play)
     add_position(game)
     game.add_argument("--second", action="store_true", help="let the computer move first")
 

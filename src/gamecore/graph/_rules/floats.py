@@ -75,10 +75,8 @@ def _in_body(source: Any, compiled: Any, seen: set[Any]) -> Iterator[Conversion]
             continue
         given, callee = [type_of(each.name) for each in call.args], type_of(call.func.name)
         flows += [(call, *pair) for pair in zip(given, signature.args, strict=False)]
-        owner, method = (
-            getattr(callee, "this", None),
-            getattr(values.get(call.func.name), "attr", ""),
-        )
+        owner = getattr(callee, "this", None)
+        method = getattr(values.get(call.func.name), "attr", "")
         if method in ("fill", "append") and given:
             flows.append((call, given[0], owner))
         if isinstance(callee, _types.Dispatcher):

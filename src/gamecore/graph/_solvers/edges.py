@@ -6,13 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamecore._checks import (
-    MAX_MOVES,
-    MAX_POSITIONS,
-    brief,
-    too_many_moves,
-    whole_number,
-)
+from gamecore._checks import MAX_MOVES, MAX_POSITIONS, brief, too_many_moves, whole_number
 from gamecore.errors import InputError
 from gamecore.graph._nodes.digraph import OPEN, Digraph, Nodes
 from gamecore.graph._nodes.index import Index, ObjectIndex, RangeIndex

@@ -433,10 +433,8 @@ class Solution(Solved[P], Mapping[P, Value], Picklable):
             movers, firsts = np.unique(sources[best_edges], return_index=True)
             columns["best_move"] = [None] * len(self)
             for node, edge in zip(movers.tolist(), best_edges[firsts].tolist(), strict=True):
-                move, again = (
-                    positions[targets[edge]],
-                    graph.again is not None and graph.again[edge],
-                )
+                move = positions[targets[edge]]
+                again = graph.again is not None and graph.again[edge]
                 columns["best_move"][node] = Again(move) if again else move
             if len(self) <= MOST_NODES:
                 arrows = sorted(
