@@ -40,12 +40,10 @@ def test_the_best_kernel_that_exists_is_chosen(monkeypatch):
     assert _native.kernel(HEAP_KERNEL).__name__ == f"{HEAP_KERNEL}_{best}"
     monkeypatch.setenv("GAMECORE_PORTABLE", "1")
     assert _native.usable_instruction_sets() == ("portable",)
-    assert _native.kernel(HEAP_KERNEL) is _native.kernel(HEAP_KERNEL, "portable")
+    assert _native.kernel(HEAP_KERNEL).__name__ == f"{HEAP_KERNEL}_portable"
 
 
-def test_a_kernel_that_cannot_run_is_not_imported():
-    with pytest.raises(ValueError, match="no instruction set"):
-        _native.kernel(HEAP_KERNEL, "avx2" if "neon" in _native.INSTRUCTION_SETS else "neon")
+def test_a_kernel_without_any_build_is_an_error():
     with pytest.raises(ModuleNotFoundError):
         _native.kernel("gamecore.absent")
 

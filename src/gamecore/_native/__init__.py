@@ -13,24 +13,18 @@ def usable_instruction_sets() -> tuple[str, ...]:
     return ("portable",) if os.environ.get("GAMECORE_PORTABLE") == "1" else INSTRUCTION_SETS
 
 
-def kernel(prefix: str, instruction_set: str | None = None) -> ModuleType:
-    """Import the build of a kernel for one instruction set, as the module `prefix_set`.
-
-    By default the set is the best usable one for which this kernel has a build.
-    """
-    if instruction_set is None:
-        return _best_of(prefix, usable_instruction_sets())
-    # Even importing a build for another CPU could run an illegal instruction.
-    if instruction_set not in INSTRUCTION_SETS:
-        raise ValueError(f"this machine has no instruction set {instruction_set!r}")
-    return import_module(f"{prefix}_{instruction_set}")
+def kernel(prefix: str) -> ModuleType:
+    """Import the best usable build of a kernel, which is the module `prefix_set` for some set."""
+    return _best_of(prefix, usable_instruction_sets())
 
 
 @cache
 def _best_of(prefix: str, instruction_sets: tuple[str, ...]) -> ModuleType:
+    # Even importing a build for another CPU could run an illegal instruction, so only these are
+    # tried. A kernel need not have a build for each of them.
     *others, best = instruction_sets
     try:
-        return kernel(prefix, best)
+        return import_module(f"{prefix}_{best}")
     except ModuleNotFoundError as error:
         if error.name != f"{prefix}_{best}" or not others:
             raise
