@@ -158,6 +158,8 @@ def test_joined_files(annotate, joint):
         (ROOKS + "1. --+ Ra7 *", "'--+', is not a move"),
         (ROOKS + "1... Ra7 *", "'Ra7' is numbered as Black's move"),
         (ROOKS + "1. - Ra7 *", "'Ra7' is numbered as Black's move"),
+        (ROOKS + "1. Kd1 2. Ra7 *", "'Ra7' is numbered as White's move"),
+        (ROOKS + "1. Kd1 ... 2. Ra7 *", "'Ra7' is numbered as White's move"),
     ],
 )
 def test_a_broken_game_is_copied_and_the_others_go_on(annotate, broken, cause):
@@ -296,6 +298,7 @@ def test_tags_and_file_names_cannot_drive_the_terminal(tmp_path, capsys):
     assert main(["endgame", "annotate", str(tmp_path / "games.pgn")]) == 2
     for command in "annotate", "probe":
         assert main(["endgame", command, "\033[31m.pgn"]) == 2
+    assert main(["endgame", "list", "--dir", "\033c"]) == 0
     out, err = capsys.readouterr()
     assert "\033" not in out + err
     assert (out.count(r"A\x1b[2J"), err.count(r"\x1b")) == (2, 3)

@@ -168,6 +168,7 @@ def test_positions_in_other_wrappings(endgame, tmp_path, saved):
         (f'[Variant "Atomic"]\n[FEN "{FULL}"]\n\n*', "variant Atomic"),
         (f'[Variant\n"Atomic"]\n[FEN "{FULL}"]\n\n*', "variant Atomic"),
         (f"epd;wdl\n{KQK} - - bm Ka2; hmvc 99;2", "outside the position's column"),
+        (f"epd,hmvc\n{KQK} - -,60", "outside the position's column"),
         (f"FEN,side\n{KQK[:-2]},b", "side to move"),
         (f'fen,note\n{FULL},"open\n{FULL},x', "open quote"),
         (f"1,{FULL},{FULL}", "malformed"),

@@ -6,6 +6,7 @@ import sys
 
 from gamecore._machine import usable_cores
 from gamecore._progress import listening, terminal_bar
+from gamecore._teaching.words import position_name
 from gamecore._workers import checked_threads
 from gamecore.cli._exit import FAILED, OK, report
 from gamecore.cli._options import Parser, whole_number
@@ -91,9 +92,7 @@ def run_build(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json({"dir": store.folder, "built": built})
     else:
-        print(
-            f"Built {_tables(len(built))}." if built else f"Nothing is missing in {store.folder}."
-        )
+        print(f"Built {_tables(len(built))}." if built else _nothing_missing(store.folder))
     return OK
 
 
@@ -118,7 +117,7 @@ def run_list(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print_json({"dir": store.folder, "tables": tables})
     else:
-        print(f"{_tables(len(tables))}, {_megabytes(size)}, in {store.folder}")
+        print(f"{_tables(len(tables))}, {_megabytes(size)}, in {position_name(store.folder)}")
     return status
 
 
@@ -140,7 +139,8 @@ def run_verify(arguments: argparse.Namespace) -> int:
             result = {"ok": fault is None, "error": fault, "format": kind.name}
             print_json({"ending": material.name, **result})
         else:
-            print(f"{material.name:5} {fault or 'ok'}{f' ({kind.name})' if kind.flags else ''}")
+            verdict = position_name(fault or "ok")
+            print(f"{material.name:5} {verdict}{f' ({kind.name})' if kind.flags else ''}")
         sys.stdout.flush()
     return status
 
@@ -160,7 +160,7 @@ def _show_plan(plan: Plan, folder: str, as_json: bool) -> int:
             print(f"{material.name:7}{sizes}{_duration(seconds[material]):>11}")
         print(f"Would build {_summary(plan, folder)}, in about {_duration(sum(seconds.values()))}.")
     else:
-        print(f"Nothing is missing in {folder}.")
+        print(_nothing_missing(folder))
     return OK
 
 
@@ -169,7 +169,12 @@ def _cost_fields(cost: Cost | Plan, seconds: float) -> dict[str, object]:
     return {**sizes, "seconds": round(seconds, 2)}
 
 
+def _nothing_missing(folder: str) -> str:
+    return f"Nothing is missing in {position_name(folder)}."
+
+
 def _summary(plan: Plan, folder: str) -> str:
+    folder = position_name(folder)
     scratch = f", {_megabytes(plan.scratch)} more for scratch files," if plan.scratch else ""
     return (
         f"{_tables(len(plan.costs))} in {folder}: up to {_megabytes(plan.disk)} of disk{scratch} "

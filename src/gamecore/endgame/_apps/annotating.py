@@ -225,10 +225,10 @@ class Annotator:
         # `before` and `reply` are each a category, or else a key of _REASONS.
         before, missing, unjudged = _NO_TABLE, dict[str, None](), defaultdict[str, int](int)
         for word in text.main_line():
+            if word.number:
+                white_to_move = position.white_to_move if position else board.turn
+                word.check_turn(white_to_move, words[-1].number if words else "")
             words.append(word)
-            if (position.white_to_move if position else board.turn) and word.numbered_as_black:
-                cause = f"{word.text[:20]!r} is numbered as Black's move, but White is to move"
-                raise BrokenGameError(cause, word.start)
             if position is None:
                 crowded = board.occupied.bit_count() > MOST_MEN_READ
                 if crowded or board.clean_castling_rights():

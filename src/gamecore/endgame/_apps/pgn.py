@@ -40,6 +40,7 @@ _TOKEN = re.compile(
 _GLYPHS = re.compile(rf"(?:\s*(?:{_GLYPH}))*")
 _COMMENTS = re.compile(r"(?:\s*(?:\{[^}]*\}|(?:;.*\n\s*)*+\$\d+))*")
 _ONLY_COMMENTS = re.compile(r"(?:\s|\{[^}]*+\}|;.*)*+\Z").match
+_DIGITS = re.compile(r"\d+").findall
 _NUMBERS_BLACK = re.compile(r"\.\s*\.|[\u2026-]").search
 # A glyph follows its move. Straight after a move number, these are a piece or a null move.
 _LIKE_MOVE = re.compile(r"[ND]|--.*").fullmatch
@@ -60,9 +61,20 @@ class Word:
     end: int
     number: str
 
-    @property
-    def numbered_as_black(self) -> bool:
-        return _NUMBERS_BLACK(self.number) is not None
+    def check_turn(self, white_to_move: bool, previous: str) -> None:
+        """Raise BrokenGameError if the number shows that this is the other player's move.
+
+        `previous` is the number of the move before, or "" if that has none.
+        """
+        if _NUMBERS_BLACK(self.number):
+            if white_to_move:
+                cause = "is numbered as Black's move, but White is to move"
+                raise BrokenGameError(f"{self.text[:20]!r} {cause}", self.start)
+        # People write "1. Ra7" for a first move of Black's, and "5. e4 5. e5". Only a number that
+        # differs from that of White's move shows that Black's move has been left out.
+        elif not white_to_move and previous and _DIGITS(previous) != _DIGITS(self.number):
+            cause = "is numbered as White's move, but Black is to move"
+            raise BrokenGameError(f"{self.text[:20]!r} {cause}", self.start)
 
 
 class Note(NamedTuple):

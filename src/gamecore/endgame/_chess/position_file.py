@@ -36,6 +36,8 @@ _STRING = r'"((?:[^"\\]|\\.)*+)"?'
 _ID = re.compile(rf"{_STRING}|[;\s]id\s+(?:{_STRING}|([^;\s]+))")
 _ESCAPE = re.compile(r'\\(["\\])')
 _COUNTER = re.compile(r"\b(?:hmvc|fmvn)\b", re.IGNORECASE).search
+_CLOCK_HEADING = re.compile(r"hmvc|half.?move.?clock|rule.?50").fullmatch
+_HAS_CLOCK = re.compile(r"(?:\S+\s+){4}\d|.*\bhmvc\b", re.IGNORECASE).match
 _COLUMN_NAMES = ("fen", "epd")
 
 Lines = Iterator[tuple[int, str]]
@@ -115,12 +117,13 @@ def _cells(line: str, delimiter: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def _fen_column(line: str) -> tuple[str, int] | None:
-    """The delimiter and the column, if this is the header of a table."""
+def _fen_column(line: str) -> tuple[str, int, list[int]] | None:
+    """If this is a table's header, return its delimiter, FEN column and columns of clocks."""
     if line.count("/") < 7 and not line.startswith("# "):
         for name, delimiter in product(_COLUMN_NAMES, ",;\t"):
             if name in line.lower() and name in (names := _cells(line.lower(), delimiter)):
-                return delimiter, names.index(name)
+                clocks = [at for at, heading in enumerate(names) if _CLOCK_HEADING(heading)]
+                return delimiter, names.index(name), clocks
     return None
 
 
@@ -139,7 +142,7 @@ def _has_operations(text: str) -> bool:
     return bool(_COUNTER(text) or re.search(r"; +id ", text))
 
 
-def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
+def _csv_entries(lines: Lines, delimiter: str, column: int, clocks: list[int]) -> Iterator[Entry]:
     number = 0
 
     def texts() -> Iterator[str]:
@@ -150,6 +153,7 @@ def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
     try:
         for row in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
             text = tidy("".join(row[column : column + 1]))
+            clock = "".join(row[at] for at in clocks if at < len(row))
             if any("\n" in cell and re.search(_PLACEMENT, cell) for cell in row):
                 yield Entry(number, "", "an open quote has swallowed the positions up to here")
             elif _STARTS_AS_FEN(text) and " " not in text and sum(map(bool, row)) > 1:
@@ -158,6 +162,8 @@ def _csv_entries(lines: Lines, delimiter: str, column: int) -> Iterator[Entry]:
                 continue  # the header again, as in joined files
             elif _COUNTER(" ".join(row[column + 1 :])) and not _COUNTER(text):
                 yield Entry(number, "", "its hmvc or fmvn is outside the position's column")
+            elif clock.strip("0 ") and not _HAS_CLOCK(text):
+                yield Entry(number, "", "its halfmove clock is outside the position's column")
             elif any(map(str.strip, row)) and (text or row[0][:1] != "#"):
                 yield Entry(number, text, "" if text else "its FEN column is empty")
     except csv.Error as error:
