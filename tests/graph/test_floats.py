@@ -59,6 +59,8 @@ def helpers():
     return {
         "result": lambda: njit("int64(int64)")(before),
         "argument": lambda: njit(lambda p: same(p - 1.0)),
+        "keyword": lambda: njit(lambda p: same(p=p - 1.0)),
+        "full": lambda: njit(lambda p: np.full(1, p - 1.0, np.int64)[0]),
         "cfunc": lambda: numba.cfunc("int64(int64)")(before),
         "ufunc": lambda: numba.vectorize(["int64(int64)"])(before),
         "store": lambda: njit(stored),
@@ -68,7 +70,7 @@ def helpers():
 
 
 @pytest.mark.parametrize(
-    "kind", ["result", "argument", "cfunc", "ufunc", "store", "jitable", "local"]
+    "kind", ["result", "argument", "keyword", "full", "cfunc", "ufunc", "store", "jitable", "local"]
 )
 def test_a_float_in_a_helper(kind):
     helper = helpers()[kind]()

@@ -144,6 +144,20 @@ def test_a_mistake_that_no_canonical_form_leads_to(solver):
         SOLVERS[solver](9, lambda n: [n - 1, n - 2][:n], lambda n: n % 5)
 
 
+@pytest.mark.parametrize("given", [list, iter])
+def test_a_mistake_at_the_last_of_many_starts(given):
+    def moves(n):
+        return [n - 1] * (n > 0)
+
+    for solver, rule in (
+        (solve, moves),
+        (solve_scored, lambda n: [(m, 1) for m in moves(n)]),
+        (solve_sums, lambda n: [(m,) for m in moves(n)]),
+    ):
+        with pytest.raises(InputError, match=FALSE + "-1 into 1"):
+            solver(starts=given(range(50, -2, -1)), moves=rule, canonical=abs)
+
+
 def test_extra_turns_points_and_final_scores_count():
     with pytest.raises(InputError, match=r"only -1 has a move like the one to again\(0\)"):
         solve(2, {2: [-1], 1: [0], -1: [again(0)], 0: []}.get, canonical=abs)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numba
+import numpy as np
 from numba.core import errors, ir
 
 _numba: Any = numba  # its annotations do not cover compiled code
@@ -75,6 +76,13 @@ def _in_body(source: Any, compiled: Any, seen: set[Any]) -> Iterator[Conversion]
             continue
         given, callee = [type_of(each.name) for each in call.args], type_of(call.func.name)
         flows += [(call, *pair) for pair in zip(given, signature.args, strict=False)]
+        named = {name: type_of(each.name) for name, each in dict(call.kws).items()}
+        parameters = signature.pysig.parameters if signature.pysig else ()
+        for name, kept in zip(parameters, signature.args, strict=False):
+            flows.append((call, named.get(name), kept))
+        if (called := _constant(call.func, values)) is np.full or called is np.full_like:
+            fill = given[1] if len(given) > 1 else named.get("fill_value")
+            flows.append((call, fill, signature.return_type))
         owner = getattr(callee, "this", None)
         method = getattr(values.get(call.func.name), "attr", "")
         if method in ("fill", "append") and given:
@@ -85,7 +93,7 @@ def _in_body(source: Any, compiled: Any, seen: set[Any]) -> Iterator[Conversion]
             for each in helper.nopython_signatures:
                 yield from conversions(helper, each, seen)
         else:
-            yield from conversions(_constant(call.func, values), signature, seen)
+            yield from conversions(called, signature, seen)
     for step, given_type, kept_type in flows:
         if _rounds(given_type, kept_type):
             yield Conversion(source, step.loc.line, kept_type)

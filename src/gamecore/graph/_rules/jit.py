@@ -1,5 +1,6 @@
 """Gives an njit function the C signature. Imported only for a user who has numba already."""
 
+import re
 import warnings
 from functools import lru_cache
 from typing import Any
@@ -41,7 +42,9 @@ def compile_rule(name: str, function: Any) -> tuple[Any, Any]:
             wrap = _numba.cfunc(_int64(_int64, _numba.types.CPointer(_int64)))
             return function, wrap((_moves if name == "moves" else _number)(function))
     except (errors.NumbaError, TypeError) as error:
-        lines = [line for line in str(error).splitlines() if line and "pipeline" not in line]
+        # numba colours its messages wherever colorama is installed, as it is on Windows.
+        message = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+        lines = [line for line in message.splitlines() if line and "pipeline" not in line]
         cause = lines[0] if lines else type(error).__name__
         raise InputError(f"numba cannot compile {name} for int64 positions: {cause}") from error
 

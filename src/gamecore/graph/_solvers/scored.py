@@ -208,7 +208,7 @@ def solve_scored(
             raise endless_moves(position, limit)
         return children
 
-    starts = checked_starts(start, starts, canonical)
+    starts, kept = symmetry.keep_starts(checked_starts(start, starts, canonical), canonical)
     graph, index = explore(starts, (next_positions, None, canonical), limit)
     scores = _minimax(graph, index, gains, final)
     result = Scores(scores, _ScoredMoves(graph, index, scores.__getitem__, rules, gains))
@@ -227,7 +227,7 @@ def solve_scored(
 
     sample = map(index.at, symmetry.spread(graph.size))
     findings = symmetry.Findings(graph.size, sample, stored, _best_score)
-    symmetry.check_symmetry(starts, canonical, expand, findings)
+    symmetry.check_symmetry(kept, canonical, expand, findings)
     return result
 
 

@@ -1,6 +1,6 @@
 """Games in which a move leaves several independent parts."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import count, islice
 from operator import xor
@@ -84,16 +84,17 @@ def solve_sums(
     starts = checked_starts(start, starts, canonical, "the parts of a sum")
     require_function(moves, "moves")
     require_function(canonical, "canonical", optional=True)
+    starts, kept = symmetry.keep_starts(starts, canonical)
     values: dict[P, int] = {}
     limit = position_limit(limit)
     SplittingRule(moves, canonical, limit).solve(values, starts)
     if canonical is not None:
-        _check_symmetry(starts, moves, canonical, values)
+        _check_symmetry(kept, moves, canonical, values)
     return Sums(values, moves, canonical, limit)
 
 
 def _check_symmetry(
-    starts: Iterable[P], moves: Moves[P], canonical: Callable[[P], P], values: dict[P, int]
+    starts: Collection[P], moves: Moves[P], canonical: Callable[[P], P], values: dict[P, int]
 ) -> None:
     def splits(position: P) -> Iterator[symmetry.Move]:
         for move in moves(position):

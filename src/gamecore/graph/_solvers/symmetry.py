@@ -15,7 +15,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from typing import Any, NamedTuple
 
 from gamecore._checks import brief
@@ -31,6 +31,7 @@ _PLAYOUTS = 16  # They advance together, so that rules written for arrays are ca
 _LEAST_WORK, _MOST_WORK = 10_000, 100_000
 _POSITIONS_PER_WORK = 1000
 _WORK_FACTOR_AFTER_DIFFERENCE = 10
+_MOST_STARTS = 1000
 _MOST_UNSOLVED, _DEEPEST_UNSOLVED = 1000, 50
 
 
@@ -65,7 +66,7 @@ class Findings(NamedTuple):
 
 
 def check_solution(
-    solution: Solution[Any], rules: Rules, starts: Iterable[Any], expand: Expand | None = None
+    solution: Solution[Any], rules: Rules, starts: Collection[Any], expand: Expand | None = None
 ) -> None:
     """Check the symmetry of a game that is won, lost or drawn, if its rules have one."""
     if not rules.has_canonical:
@@ -81,12 +82,23 @@ def check_solution(
 
 
 def check_symmetry(
-    starts: Iterable[Any], canonical: Lookup, expand: Expand, findings: Findings | None = None
+    starts: Collection[Any], canonical: Lookup, expand: Expand, findings: Findings | None = None
 ) -> None:
     """Raise InputError if the sample shows a position that `canonical` folds wrongly."""
-    # The solver has used an iterator up.
-    firsts = islice(starts, _PLAYOUTS // 2) if isinstance(starts, Collection) else ()
-    _Check(expand, findings).run([(start, canonical(start)) for start in firsts])
+    sample = islice(starts, 0, None, len(starts) // _MOST_STARTS + 1)
+    _Check(expand, findings).run([(start, canonical(start)) for start in sample])
+
+
+def keep_starts(starts: Iterable[Any], canonical: object) -> tuple[Iterable[Any], Collection[Any]]:
+    """Return the starts for the solver, and those for the check.
+
+    The solver uses an iterator up, so its first items are read ahead and kept.
+    """
+    if isinstance(starts, Collection):
+        return starts, starts
+    rest = iter(starts)
+    kept = [] if canonical is None else list(map(snapshot, islice(rest, _MOST_STARTS)))
+    return chain(kept, rest), kept
 
 
 def spread(size: int) -> range:
@@ -156,7 +168,8 @@ class _Check:
     def run(self, pairs: list[tuple[Any, Any]]) -> None:
         """Play on from these (position, form) pairs. A small game is covered whole."""
         chance = random.Random(0)
-        waiting: list[tuple[Any, Any]] = []
+        # Half the playouts begin at starts, and the other starts wait for a playout to end.
+        pairs, waiting = pairs[: _PLAYOUTS // 2], pairs[_PLAYOUTS // 2 :]
 
         def draw(items: list[tuple[Any, Any]]) -> tuple[Any, Any]:
             place = chance.randrange(len(items))
