@@ -96,6 +96,9 @@ def checked_encoding(encoding: str) -> str:
 
 
 def _open(path: str) -> io.BufferedReader:
+    # Windows calls such a name an invalid argument. It is a wildcard that has matched no file.
+    if sys.platform == "win32" and {"*", "?"} & set(os.path.basename(path)):
+        raise InputError(f"{path}: No such file or directory")
     return open(sys.stdin.fileno() if path == "-" else path, "rb", closefd=path != "-")
 
 
