@@ -32,10 +32,12 @@ def test_the_small_memory_path_gives_the_same_counts(ending, store, tmp_path):
     material = Material.parse(ending)
     parts = list(store.solve_zeroing(material, 2, scratch=str(tmp_path)))
     assert len(parts) == (4 if "P" in ending else 1)
-    assert not any(part.sides for part in parts) and not list(tmp_path.iterdir())
+    assert not any(part.sides for part in parts)
     for side in range(2):
         first, *others = (counted(part, side, {}) for part in parts)
         assert sum(others, first) == counted(store.zeroing(material), side, {})
+    del parts  # On Windows, a scratch file has a name for as long as it is open.
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

@@ -1,6 +1,6 @@
 """Data that the DTZ solver sets aside, in memory or, if it is given a folder, in scratch files.
 
-The files have no name, so not even a killed process leaves them behind.
+The system removes the files when they are closed, so not even a killed process leaves them behind.
 """
 
 from __future__ import annotations
