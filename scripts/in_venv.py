@@ -28,6 +28,7 @@ def install(label: str, requirements: list[str], inputs: list[Path]) -> None:
 
 
 def main(arguments: list[str]) -> int:
+    """Run the tests or the `gamecore` command in the environment, and return the exit status."""
     import tomllib
 
     if not (ENVIRONMENT / "gamecore.installed").exists():

@@ -20,7 +20,7 @@ def element(tag: str, text: str | None = None, **attributes: object) -> str:
 
 
 def document(width: float, height: float, title: str, elements: Iterable[str]) -> str:
-    """A whole picture, on white so that it reads on dark pages too."""
+    """Return a whole picture, on white so that it reads on dark pages too."""
     size = f'width="{width:g}" height="{height:g}" viewBox="0 0 {width:g} {height:g}"'
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="sans-serif" role="img">',

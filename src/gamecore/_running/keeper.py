@@ -126,7 +126,7 @@ else:
                     pass
 
     def _inherited_peak() -> int:
-        """The kilobytes below which a child's peak memory says nothing about the child.
+        """Return the kilobytes below which a child's peak memory says nothing about the child.
 
         Linux starts a child's peak at its parent's size. It counts both only roughly, so a
         megabyte is added.

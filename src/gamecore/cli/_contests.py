@@ -16,7 +16,7 @@ def add_program(command: Parser, seconds: float, clock: str) -> None:
 
 
 def print_output(output: str) -> None:
-    """Marked and without control characters, so that it cannot pass for the judge's words."""
+    """Mark and escape a program's output, so that it cannot pass for the judge's words."""
     lines = output.expandtabs().splitlines()[-_SHOWN_OUTPUT_LINES:]
     if lines:
         print("Its output ended with:")

@@ -46,16 +46,16 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--json", action="store_true", help="print JSON instead of text")
 
     def add_encoding(self) -> None:
-        """The flag of commands that write a file's words back, where a wrong guess would show."""
+        """Add the flag for commands that write a file's words back, where a wrong guess shows."""
         text = "the encoding of the input, such as cp1250 (default: guessed)"
         self.add_argument("--encoding", type=_encoding, metavar="NAME", help=text)
 
     def add_input(self, *names: str, metavar: str = "FILE", **options: Any) -> None:
-        """An argument, of one word or many, that may name files which the command reads."""
+        """Add an argument, of one word or many, that may name files which the command reads."""
         self._inputs.append(self.add_argument(*names, metavar=metavar, **options).dest)
 
     def add_output(self, *flags: str, dash: bool = False, **options: Any) -> None:
-        """A file that the command writes. With `dash`, the command takes "-" as standard output."""
+        """Add a file that the command writes. With `dash`, "-" stands for standard output."""
         self._outputs[self.add_argument(*flags, metavar="FILE", **options).dest] = dash
 
     def add_svg(self, subject: str, dash: bool = False) -> None:
@@ -93,7 +93,7 @@ def _encoding(name: str) -> str:
 
 
 def whole_number(least: int) -> Callable[[str], int]:
-    """An argument type for integers from `least` up."""
+    """Return an argument type for integers from `least` up."""
 
     def convert(text: str) -> int:
         try:

@@ -64,7 +64,7 @@ def run_file(path: str, encoding: str | None) -> RulesFile:
 
 @contextmanager
 def _own_numba_cache(path: str) -> Iterator[None]:
-    """Keeps what `cache=True` stores apart from what an import of the same file stores.
+    """Keep what `cache=True` stores apart from what an import of the same file stores.
 
     numba finds cached code by its file, but then imports the module that compiled it by name. Only
     this command has a module `__rules__`, and it cannot know the name that others import it by.
@@ -82,7 +82,7 @@ def _own_numba_cache(path: str) -> Iterator[None]:
 
 @contextmanager
 def blaming(path: str) -> Iterator[None]:
-    """Turns an exception in the user's code into one line that says where it arose."""
+    """Turn an exception in the user's code into one line that says where it arose."""
     try:
         yield
     except (InputError, MemoryError, BrokenPipeError):

@@ -32,7 +32,7 @@ class Position:
     def repetition_key(self) -> Hashable:
         """Equal for positions that the rule of repetition takes as the same."""
     def men(self) -> dict[int, str]:
-        """The FEN letter on each occupied square; a1 is 0 and h8 is 63."""
+        """Return the FEN letter on each occupied square; a1 is 0 and h8 is 63."""
     def legal_moves(self) -> list[str]: ...
     def successors(self) -> dict[str, Position]:
         """Return the position after each legal move."""

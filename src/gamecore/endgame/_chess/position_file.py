@@ -81,7 +81,7 @@ def read_positions(path: str, encoding: str | None = None) -> Iterator[Entry]:
 
 
 def tidy(line: str) -> str:
-    """The position, without the quotes, commas, PGN tag or web address that it was saved in."""
+    """Return the position without the quotes, commas, PGN tag or web address around it."""
     line = line.translate(_PLAIN).strip().rstrip(",;\t ")
     if line.endswith(('"', "'", "]")) and (wrapped := _WRAPPED.fullmatch(line)):
         line = wrapped[2].replace('""', '"')

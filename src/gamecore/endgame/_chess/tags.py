@@ -23,7 +23,7 @@ _ORDINARY = re.compile(
 
 
 def with_whole_tags(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Number the lines from 1, and join those over which a tag is spread."""
+    """Yield the lines with their numbers from 1, joining those over which a tag is spread."""
     numbered, ahead = enumerate(lines, 1), deque[tuple[int, str]]()
     while first := ahead.popleft() if ahead else next(numbered, None):
         number, line = first

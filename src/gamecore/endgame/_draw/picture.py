@@ -24,7 +24,7 @@ def diagram(position: Position) -> str:
 
 
 def board_svg(position: Position, moves: Iterable[str], caption: str = "") -> str:
-    """The board, with an arrow for each UCI move."""
+    """Draw the board, with an arrow for each UCI move."""
     from gamecore._svg import document, element  # here, since scripts/sah.py seldom draws
 
     side = 8 * _CELL + 2 * _MARGIN

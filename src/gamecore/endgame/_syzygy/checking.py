@@ -105,7 +105,7 @@ def _allowed_wdl() -> bytes:
 
 
 def _meaning(subtable: Subtable, kind: int, numbers: Iterable[int]) -> list[int]:
-    """The entries that stand for these numbers."""
+    """Return the entries that stand for these numbers."""
     listed = subtable.maps[kind][:256] if subtable.maps else IDENTITY
     wanted = set(numbers)
     return [entry for entry, number in enumerate(listed) if number in wanted]
@@ -126,7 +126,10 @@ def _allowed_plies(subtable: Subtable) -> bytes:
 
 
 def _allowed_late(subtable: Subtable) -> bytes:
-    """A byte cannot hold both the distance and who wins, so either map may give the distance."""
+    """Return the entries that a file may store for each distance past the fifty-move rule.
+
+    A byte cannot hold both the distance and who wins, so either map may give the distance.
+    """
     return b"".join(
         _ANY
         if late == DONT_CARE

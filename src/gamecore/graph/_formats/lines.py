@@ -147,7 +147,7 @@ def _spaced_names(row: list[str], line: int) -> list[str]:
 
 
 def _arrows(block: str, first: int) -> Block:
-    """Reads "a -> b", the chain "a -> b -> c" and the list "a -> b, c"."""
+    """Read "a -> b", the chain "a -> b -> c" and the list "a -> b, c"."""
     if "-->" in block or "=>" in block or "\u2192" in block:
         block = _ARROW.sub("->", block)
     if label := _LABELLED_ARROW.search(block):
@@ -173,7 +173,7 @@ def _arrows(block: str, first: int) -> Block:
 
 
 def _list(content: str, line: int, bracketed: bool) -> list[str]:
-    """Reads "a: b c", "a: b, c" and, unless brackets belong to the names, "a: [b, c]"."""
+    """Read "a: b c", "a: b, c" and, unless brackets belong to the names, "a: [b, c]"."""
     source, *rest = _COLON.split(content)
     if len(rest) > 1:
         raise LineError(line, "expected one colon, as in 'a: b c'")

@@ -21,7 +21,7 @@ _K_MUL = 0x9DDFEA08EB382D69
 
 
 def checksum(read: Callable[[int, int], bytes], size: int) -> bytes:
-    """The checksum of a file's first `size` bytes. `read(start, size)` is called in order."""
+    """Return the checksum of the first `size` bytes. `read(start, size)` is called in order."""
     starts = range(0, size, CHUNK_BYTES)
     return city_crc_128(
         b"".join(city_crc_256(read(at, min(CHUNK_BYTES, size - at))) for at in starts)
