@@ -1,13 +1,11 @@
-"""Pickles an object as a call to a public class or function.
+"""Pickles an object as a call to a class or function that is reached through a public package.
 
-Public names and their arguments work in every later release, so such a pickle does not depend on
-where a class is defined or on what its attributes are called. Only `restore` must stay where it is.
+Such a name and its arguments work in every later release, so the pickle does not depend on where a
+class is defined or on what its attributes are called. `restore` must stay where it is.
 """
 
-import pkgutil
 from abc import abstractmethod
 from collections.abc import Callable
-from dataclasses import fields
 from typing import Any, ClassVar
 
 from gamecore.errors import InputError
@@ -22,10 +20,12 @@ def as_call(name: str, *arguments: object, **options: object) -> tuple[Any, ...]
 
 
 def as_fields(name: str, record: Any) -> tuple[Any, ...]:
-    """Do the same for a dataclass, which is made again from its fields."""
+    """Do the same for a dataclass, which is made again from its fields and any added attributes."""
     if _user_class(record):
         return object.__new__, (type(record),), vars(record)
-    return as_call(name, *(getattr(record, field.name) for field in fields(record)))
+    fields = record.__dataclass_fields__
+    added = {key: item for key, item in vars(record).items() if key not in fields}
+    return *as_call(name, *(getattr(record, field) for field in fields)), added or None
 
 
 class Picklable:
@@ -65,6 +65,8 @@ def restore(
     subclass: type | None = None,
 ) -> Any:
     """Make the call that `as_call` stored, and turn the result into a user's `subclass` if any."""
+    import pkgutil  # At the top, this would slow the start of scripts/sah.py.
+
     if version > VERSION:
         raise InputError(f"this pickle of {name} was made by a later release of gamecore")
     made = pkgutil.resolve_name(f"gamecore.{name}")(*arguments, **options)

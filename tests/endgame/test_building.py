@@ -391,3 +391,9 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path):
         name: data for name, data in contents(tmp_path / "cluster").items() if name.endswith(".gct")
     }
     assert whole == contents(tmp_path / "alone")
+
+
+def test_false_stands_for_no_progress(tmp_path):
+    assert endgame.generate("KQK", progress=False).name == "KQK"
+    endgame.build("KQK", tmp_path, progress=False)
+    assert (tmp_path / "KQK.gct").exists()

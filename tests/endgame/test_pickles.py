@@ -1,5 +1,6 @@
 """Pickles of the public objects: today's, and samples that each release has made."""
 
+import copy
 import pickle
 import zlib
 from pathlib import Path
@@ -95,3 +96,13 @@ def test_a_table_keeps_its_syzygy_folders(tmp_path):
 def test_a_pool_process_makes_each_table_once():
     first, again = (pickle.loads(pickle.dumps(endgame.probe)) for _ in range(2))
     assert first.__self__ is again.__self__
+
+
+def test_a_users_attributes_are_kept_and_ours_are_not_stored():
+    table, game = endgame.generate("KQK"), endgame.AnnotatedGame(1, {}, "*", unjudged={"men": 2})
+    table.counts(), table.best_moves(*table.sample(1, seed=1))
+    assert table.__reduce__()[2] == {}
+    for thing in table, game:
+        thing.note = "mine"
+        assert pickle.loads(pickle.dumps(thing)).note == copy.copy(thing).note == "mine"
+    assert copy.deepcopy(game) == game

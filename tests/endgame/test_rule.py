@@ -80,6 +80,7 @@ def test_a_warning_comes_only_where_the_rule_changes_the_result():
     [
         ("7k/8/6K1/8/8/8/8/R7 w - - 100 80", False),  # Ra8 mates
         ("8/8/8/8/8/1k6/6P1/6K1 w - - 120 80", False),  # a pawn move keeps the win
+        ("7k/8/6K1/8/8/8/8/R7 w - - 150 99", True),  # drawn by the seventy-five-move rule
         ("7k/8/5K2/8/8/8/8/R7 w - - 100 80", True),  # Black claims before the mate in two
         ("k7/8/1K6/8/8/8/8/7R b - - 100 80", True),
     ],

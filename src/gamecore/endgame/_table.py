@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from gamecore._pickles import Picklable, as_call
 from gamecore.endgame._chess.material import BLACK, WHITE, Material, letters_in
 from gamecore.endgame._chess.notation import fen_of
 from gamecore.endgame._index.memory import MemoryScores, layout_of
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from gamecore.endgame._gct.table_file import StoredScores
 
 
-class Table:
+class Table(Picklable):
     """Every position of one ending, to count, sample or probe in bulk.
 
     Get one from `generate` or `Tablebase.table`. Its colours are those of the name that was asked
@@ -43,6 +44,8 @@ class Table:
     >>> table.name, list(table.longest_mates())
     ('KKQ', ['black'])
     """
+
+    _own_attributes = "_letters _store _scores _rows_probed _swapped _census _ending _folder"
 
     def __init__(
         self, ending: str, scores: MemoryScores | StoredScores | None, store: Store
@@ -386,9 +389,7 @@ class Table:
     def __repr__(self) -> str:
         return f"<Table {self.name}>"
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        from gamecore._pickles import as_call
-
+    def _as_call(self) -> tuple[Any, ...]:
         state: dict[str, object] = {"syzygy": self._store.syzygy_folders}
         if self._scores is not None:
             table = self._whole(self._current())
@@ -412,8 +413,7 @@ class Table:
             scores = MemoryScores(layout_of(men), (memoryview(white), memoryview(black)))
         return Table(name, scores, Store(folder, syzygy=syzygy))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Open a pickle of the first two releases, which holds the attributes that they had."""
+    def _init_from_release(self, state: dict[str, Any]) -> None:
         Table.__init__(self, state["_letters"], state.get("_scores"), Store(state.get("_folder")))
 
     @cached_property

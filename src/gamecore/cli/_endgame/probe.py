@@ -15,7 +15,7 @@ from gamecore.cli._exit import BAD_INPUT, OK, report
 from gamecore.cli._options import Parser
 from gamecore.cli._output import print_json
 from gamecore.endgame import Tablebase
-from gamecore.endgame._apps.analysis import Analysis, Finding
+from gamecore.endgame._apps.analysis import Analysis, Evaluation
 from gamecore.endgame._chess.notation import moves_to_mate, numbered, san, san_line
 from gamecore.endgame._chess.position_file import Entry, read_positions, tidy
 from gamecore.endgame._draw.picture import board_svg, diagram
@@ -108,12 +108,12 @@ def _write_files(
 
 
 def _full_text(analysis: Analysis) -> str:
-    position, finding = analysis.position, analysis.finding
+    position, evaluation = analysis.position, analysis.evaluation
     side = "White" if position.white_to_move else "Black"
     lines = [diagram(position), "", f"{side} to move. {analysis.verdict}."]
     if analysis.dtz and analysis.moves:
         counts = f"DTZ {analysis.dtz}, halfmove clock {position.halfmoves}"
-        lines.append(f"Under the fifty-move rule: {finding.category} for {side} ({counts}).")
+        lines.append(f"Under the fifty-move rule: {evaluation.category} for {side} ({counts}).")
     if analysis.warning:
         lines.append(f"Warning: {analysis.warning}.")
     if analysis.line:
@@ -122,7 +122,7 @@ def _full_text(analysis: Analysis) -> str:
     if analysis.moves:
         lines.append("")
     for move in analysis.ranked:
-        dtz = finding.value is None and analysis.move_dtz.get(move)
+        dtz = evaluation.value is None and analysis.move_dtz.get(move)
         text = analysis.moves[move].text + (f" (DTZ {dtz})" if dtz else "")
         lines.append(f"{san(position, move):8}{move:7}{text}")
     return "\n".join(lines)
@@ -139,35 +139,35 @@ def _name(entry: Entry) -> dict[str, object]:
 
 
 def _fields(analysis: Analysis) -> dict[str, object]:
-    position, value = analysis.position, analysis.finding.value
+    position, value = analysis.position, analysis.evaluation.value
     return {
         "fen": position.fen(),
-        **_without_rule(analysis.finding),
+        **_without_rule(analysis.evaluation),
         "mate_in": None if value is None or value.plies is None else moves_to_mate(value),
         "best_moves": analysis.fastest_moves,
         "fifty_move": {
-            **_under_rule(analysis.finding, analysis.dtz),
+            **_under_rule(analysis.evaluation, analysis.dtz),
             "best_moves": analysis.keeping_moves,
         },
         "moves": [
             {
                 "uci": move,
                 "san": san(position, move),
-                **_without_rule(finding),
-                "fifty_move": _under_rule(finding, analysis.move_dtz.get(move)),
+                **_without_rule(evaluation),
+                "fifty_move": _under_rule(evaluation, analysis.move_dtz.get(move)),
             }
-            for move, finding in analysis.moves.items()
+            for move, evaluation in analysis.moves.items()
         ],
         "mating_line": san_line(position, analysis.line),
         "warning": analysis.warning,
     }
 
 
-def _without_rule(finding: Finding) -> dict[str, object]:
-    plies = None if finding.value is None else finding.value.plies
-    return {"outcome": str(finding.outcome), "plies": plies}
+def _without_rule(evaluation: Evaluation) -> dict[str, object]:
+    plies = None if evaluation.value is None else evaluation.value.plies
+    return {"outcome": str(evaluation.outcome), "plies": plies}
 
 
-def _under_rule(finding: Finding, dtz: int | None) -> dict[str, object]:
-    outcome = finding.ruled and str(finding.ruled)
-    return {"outcome": outcome, "category": finding.category, "dtz": dtz}
+def _under_rule(evaluation: Evaluation, dtz: int | None) -> dict[str, object]:
+    outcome = evaluation.ruled and str(evaluation.ruled)
+    return {"outcome": outcome, "category": evaluation.category, "dtz": dtz}

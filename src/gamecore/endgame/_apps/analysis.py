@@ -14,7 +14,7 @@ from gamecore.endgame._probe.ruling import OPPOSITE, OUTCOMES, RANK, plies_left
 from gamecore.value import Outcome, Value
 
 
-class Finding(NamedTuple):
+class Evaluation(NamedTuple):
     """What the tables say of a position for the side to move, or of a move for the mover."""
 
     outcome: Outcome  # without the rule
@@ -47,7 +47,7 @@ class Analysis:
         self.line = prober.dtm.line(position) if tabled else []
         # Best first, by the depth to mate if that is known.
         self.moves = {
-            move: Finding(
+            move: Evaluation(
                 Outcome(-prober.outcome(following[move]).value),
                 values.get(move),
                 OPPOSITE[prober.category(following[move])],
@@ -57,7 +57,7 @@ class Analysis:
         category = prober.category(position)
         if OUTCOMES[category] is None:  # One ply ahead, the tables may settle the doubt.
             category = self.moves[self.ranked[0]].category
-        self.finding = Finding(outcome, value, category)
+        self.evaluation = Evaluation(outcome, value, category)
 
     @cached_property
     def ranked(self) -> list[str]:
@@ -86,7 +86,7 @@ class Analysis:
     @property
     def fastest_moves(self) -> list[str]:
         """The best moves without the rule."""
-        plain = self.finding.outcome, self.finding.value
+        plain = self.evaluation.outcome, self.evaluation.value
         return [move for move, one in self.moves.items() if (one.outcome, one.value) == plain]
 
     @property
@@ -94,14 +94,14 @@ class Analysis:
         """The best under the rule, and among those by the depth to mate, or else to zeroing."""
 
         def merit(move: str) -> tuple[object, ...]:
-            return self.moves[move], self.finding.value is None and self.move_dtz.get(move)
+            return self.moves[move], self.evaluation.value is None and self.move_dtz.get(move)
 
         return [move for move in self.ranked if merit(move) == merit(self.ranked[0])]
 
     @cached_property
     def ruled(self) -> Outcome | None:
         """The result under the rule, in which only the player to move can claim a draw."""
-        return self._prober.result(self.position, self.finding.category)
+        return self._prober.result(self.position, self.evaluation.category)
 
     @cached_property
     def line_stands(self) -> bool:
@@ -111,12 +111,12 @@ class Analysis:
             position = position.after(move)
             if not plies_left(position):
                 return False
-        return self.ruled is self.finding.outcome
+        return self.ruled is self.evaluation.outcome
 
     @property
     def verdict(self) -> str:
         """The result in words, which lead with what holds under the rule."""
-        outcome, value, _ = self.finding
+        outcome, value, _ = self.evaluation
         winner = "White" if self.position.white_to_move == (outcome is Outcome.WIN) else "Black"
         if outcome is Outcome.DRAW:
             return "Draw" if self.moves else "Draw by stalemate"
@@ -137,10 +137,10 @@ class Analysis:
             lack = self._prober.missing_table(self.position)
             cause = lack or "the Syzygy files round its distance"
             return f"the fifty-move rule may come first; {cause}"
-        if self.ruled is not self.finding.ruled:
+        if self.ruled is not self.evaluation.ruled:
             move = san(self.position, self.best_moves[0])
             return f"only the player to move can claim the fifty-move draw, and {move} still wins"
-        if self.ruled is not self.finding.outcome:
+        if self.ruled is not self.evaluation.outcome:
             return "the fifty-move rule comes first: a draw can be claimed before this mate"
         return None
 

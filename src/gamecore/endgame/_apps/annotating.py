@@ -172,7 +172,7 @@ class AnnotatedGame:
 
     def __setstate__(self, state: dict[str, object]) -> None:
         # The second release pickled the attributes, and had no `unjudged`.
-        vars(self).update({"unjudged": {}, **state})
+        vars(self).update({"unjudged": {}, **vars(self), **state})
 
 
 def unjudged_text(counts: Mapping[str, int]) -> str:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from gamecore.endgame._chess.material import MOST_MEN, MOST_MEN_UNASKED, Material
 from gamecore.endgame._chess.position import Position
 from gamecore.endgame._errors import MissingTableError
-from gamecore.endgame._index.score import DRAW_SCORE, VALUES
+from gamecore.endgame._index.score import DRAW_SCORE, PLIES_ALLOWED, VALUES
 from gamecore.endgame._probe.ruling import (
     CURSED_WIN,
     DRAW,
@@ -21,12 +21,13 @@ from gamecore.endgame._probe.ruling import (
     Ruling,
     is_mated,
     move_key,
-    plies_left,
 )
 from gamecore.endgame._probe.sources import DtmSource, DtzSource, Source
 from gamecore.endgame._store.store import Folder, Store
 from gamecore.errors import InputError
 from gamecore.value import Outcome, Value
+
+_SEVENTY_FIVE_MOVES = 150  # in plies
 
 
 class Prober:
@@ -84,16 +85,18 @@ class Prober:
     def outcome(self, position: Position) -> Outcome:
         """Return the result without the fifty-move rule."""
         outcome = OUTCOMES[self.category(position, rule=False)]
-        assert outcome is not None  # Only the clock leaves a table in doubt.
+        if outcome is None:
+            raise MissingTableError("only a bound on this position's value is known")
         return outcome
 
     def result(self, position: Position, category: str) -> Outcome | None:
         """Return how a game from a position of this category ends, or None if that is in doubt.
 
         The category calls a clock of 100 a draw, as Lichess does. But FIDE's Article 9.3 gives the
-        claim to the player to move, who still wins by a mate or by a zeroing move that wins.
+        claim to the player to move, who still wins by a mate or by a zeroing move that wins. At
+        a clock of 150, Article 9.6.2 has drawn the game without any claim.
         """
-        if category == CURSED_WIN and not plies_left(position):
+        if category == CURSED_WIN and PLIES_ALLOWED <= position.halfmoves < _SEVENTY_FIVE_MOVES:
             replies = map(self.category, position.successors().values())
             category = OPPOSITE[min(replies, key=RANK.__getitem__)]
         return OUTCOMES[category]

@@ -44,7 +44,7 @@ Progress = Callable[[str, float], object]
 
 def reporting_to(progress: Progress | None) -> AbstractContextManager[None]:
     """Send the reports of a block's meters to the `progress` argument of a public function."""
-    if progress is None:
+    if not progress:
         return listening(None)
     # Two bare kings are solved too, but users know of no such table.
     return listening(lambda name, share, _: name == "KK" or progress(name, share))
