@@ -157,3 +157,10 @@ def test_a_printed_rule_is_accepted_as_a_claim(lang):
         assert game.check(game.pattern().text(lang))
     assert nim().check(nim().formula(heaps=2, up_to=9).text(lang), heaps=2)
     assert kayles().check(dawson().pattern().text(lang)).counterexample == 4
+
+
+def test_only_a_closing_remark_is_cut_from_a_claim():
+    game = subtraction([1, 2])
+    assert game.check(str(game.pattern())).proved
+    with pytest.raises(InputError):
+        game.check("lost when n % 3 == 0 (checked by hand) or n == 1")

@@ -102,7 +102,7 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class GrundyVerdict(Verdict):
-    """The `Verdict` on a false claim about Grundy values.
+    """The `Verdict` on a false claim about Grundy values. It has one more attribute.
 
     Attributes
     ----------
@@ -187,7 +187,9 @@ def read_claim(claim: str | Callable[[Any], object]) -> Claim:
 
 def _from_printed_rule(text: str) -> str:
     """Rewrite a rule as `Pattern` and `Fit` print it, so that it can be checked as a claim."""
-    text = re.split(r" \((?:proved|checked|demonstrat|verificat) ", text)[0]
+    # The remark on its certainty comes last, and may hold a position in brackets.
+    remark = r" \((?:proved|checked|demonstrat|verificat) (?:[^()]|\([^()]*\))*\)\s*$"
+    text = re.sub(remark, "", text)
     text = re.sub(r"^(?:never lost|niciodat[ăa] P)", "lost when False", text)
     text = re.sub(r"^(?:always lost|mereu P)", "lost when True", text)
     # An exception goes against the rule, and != on two truths is their exclusive or.
