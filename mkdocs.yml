@@ -32,7 +32,6 @@ plugins:
             docstring_style: numpy
             filters: ["!^_"]
             inherited_members: true
-            merge_init_into_class: true
             separate_signature: true
             show_bases: false
             show_root_heading: true

@@ -30,6 +30,12 @@ site() {
     # mkdocstrings lays out long signatures with ruff, which is among the lint tools.
     "$BIN/pip" install --quiet -r <(requirements docs lint)
     PATH="$BIN:$PATH" mkdocs build --strict --site-dir "$WORK/site"
+    # mkdocstrings leaves out, with no warning, a name whose docstring it cannot find in the source.
+    "$BIN/python" -c 'from tests.test_architecture import PUBLIC
+print(*(f"{module}.{name}" for module in PUBLIC for name in PUBLIC[module].split()), sep="\n")' |
+        while read -r name; do
+            grep -qrF "id=\"$name\"" "$WORK/site/reference" || { echo "no entry: $name"; return 1; }
+        done
 }
 
 five_men() {

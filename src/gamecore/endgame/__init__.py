@@ -49,19 +49,32 @@ __all__ = [
 
 _moved.register_old_names()
 
+# help() shows each method's own docstring. The strings below are the entries of the site.
 _default = Tablebase()
 adjudicate = _default.adjudicate
+"""[`Tablebase.adjudicate`][gamecore.endgame.Tablebase.adjudicate] on the default folder."""
 annotate = _default.annotate
+"""[`Tablebase.annotate`][gamecore.endgame.Tablebase.annotate] on the default folder."""
 best_moves = _default.best_moves
+"""[`Tablebase.best_moves`][gamecore.endgame.Tablebase.best_moves] on the default folder."""
 find = _default.find
+"""[`Tablebase.find`][gamecore.endgame.Tablebase.find] on the default folder."""
 generate = _default.generate
+"""[`Tablebase.generate`][gamecore.endgame.Tablebase.generate] on the default folder."""
 mating_line = _default.mating_line
+"""[`Tablebase.mating_line`][gamecore.endgame.Tablebase.mating_line] on the default folder."""
 mating_pgn = _default.mating_pgn
+"""[`Tablebase.mating_pgn`][gamecore.endgame.Tablebase.mating_pgn] on the default folder."""
 move_values = _default.move_values
+"""[`Tablebase.move_values`][gamecore.endgame.Tablebase.move_values] on the default folder."""
 practise = _default.practise
+"""[`Tablebase.practise`][gamecore.endgame.Tablebase.practise] on the default folder."""
 probe = _default.probe
+"""[`Tablebase.probe`][gamecore.endgame.Tablebase.probe] on the default folder."""
 probe_dtz = _default.probe_dtz
+"""[`Tablebase.probe_dtz`][gamecore.endgame.Tablebase.probe_dtz] on the default folder."""
 probe_wdl = _default.probe_wdl
+"""[`Tablebase.probe_wdl`][gamecore.endgame.Tablebase.probe_wdl] on the default folder."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -155,7 +155,7 @@ class Game(BaseGame):
         misere
             Whether the player who makes the last move loses.
         limit
-            The most positions that a search may visit, where one is needed.
+            The most positions that a search may visit, where one is needed; 1,000,000 by default.
 
         Returns
         -------

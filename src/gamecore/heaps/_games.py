@@ -93,7 +93,8 @@ def custom(rule: Rule, *, limit: int = DEFAULT_LIMIT) -> Game:
         ``rule(n)`` returns or yields what each move leaves of a heap of ``n >= 1`` stones: a size,
         or a tuple of sizes. Each size must be smaller than `n`.
     limit
-        The most heaps that one question may need. A question that needs more raises `LimitError`.
+        The most heaps that one question may need, 10,000,000 by default. A question that needs
+        more raises `LimitError`.
 
     Returns
     -------

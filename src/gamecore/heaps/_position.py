@@ -65,8 +65,8 @@ class Position(Picklable):
     misere
         Whether the player who makes the last move loses.
     limit
-        The most positions that a search may visit. `value` needs a search, and so does misère play
-        when the quotient is out of reach.
+        The most positions that a search may visit, 1,000,000 by default. `value` needs a search,
+        and so does misère play when the quotient is out of reach.
 
     Raises
     ------

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamecore import _checks
+from gamecore._checks import DEFAULT_LIMIT
 from gamecore.errors import LimitError
 from gamecore.graph._nodes.digraph import OPEN, Adjacency, Digraph, Nodes, group, slices
 from gamecore.graph._nodes.index import KeyIndex
@@ -34,7 +35,7 @@ def solve_batch(
     misere: bool = False,
     terminal: Callable[[Positions], Mapping[Outcome, Any]] | None = None,
     canonical: Callable[[Positions], Positions] | None = None,
-    limit: int = _checks.DEFAULT_LIMIT,
+    limit: int = DEFAULT_LIMIT,
 ) -> Solution[int]:
     """Solve a game whose positions are 64-bit integers, with rules that work on arrays of them.
 
@@ -56,8 +57,8 @@ def solve_batch(
     canonical
         ``canonical(positions)`` returns the array of their canonical forms, as for `solve`.
     limit
-        The most positions to explore. A hundredth of it, or 1,000 if that is more, limits the
-        plies from the start.
+        The most positions to explore, 10,000,000 by default. A hundredth of it, or 1,000 if that
+        is more, limits the plies from the start.
 
     Returns
     -------

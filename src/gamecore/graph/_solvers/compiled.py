@@ -21,6 +21,7 @@ from gamecore.graph._values.stores import PackedStore
 from gamecore.graph._values.table import PackedTable
 
 PLAY_ON = OPEN
+"""What the `terminal` of compiled rules returns for a position at which the game goes on."""
 MAX_LAYERED_POSITIONS = 20_000_000_000
 
 
@@ -58,7 +59,8 @@ def solve_compiled(
     threads
         How many threads call the rules at once. The result is the same for any number.
     limit
-        The most positions to explore. A game that is not layered has at most 500,000,000.
+        The most positions to explore, 20,000,000,000 by default. A game that is not layered has
+        at most 500,000,000.
     progress
         ``progress(stage, done, total)`` is called now and then with counts of positions, and
         ``total`` is None until it is known. By default a terminal gets a bar; False turns that off.

@@ -54,9 +54,10 @@ def solve_sums(
         Several positions to start from.
     canonical
         ``canonical(position)`` returns one form for all the positions that are the same by
-        symmetry. Only those forms are stored, and have to be hashable. It is checked on a sample.
+        symmetry. Only those forms are stored, and have to be hashable. It is checked on a sample,
+        for which the rules are called on other forms too.
     limit
-        The most positions to explore.
+        The most positions to explore, 10,000,000 by default.
 
     Returns
     -------

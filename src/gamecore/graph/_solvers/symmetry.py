@@ -71,11 +71,7 @@ def check_solution(
     """Check the symmetry of a game that is won, lost or drawn, if its rules have one."""
     if not rules.has_canonical:
         return
-    expand = expand or one_at_a_time(
-        lambda position: (move_to(each, rules.canonical) for each in rules.moves(position)),
-        lambda _: 1 if solution._misere else -1,
-        rules.ending,
-    )
+    expand = expand or by_rules(rules, solution._misere)
     store = solution._store
     findings = Findings(store.size, store.sample(spread), store.find, _derived_code, value_of)
     check_symmetry(starts, rules.canonical, expand, findings)
@@ -105,6 +101,15 @@ def spread(size: int) -> range:
     """Return the indices of the solved positions that `Findings.sample` should hold."""
     step = size // _PLAYOUTS + 1
     return range(step // 2, size, step)
+
+
+def by_rules(rules: Rules, misere: bool) -> Expand:
+    """Return the Expand of a game that is won, lost or drawn."""
+    return one_at_a_time(
+        lambda position: (move_to(each, rules.canonical) for each in rules.moves(position)),
+        lambda _: 1 if misere else -1,
+        rules.ending,
+    )
 
 
 def one_at_a_time(
@@ -240,7 +245,8 @@ class _Check:
             difference += f"; their values would be {shown(derived)} and {shown(stored)}"
         raise InputError(
             f"canonical is not a symmetry of the rules: it turns {brief(position)} into "
-            f"{brief(form)}, but {difference}"
+            f"{brief(form)}, but {difference}. If your rules hold for canonical forms only, let "
+            "them apply canonical to their argument first"
         )
 
     def _value(self, form: Any, depth: int = 0) -> Any:
