@@ -58,6 +58,8 @@ def test_a_pickle_names_no_private_module_of_graph(tmp_path):
     """Otherwise moving that module would break the pickle."""
     things = FRESH | later_objects(tmp_path)
     del things["classes"]  # Python names a class by the module that defines it.
+    # Once a test has loaded Dask, an error is pickled with its traceback, which names our frames.
+    things["error"] = type(things["error"])(*things["error"].args)
     for name, thing in things.items():
         assert b"gamecore.graph._" not in pickle.dumps(thing), name
 
