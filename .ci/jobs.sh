@@ -128,9 +128,11 @@ windows() {
     check_windows_contests
     windows_python -m tests.verify.kernels
     GAMECORE_PORTABLE=1 windows_python -m tests.verify.checksums KPK KQKR
+    # These would take minutes under Wine, and use files only as the other tests do.
+    local left_out=(--ignore tests/fuzz -k "not five_man_ending and not any_order_is_written")
     # Tests that need a compiler are skipped, and so are those that need numba, as on musl.
     GAMECORE_REQUIRE_COMPILERS=0 windows_python -m pytest -q -m "system and not once" \
-        -p no:cacheprovider --durations=10
+        -p no:cacheprovider --durations=10 "${left_out[@]}"
 }
 
 arm() {

@@ -7,6 +7,7 @@ from gamecore import InputError, Outcome, Value
 from gamecore.graph import solve_compiled
 from tests.support import run_python
 
+pytestmark = pytest.mark.once
 numba = pytest.importorskip("numba")
 njit = numba.njit
 LARGE = 2**60

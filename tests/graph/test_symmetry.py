@@ -83,6 +83,7 @@ SOLVERS = {
 }
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_hex_has_a_half_turn_but_no_mirror(solver):
     game = Hex(3)
@@ -91,6 +92,7 @@ def test_hex_has_a_half_turn_but_no_mirror(solver):
     assert len(SOLVERS[solver](0, game.next_positions, game.half_turn)) < 3000
 
 
+@pytest.mark.once
 def test_the_refusal_is_repeatable_and_shows_a_real_difference():
     game, messages = Hex(3), set()
     for work in (
