@@ -56,6 +56,10 @@ def kernel(source: Path, sets: dict[str, list[str]]) -> Extension | None:
         if suffix not in sets:
             return None
         flags += [*sets[suffix], f"-DKERNEL_{suffix.upper()}"]
+    if source.parent.name == "joc11" and not MSVC:
+        # Its short loops run up to a fifth slower at some offsets in a cache line. Without this
+        # flag, any edit elsewhere in the file can move them there.
+        flags += ["-falign-functions=64"]
     if source.parent.name == "_native":
         flags += [f"-DBUILT_{name.upper()}={int(name in sets)}" for name in VECTOR_SETS]
     return Extension(
