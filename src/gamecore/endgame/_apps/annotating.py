@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     import chess
 
 _BLUNDER, _FORCED = "$4", "$7"  # PGN's numeric annotation glyphs for "??" and for a forced move
+_MOST_STACKED = 500
 _SUFFIXES = EVALUATIONS + "#"
 # The result of each category as 1, 0 or -1, and None for a "maybe".
 _RESULTS = {word: None if one is None else one.value for word, one in OUTCOMES.items()}
@@ -233,7 +234,10 @@ class Annotator:
                 crowded = board.occupied.bit_count() > MOST_MEN_READ
                 if crowded or board.clean_castling_rights():
                     board.push(parsed := _parsed(board, word))
-                    board.clear_stack()  # it would grow with the game
+                    # The stack must not grow with the game. But while it is empty, python-chess
+                    # checks the castling rights anew at every call, which is slow.
+                    if len(board.move_stack) > _MOST_STACKED:
+                        board.clear_stack()
                     if parsed:
                         unjudged[TOO_MANY_MEN if crowded else _CASTLING] += 1
                     continue
