@@ -88,6 +88,10 @@ sanitizers() {
     local flags="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-wrapv"
     # The judges have no kernel, and the programs that they run would inherit the library.
     local left_out=(--ignore tests/sah --ignore tests/joc11/test_judge.py --ignore tests/test_docs.py)
+    # These start many processes or spend their time in Python, and reach no more of any kernel.
+    left_out+=(--ignore tests/test_commands.py --ignore tests/test_examples.py)
+    left_out+=(--ignore tests/test_reference.py --ignore tests/graph/test_processes.py)
+    left_out+=(--ignore tests/graph/test_edge_lists.py --ignore tests/fuzz/test_edge_lists.py)
     # The portable solver would take minutes here, and its body is the same as the AVX2 one's.
     left_out+=(-k "not (pinned_values and portable)")
     export GAMECORE_CHECKED=1
