@@ -26,6 +26,7 @@ from gamecore.graph._nodes.index import P
 from gamecore.graph._rules.functions import MISSING, checked_starts
 from gamecore.graph._solvers import symmetry
 from gamecore.graph._solvers.splitting import SplittingRule
+from gamecore.graph._values.moves import distinct
 from gamecore.value import Outcome
 
 Moves = Callable[[P], Iterable[Iterable[P]]]
@@ -352,8 +353,7 @@ class Sums(Solved[P], Mapping[P, int]):
     def _options(self, position: P) -> list[tuple[P, ...]]:
         """Return each distinct move, as the parts that it leaves."""
         options = SplittingRule(self._moves, None, self._limit).options(position)
-        # Only the canonical forms have to be hashable.
-        return list(dict.fromkeys(options)) if symmetry.is_hashable(tuple(options)) else options
+        return distinct(options)
 
     def _all_moves(self, parts: Sequence[P]) -> Iterator[tuple[int, tuple[P, ...]]]:
         return ((index, left) for index, part in enumerate(parts) for left in self._options(part))

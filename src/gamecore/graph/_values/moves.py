@@ -256,6 +256,7 @@ def acyclic_order(graph: Digraph, index: Index[P], need: str) -> Nodes:
 
 
 def distinct(moves: Iterable[P]) -> list[P]:
+    """Return the moves without repeats, or all of them if one cannot be hashed."""
     listed = list(moves)
     try:
         return list(dict.fromkeys(listed))
